@@ -1,0 +1,71 @@
+cmake_minimum_required(VERSION 3.25)
+project(strake VERSION 0.1.0 LANGUAGES C)
+
+option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
+option(STRAKE_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
+option(STRAKE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${STRAKE_WERROR}>:-Werror>>")
+
+find_package(Threads REQUIRED)
+set(STRAKE_HAVE_CUDA OFF)
+if(STRAKE_CUDA)
+  find_package(CUDAToolkit 12.0 QUIET)
+  set(STRAKE_HAVE_CUDA ${CUDAToolkit_FOUND})
+endif()
+message(STATUS "Strake cuda backend: ${STRAKE_HAVE_CUDA}")
+
+# What code needs to include the library's private headers.
+add_library(strake_private INTERFACE)
+target_include_directories(strake_private INTERFACE "${PROJECT_SOURCE_DIR}"
+                                                    "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(strake_private INTERFACE _GNU_SOURCE
+                                                    STRAKE_HAVE_CUDA=$<BOOL:${STRAKE_HAVE_CUDA}>)
+# A fused multiply-add would give other bits than the other backends.
+target_compile_options(strake_private INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>)
+
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.c policy/*.c tuning/*.c backend/*.c backend/jit/*.c
+     backend/host/*.c backend/seq/*.c)
+add_library(strake_objects OBJECT ${sources})
+target_link_libraries(strake_objects PRIVATE strake_private)
+set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                C_VISIBILITY_PRESET hidden)
+include(cmake/embed.cmake)
+strake_embed(strake_objects)
+
+if(STRAKE_HAVE_CUDA)
+  # Headers only: the driver and NVRTC are opened at run time.
+  file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c)
+  target_sources(strake_objects PRIVATE ${cuda_sources})
+  target_include_directories(strake_private SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(strake_objects
+                             PRIVATE "STRAKE_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
+endif()
+
+add_library(strake SHARED $<TARGET_OBJECTS:strake_objects>)
+add_library(strake_static STATIC $<TARGET_OBJECTS:strake_objects>)
+set_target_properties(strake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(strake_static PROPERTIES OUTPUT_NAME strake)
+foreach(library strake strake_static)
+  target_include_directories(${library} PUBLIC "${PROJECT_SOURCE_DIR}/include")
+  target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  add_library(strake::${library} ALIAS ${library})
+endforeach()
+
+if(STRAKE_TESTS)
+  enable_language(CXX)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,59 @@
+/* Checks that transform and scan share. Each failure names the argument at fault. */
+#ifndef STRAKE_ALGORITHMS_ARGUMENTS_H
+#define STRAKE_ALGORITHMS_ARGUMENTS_H
+
+#include <stdalign.h>
+#include <strake/backend.h>
+
+#define STRAKE_KIND(kind) (1u << STRAKE_VIEW_##kind)
+
+extern const char *const strake_input_names[STRAKE_MAX_INPUTS];
+
+/* Private copies of a call's VALUE views, since an output may cover the caller's. Only `used`
+ * needs initialising. */
+typedef struct strake_value_store {
+  size_t used;
+  alignas(STRAKE_MAX_TYPE_ALIGN) char bytes[STRAKE_MAX_VALUE_BYTES + STRAKE_MAX_ACCUMULATOR_SIZE +
+                                            (STRAKE_MAX_INPUTS + 1) * STRAKE_MAX_TYPE_ALIGN];
+} strake_value_store;
+
+/* Copies a caller's argument struct, which may be from a newer header, into the library's own. */
+strake_status strake_read_args(const void *args, size_t size, void *known, size_t known_size);
+
+/* Checks a view of n items whose kind must be in the mask `kinds`, and normalises it. */
+strake_status strake_check_view(const char *name, unsigned kinds, size_t n, strake_view *view);
+
+/* Checks and normalises a list without gaps, and counts it. */
+strake_status strake_check_views(const char *const *names, unsigned kinds, size_t n,
+                                 strake_view *views, size_t capacity, size_t *count);
+
+/* strake_check_views for `in`, which also moves the values into `store`. */
+strake_status strake_check_inputs(size_t n, strake_view *in, size_t *count,
+                                  strake_value_store *store);
+
+void strake_keep_value(strake_view *view, strake_value_store *store);
+
+/* Refuses an output of n items that overlaps itself, or an input other than in place. */
+strake_status strake_check_output_overlap(const char *name, strake_view out, const strake_view *in,
+                                          size_t inputs, size_t n);
+
+/* Refuses any overlap between two views. Either may be absent or outside the policy's memory. */
+strake_status strake_check_apart(const char *a_name, strake_view a, size_t a_count,
+                                 const char *b_name, strake_view b, size_t b_count);
+
+/* Whether both views have their items at the same bytes. */
+bool strake_same_items(strake_view a, strake_view b, size_t n);
+
+/* Refuses a conversion, with no function in between, that no source could make valid. */
+strake_status strake_check_conversion(const char *from_name, strake_view from, const char *to_name,
+                                      strake_type to);
+
+/* Checks that `function`, if any, could be in `source`. Compiling settles the rest. */
+strake_status strake_check_function(const char *argument, const char *function, const char *source);
+
+/* Checks the length of *source, and makes it NULL exactly when it is not `needed`. */
+strake_status strake_check_source(const char **source, bool needed);
+
+bool strake_any_user_type(const strake_view *views, size_t count);
+
+#endif

@@ -1,0 +1,65 @@
+#include <string.h>
+
+#include "algorithms/arguments.h"
+#include "policy/error.h"
+#include "policy/registry.h"
+
+static const char *const output_names[STRAKE_MAX_OUTPUTS] = {"out[0]", "out[1]", "out[2]",
+                                                             "out[3]"};
+
+static strake_status check_plain_conversion(const strake_transform_job *job) {
+  if (job->outputs != 1)
+    return STRAKE_INVALID("fn is NULL, which converts in[0] to out[0], but there are %zu outputs",
+                          job->outputs);
+  if (job->inputs > 1 && !job->when)
+    return STRAKE_INVALID("fn is NULL, which converts in[0] alone, but in[1] is set");
+  return strake_check_conversion("in[0]", job->in[0], "out[0]", job->out[0].type);
+}
+
+static strake_status check_functions(strake_transform_job *job) {
+  STRAKE_TRY(strake_check_function("fn", job->fn, job->source));
+  STRAKE_TRY(strake_check_function("when", job->when, job->source));
+  if (!job->fn) STRAKE_TRY(check_plain_conversion(job));
+  return strake_check_source(&job->source, job->fn || job->when ||
+                                               strake_any_user_type(job->in, job->inputs) ||
+                                               strake_any_user_type(job->out, job->outputs));
+}
+
+static strake_status check_overlap(const strake_transform_job *job) {
+  for (size_t i = 0; i < job->outputs; i++) {
+    STRAKE_TRY(
+        strake_check_output_overlap(output_names[i], job->out[i], job->in, job->inputs, job->n));
+    for (size_t earlier = 0; earlier < i; earlier++)
+      STRAKE_TRY(strake_check_apart(output_names[i], job->out[i], job->n, output_names[earlier],
+                                    job->out[earlier], job->n));
+  }
+  return STRAKE_OK;
+}
+
+/* A copy keeps every bit, which a trip through float would not do for a NaN. */
+static void copy_storage_types_as_bits(strake_transform_job *job) {
+  const strake_type type = job->in[0].type;
+  if (!job->source && type == job->out[0].type && (type == STRAKE_F16 || type == STRAKE_BF16))
+    job->in[0].type = job->out[0].type = STRAKE_U16;
+}
+
+strake_status strake_transform_sized(strake_policy *policy, const strake_transform_args *args,
+                                     size_t size) {
+  STRAKE_REQUIRE_SLOT(policy, transform);
+  strake_transform_args given;
+  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
+  strake_transform_job job = {
+      .n = given.n, .source = given.source, .fn = given.fn, .when = given.when};
+  memcpy(job.in, given.in, sizeof job.in);
+  memcpy(job.out, given.out, sizeof job.out);
+
+  strake_value_store values;
+  values.used = 0;
+  STRAKE_TRY(strake_check_inputs(job.n, job.in, &job.inputs, &values));
+  STRAKE_TRY(strake_check_views(output_names, STRAKE_KIND(ARRAY) | STRAKE_KIND(STRIDED), job.n,
+                                job.out, STRAKE_MAX_OUTPUTS, &job.outputs));
+  STRAKE_TRY(check_functions(&job));
+  STRAKE_TRY(check_overlap(&job));
+  copy_storage_types_as_bits(&job);
+  return job.n ? policy->backend->transform(policy, &job) : STRAKE_OK;
+}

@@ -1,0 +1,10 @@
+/* The system's C compiler: $STRAKE_CC, else cc. */
+#ifndef STRAKE_HOST_TOOLCHAIN_H
+#define STRAKE_HOST_TOOLCHAIN_H
+
+#include "backend/jit/jit.h"
+
+/* The kernel that it loads is the address of the object that the text exports as strake_kernel. */
+extern const strake_toolchain strake_host_toolchain;
+
+#endif

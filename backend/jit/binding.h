@@ -1,0 +1,69 @@
+/* Binds a job's types, views and functions to the fixed names that kernel files use:
+ *
+ *   strake_in0 ..., strake_out0 ...      each view's item, as it is stored
+ *   STRAKE_INPUTS(X), STRAKE_OUTPUTS(X)  X(k, KIND) for each view; KIND is ARRAY, VALUE, ...
+ *   strake_inputs, strake_outputs        one item of each view, in members STRAKE_ITEM(k)
+ *
+ * For a transform, STRAKE_HAS_WHEN and
+ *   int strake_when(strake_inputs), strake_outputs strake_apply(strake_inputs)
+ *
+ * For a scan, whose `out` is output 0, STRAKE_EXCLUSIVE, STRAKE_HAS_<MAP, USER_OP, FINISH, OUT,
+ * INIT, TOTAL>, STRAKE_INIT_KIND, STRAKE_ANY_ORDER (a built-in integer operator), the types
+ * strake_acc, strake_init and strake_total, and
+ *   strake_acc strake_map(strake_inputs)            reads only STRAKE_MAP_INPUTS(X)
+ *   strake_acc strake_combine(strake_acc, strake_acc)
+ *   strake_acc strake_identity(void)                zeros for a user operator
+ *   strake_outputs strake_finish(strake_acc, strake_inputs)   reads inputs only with a `finish`
+ *   strake_acc strake_from_init(strake_init), strake_total strake_to_total(strake_acc) */
+#ifndef STRAKE_JIT_BINDING_H
+#define STRAKE_JIT_BINDING_H
+
+#include <stdio.h>
+#include <strake/backend.h>
+
+typedef struct strake_view_shape {
+  strake_type type;
+  uint32_t kind;
+} strake_view_shape;
+
+/* Compared as bytes, so it has no padding. */
+typedef struct strake_binding_shape {
+  strake_view_shape in[STRAKE_MAX_INPUTS];
+  strake_view_shape out[STRAKE_MAX_OUTPUTS];
+  strake_view_shape init;
+  strake_type total;
+  strake_type accumulator; /* 0 in a transform */
+  uint32_t inputs;
+  uint32_t outputs;
+  uint32_t map_inputs;
+  uint32_t op;
+  uint32_t exclusive;
+  uint32_t is_bound; /* 0 for a kernel that needs no binding */
+} strake_binding_shape;
+
+typedef enum strake_role {
+  STRAKE_ROLE_SOURCE,
+  STRAKE_ROLE_FN,
+  STRAKE_ROLE_WHEN,
+  STRAKE_ROLE_MAP,
+  STRAKE_ROLE_OP,
+  STRAKE_ROLE_FINISH,
+  STRAKE_ROLE_COUNT
+} strake_role;
+
+/* All of a job that decides its kernel's text: no address, count or value. */
+typedef struct strake_binding {
+  strake_binding_shape shape;
+  const char *strings[STRAKE_ROLE_COUNT]; /* NULL where absent */
+} strake_binding;
+
+void strake_bind_transform(const strake_transform_job *job, strake_binding *binding);
+void strake_bind_scan(const strake_scan_job *job, strake_binding *binding);
+
+/* INVALID if the source does not define one of the functions. */
+strake_status strake_binding_check(const strake_binding *binding);
+
+/* The text that follows the user's source. */
+void strake_binding_write(const strake_binding *binding, FILE *text);
+
+#endif

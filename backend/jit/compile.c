@@ -1,0 +1,77 @@
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "backend/jit/diagnostics.h"
+#include "backend/jit/disk_cache.h"
+#include "backend/jit/jit.h"
+#include "backend/jit/user_source.h"
+#include "policy/environment.h"
+#include "policy/error.h"
+
+static void write_files(const char *const *files, FILE *text) {
+  for (; *files; files++) fputs(*files, text);
+}
+
+static void write_kernel_text(const strake_kernel_request *request, FILE *text) {
+  const strake_kernel_key *key = &request->key;
+  const char *source = request->binding.strings[STRAKE_ROLE_SOURCE];
+  /* In the text, so that the text alone is the disk cache's key. */
+  fputs("// ", text);
+  key->toolchain->describe(key, text);
+  fputc('\n', text);
+  write_files(key->toolchain->prelude, text);
+  if (source) strake_user_source_open(source, key->toolchain->is_cxx, text);
+  if (request->binding.shape.is_bound) strake_binding_write(&request->binding, text);
+  if (source) strake_user_source_close(source, text);
+  for (size_t i = 0; i < STRAKE_MAX_CONSTANTS && key->text->constants[i]; i++)
+    fprintf(text, "#define %s %u\n", key->text->constants[i], key->constants[i]);
+  write_files(key->text->files, text);
+  fputs(key->toolchain->epilogue, text);
+}
+
+static double now_in_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+static strake_status compile(const strake_kernel_request *request, strake_blob text,
+                             strake_blob *image) {
+  const double start = now_in_ms();
+  strake_blob log = {NULL, 0};
+  strake_status status = request->key.toolchain->compile(&request->key, text, image, &log);
+  strake_log("compile %s: %s in %.0f ms", request->key.text->name,
+             status == STRAKE_OK ? "done" : "failed", now_in_ms() - start);
+  if (status == STRAKE_ERROR_COMPILE)
+    status = strake_report_compile_error(&request->binding, log.data);
+  free(log.data);
+  return status;
+}
+
+strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image) {
+  strake_blob text = {NULL, 0};
+  FILE *stream = open_memstream(&text.data, &text.size);
+  if (!stream) return STRAKE_OUT_OF_MEMORY();
+  write_kernel_text(request, stream);
+  if (!strake_close_blob(stream, &text)) return STRAKE_OUT_OF_MEMORY();
+
+  char stamp[STRAKE_STAMP_SIZE];
+  strake_status status = request->key.toolchain->identify(stamp);
+  if (strake_cache_load(text, status == STRAKE_OK ? stamp : NULL, image)) {
+    status = STRAKE_OK;
+  } else if (status == STRAKE_OK) {
+    status = compile(request, text, image);
+    if (status == STRAKE_OK) strake_cache_store(text, stamp, *image);
+  }
+  free(text.data);
+  return status;
+}
+
+void strake_stamp_file(const char *path, char stamp[STRAKE_STAMP_SIZE]) {
+  char real[PATH_MAX];
+  struct stat facts = {0};
+  stat(path, &facts);
+  snprintf(stamp, STRAKE_STAMP_SIZE, "%lld %lld %.440s", (long long)facts.st_size,
+           (long long)facts.st_mtime, realpath(path, real) ? real : path);
+}

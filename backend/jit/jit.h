@@ -1,0 +1,57 @@
+/* Kernels compiled at run time. A kernel's text is the toolchain's prelude, the user's source, the
+ * binding, the request's constants as #defines, and then the kernel's own files. */
+#ifndef STRAKE_JIT_JIT_H
+#define STRAKE_JIT_JIT_H
+
+#include "backend/jit/binding.h"
+#include "policy/files.h"
+
+enum { STRAKE_MAX_CONSTANTS = 14, STRAKE_STAMP_SIZE = 512 };
+
+typedef struct strake_kernel_key strake_kernel_key;
+
+typedef struct strake_toolchain {
+  const char *const *prelude; /* embedded files, ending with NULL */
+  const char *epilogue;
+  bool is_cxx;
+  /* Writes the options and the target: all else that decides the image, but for the compiler. */
+  void (*describe)(const strake_kernel_key *key, FILE *description);
+  /* Names the compiler's exact build. UNAVAILABLE, saying what to install, if there is none. */
+  strake_status (*identify)(char stamp[STRAKE_STAMP_SIZE]);
+  /* Sets `image`, or returns COMPILE and sets `log`. */
+  strake_status (*compile)(const strake_kernel_key *key, strake_blob text, strake_blob *image,
+                           strake_blob *log);
+  /* Kernels are never unloaded, since queued work and graphs may still use them. */
+  strake_status (*load)(const strake_kernel_key *key, strake_blob image, const void **kernel);
+} strake_toolchain;
+
+typedef struct strake_kernel_text {
+  const char *name;                            /* for the log */
+  const char *const *files;                    /* embedded files, ending with NULL */
+  const char *constants[STRAKE_MAX_CONSTANTS]; /* macro names for the key's constants */
+} strake_kernel_text;
+
+/* Compared as bytes, so it has no padding. */
+struct strake_kernel_key {
+  const strake_toolchain *toolchain;
+  const strake_kernel_text *text;
+  uint32_t target; /* for the toolchain: what to compile for */
+  uint32_t device; /* for the toolchain: where to load */
+  uint32_t constants[STRAKE_MAX_CONSTANTS];
+};
+
+typedef struct strake_kernel_request {
+  strake_kernel_key key;
+  strake_binding binding;
+} strake_kernel_request;
+
+/* The loaded kernel: from memory, else from disk, else compiled. Takes no lock. */
+strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel);
+
+/* Its image, from disk or compiled. The caller frees image->data. */
+strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image);
+
+/* A stamp for the compiler in the file at `path`: its real name, size and date. */
+void strake_stamp_file(const char *path, char stamp[STRAKE_STAMP_SIZE]);
+
+#endif

@@ -1,0 +1,86 @@
+/* Entries are only ever added, by compare-and-swap. So a slow compile blocks no other thread, and
+ * a fork can catch no lock held. Threads that race for one kernel may each compile it. */
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "backend/jit/hash.h"
+#include "backend/jit/jit.h"
+#include "policy/error.h"
+
+enum { BUCKETS = 1024 };
+
+typedef struct entry {
+  struct entry *next;
+  strake_kernel_request request; /* its strings point into `strings` */
+  const void *kernel;
+  char strings[];
+} entry;
+
+static entry *_Atomic buckets[BUCKETS];
+
+static uint64_t hash_request(const strake_kernel_request *request) {
+  uint64_t hash = strake_hash(0, &request->key, sizeof request->key);
+  hash = strake_hash(hash, &request->binding.shape, sizeof request->binding.shape);
+  for (int role = 0; role < STRAKE_ROLE_COUNT; role++) {
+    const char *string = request->binding.strings[role];
+    if (string) hash = strake_hash(hash, string, strlen(string));
+  }
+  return hash;
+}
+
+static bool same_request(const strake_kernel_request *a, const strake_kernel_request *b) {
+  if (memcmp(&a->key, &b->key, sizeof a->key) != 0 ||
+      memcmp(&a->binding.shape, &b->binding.shape, sizeof a->binding.shape) != 0)
+    return false;
+  for (int role = 0; role < STRAKE_ROLE_COUNT; role++) {
+    const char *left = a->binding.strings[role], *right = b->binding.strings[role];
+    if (left && right ? strcmp(left, right) != 0 : left != right) return false;
+  }
+  return true;
+}
+
+static entry *new_entry(const strake_kernel_request *request) {
+  const char *const *strings = request->binding.strings;
+  size_t size = sizeof(entry);
+  for (int role = 0; role < STRAKE_ROLE_COUNT; role++)
+    if (strings[role]) size += strlen(strings[role]) + 1;
+  entry *created = malloc(size);
+  if (!created) return NULL;
+  created->request = *request;
+  char *space = created->strings;
+  for (int role = 0; role < STRAKE_ROLE_COUNT; role++) {
+    if (!strings[role]) continue;
+    created->request.binding.strings[role] = space;
+    space = stpcpy(space, strings[role]) + 1;
+  }
+  return created;
+}
+
+static strake_status build(const strake_kernel_request *request, const void **kernel) {
+  strake_blob image;
+  STRAKE_TRY(strake_jit_image(request, &image));
+  const strake_status status = request->key.toolchain->load(&request->key, image, kernel);
+  free(image.data);
+  return status;
+}
+
+strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel) {
+  entry *_Atomic *bucket = &buckets[hash_request(request) % BUCKETS];
+  for (const entry *each = atomic_load(bucket); each; each = each->next) {
+    if (!same_request(&each->request, request)) continue;
+    *kernel = each->kernel;
+    return STRAKE_OK;
+  }
+
+  entry *created = new_entry(request);
+  if (!created) return STRAKE_OUT_OF_MEMORY();
+  const strake_status status = build(request, kernel);
+  if (status != STRAKE_OK) {
+    free(created);
+    return status;
+  }
+  created->kernel = *kernel;
+  created->next = atomic_load(bucket);
+  while (!atomic_compare_exchange_weak(bucket, &created->next, created)) continue;
+  return STRAKE_OK;
+}

@@ -1,0 +1,13 @@
+/* The serial backend: plain loops that define what every other backend must produce. */
+#ifndef STRAKE_SEQ_SEQ_H
+#define STRAKE_SEQ_SEQ_H
+
+#include <strake/backend.h>
+
+extern const strake_backend strake_seq_backend;
+
+strake_status strake_seq_fill(strake_policy *policy, const strake_fill_job *job);
+strake_status strake_seq_transform(strake_policy *policy, const strake_transform_job *job);
+strake_status strake_seq_scan(strake_policy *policy, const strake_scan_job *job);
+
+#endif

@@ -1,0 +1,26 @@
+#include "backend/host/scalar.h"
+#include "backend/host/toolchain.h"
+#include "backend/seq/kernels/interface.h"
+#include "backend/seq/seq.h"
+#include "embedded.h"
+#include "policy/error.h"
+#include "policy/types.h"
+
+static const char *const files[] = {strake_text_host_items, strake_text_seq_interface,
+                                    strake_text_seq_transform, NULL};
+static const strake_kernel_text text = {.name = "seq transform", .files = files};
+
+strake_status strake_seq_transform(strake_policy *policy, const strake_transform_job *job) {
+  (void)policy;
+  if (!job->source) {
+    for (size_t i = 0; i < job->n; i++)
+      strake_scalar_read(job->out[0].type, strake_view_item(job->out[0], i), job->in[0], i);
+    return STRAKE_OK;
+  }
+  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+  strake_bind_transform(job, &request.binding);
+  const void *kernel;
+  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  ((const strake_seq_transform_kernel *)kernel)->run(job->in, job->out, job->n);
+  return STRAKE_OK;
+}

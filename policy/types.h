@@ -1,0 +1,31 @@
+/* What the library needs to know of types and views, beyond the public accessors. */
+#ifndef STRAKE_POLICY_TYPES_H
+#define STRAKE_POLICY_TYPES_H
+
+#include <stdbool.h>
+#include <strake/view.h>
+
+static inline bool strake_type_is_builtin(strake_type type) {
+  return type >= STRAKE_I8 && type <= STRAKE_BF16;
+}
+
+static inline bool strake_type_is_integer(strake_type type) {
+  return type >= STRAKE_I8 && type <= STRAKE_U64;
+}
+
+/* The type that functions and accumulators see. */
+static inline strake_type strake_type_widened(strake_type type) {
+  return type == STRAKE_F16 || type == STRAKE_BF16 ? (strake_type)STRAKE_F32 : type;
+}
+
+/* Whether the view's items are in the policy's memory. */
+static inline bool strake_view_in_memory(strake_view view) {
+  return view.kind == STRAKE_VIEW_ARRAY || view.kind == STRAKE_VIEW_STRIDED;
+}
+
+/* The address of item i. The view's stride must be set, as it is in a job. */
+static inline char *strake_view_item(strake_view view, size_t i) {
+  return (char *)view.data + (int64_t)i * view.stride;
+}
+
+#endif
