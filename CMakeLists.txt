@@ -3,6 +3,7 @@ project(strake VERSION 0.1.0 LANGUAGES C)
 
 option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
 option(STRAKE_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
+option(STRAKE_BENCH "Build strake-bench, which needs Google Benchmark" OFF)
 option(STRAKE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -37,7 +38,7 @@ target_compile_definitions(strake_private INTERFACE _GNU_SOURCE
 target_compile_options(strake_private INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>)
 
 file(GLOB sources CONFIGURE_DEPENDS algorithms/*.c policy/*.c tuning/*.c backend/*.c backend/jit/*.c
-     backend/host/*.c backend/seq/*.c)
+     backend/host/*.c backend/seq/*.c backend/cpu/*.c)
 add_library(strake_objects OBJECT ${sources})
 target_link_libraries(strake_objects PRIVATE strake_private)
 set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
@@ -66,6 +67,15 @@ endforeach()
 
 if(STRAKE_TESTS)
   enable_language(CXX)
-  enable_testing()
-  add_subdirectory(tests)
+  find_package(GTest QUIET)
+  message(STATUS "Strake tests (need GoogleTest): ${GTest_FOUND}")
+  if(GTest_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()
+
+if(STRAKE_BENCH)
+  enable_language(CXX)
+  add_subdirectory(bench)
 endif()

@@ -1,0 +1,33 @@
+/* Tuning rows to and from text. */
+#ifndef STRAKE_TUNING_FORMAT_H
+#define STRAKE_TUNING_FORMAT_H
+
+#include <stdio.h>
+#include <strake/status.h>
+
+#include "tuning/row.h"
+
+enum { STRAKE_TUNING_FORMAT = 1, STRAKE_MAX_TUNING_BYTES = 1 << 20 };
+
+extern const char *const strake_algorithm_names[STRAKE_ALGORITHM_COUNT];
+
+/* `rows` is from malloc. */
+typedef struct strake_row_list {
+  strake_row *rows;
+  size_t count;
+} strake_row_list;
+
+strake_status strake_rows_append(strake_row_list *list, const strake_row *row);
+
+/* Appends the rows in `text`, or is INVALID with the file, line and cause. The rows point to
+ * `file`. The caller frees list->rows either way. */
+strake_status strake_rows_parse(const char *file, const char *text, size_t size,
+                                strake_row_list *list);
+
+/* One line, without its end. */
+void strake_row_write(const strake_row *row, FILE *text);
+
+/* Just the "key=value" settings, each after a space. */
+void strake_row_write_settings(const strake_row *row, FILE *text);
+
+#endif

@@ -1,0 +1,33 @@
+/* The settings in a GPU's rows, and what each SM is able to do. */
+#ifndef STRAKE_TUNING_GPU_SETTINGS_H
+#define STRAKE_TUNING_GPU_SETTINGS_H
+
+#include "tuning/row.h"
+
+/* Places in a row's settings. */
+enum { STRAKE_GPU_FILL_USE, STRAKE_GPU_FILL_THREADS, STRAKE_GPU_FILL_THREAD_BYTES };
+enum { STRAKE_GPU_TRANSFORM_THREADS, STRAKE_GPU_TRANSFORM_THREAD_BYTES };
+enum {
+  STRAKE_GPU_SCAN_WARPS,
+  STRAKE_GPU_SCAN_THREAD_BYTES,
+  STRAKE_GPU_SCAN_BLOCKS,
+  STRAKE_GPU_SCAN_LOAD,
+  STRAKE_GPU_SCAN_WORD,
+  STRAKE_GPU_SCAN_PREFETCH
+};
+
+enum { STRAKE_USE_MEMSET, STRAKE_USE_KERNEL };
+
+/* Each needs a newer SM than the one before. */
+enum { STRAKE_LOAD_PLAIN, STRAKE_LOAD_ASYNC, STRAKE_LOAD_BULK };
+
+/* In these, STRAKE_TARGET_ANY_GPU gets what every SM can do. */
+uint32_t strake_sm_best_load(uint32_t sm);
+uint32_t strake_sm_threads(uint32_t sm);      /* resident at once */
+uint32_t strake_sm_blocks(uint32_t sm);       /* resident at once */
+uint32_t strake_sm_shared_bytes(uint32_t sm); /* the most that one block may have */
+
+/* Bytes in the widest atomic tile-state word. `compiler` is NVRTC's version: 1203 for 12.3. */
+uint32_t strake_widest_word(uint32_t compiler, uint32_t sm);
+
+#endif
