@@ -1,0 +1,138 @@
+// The disk cache and STRAKE_LOG, seen from outside a process.
+#include <sys/stat.h>
+
+#include <deque>
+
+#include "support/fixture.h"
+#include "support/process.h"
+
+namespace strake_test {
+namespace {
+
+size_t compiles(const std::string &log) { return lines_with(log, "strake: compile ").size(); }
+
+class Cache : public PolicyTest {
+ protected:
+  const std::string &folder() const { return folder_.path(); }
+
+  Environment logging() const { return {"STRAKE_LOG=1", "STRAKE_CACHE_DIR=" + folder()}; }
+
+  // Returns the log of a child that has checked its own results.
+  std::string play(const char *scenario, const Environment &changes = {},
+                   const std::string &spec = GetParam()) const {
+    Environment environment = logging();
+    environment.insert(environment.end(), changes.begin(), changes.end());
+    const ChildResult child = run_child({scenario, spec}, environment);
+    EXPECT_TRUE(child.succeeded) << child.err;
+    EXPECT_EQ(child.out, "");
+    return child.err;
+  }
+
+  void expect_replaces_damaged_entries(void (*damage)(std::string &contents)) const {
+    const size_t cold = compiles(play("scan"));
+    ASSERT_GT(cold, 0U);
+    for (const std::string &entry : files_under(folder())) {
+      std::string contents = read_file(entry);
+      damage(contents);
+      write_file(entry, contents);
+    }
+    EXPECT_EQ(compiles(play("scan")), cold);
+    EXPECT_EQ(compiles(play("scan")), 0U);
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+RUN_ON(Cache, all_specs());
+
+TEST_P(Cache, NeitherANewValueNorANewProcessCompiles) {
+  const std::string first = play("scan");
+  EXPECT_GT(compiles(first), 0U);
+  EXPECT_EQ(compiles(first.substr(first.find("new values"))), 0U) << first;
+  EXPECT_EQ(files_under(folder()).size(), compiles(first));
+  EXPECT_EQ(compiles(play("scan")), 0U);
+}
+
+TEST_P(Cache, AChangedSourceMisses) {
+  const size_t cold = compiles(play("scan"));
+  EXPECT_EQ(compiles(play("other-scan")), cold);
+}
+
+TEST_P(Cache, EightProcessesShareAnEmptyOne) {
+  std::deque<Child> children;
+  for (int i = 0; i < 8; i++)
+    children.emplace_back(std::vector<std::string>{"scan", GetParam()}, logging());
+  size_t most = 0;
+  for (Child &child : children) {
+    const ChildResult result = child.wait();
+    EXPECT_TRUE(result.succeeded) << result.err;
+    most = std::max(most, compiles(result.err));
+  }
+  EXPECT_GT(most, 0U);
+  EXPECT_EQ(compiles(play("scan")), 0U);
+}
+
+TEST_P(Cache, ATruncatedEntryIsReplaced) {
+  expect_replaces_damaged_entries([](std::string &entry) { entry.resize(entry.size() / 2); });
+}
+
+TEST_P(Cache, AnEntryWithAFlippedByteIsReplaced) {
+  expect_replaces_damaged_entries([](std::string &entry) { entry[entry.size() * 3 / 4] ^= 1; });
+}
+
+TEST_P(Cache, AnUnwritableFolderIsNotFatal) {
+  // Permissions do not stop root, but a file in the folder's place does.
+  write_file(folder() + "/file", "");
+  EXPECT_GT(compiles(play("scan", {"STRAKE_CACHE_DIR=" + folder() + "/file/cache"})), 0U);
+  ASSERT_EQ(mkdir((folder() + "/read-only").c_str(), 0500), 0);
+  EXPECT_GT(compiles(play("scan", {"STRAKE_CACHE_DIR=" + folder() + "/read-only"})), 0U);
+}
+
+TEST_P(Cache, HavingNoHomeIsNotFatal) {
+  EXPECT_GT(compiles(play("scan", {"STRAKE_CACHE_DIR", "XDG_CACHE_HOME", "HOME"})), 0U);
+}
+
+class CacheOnHost : public Cache {};
+RUN_ON(CacheOnHost, host_specs());
+
+TEST_P(CacheOnHost, TheFolderComesFromTheFirstVariableThatIsSet) {
+  Environment environment = {"HOME=" + folder() + "/home", "XDG_CACHE_HOME=" + folder() + "/xdg",
+                             "STRAKE_CACHE_DIR=" + folder() + "/a b/own"};
+  size_t entries = 0;
+  for (const char *expected : {"/a b/own", "/xdg/strake", "/home/.cache/strake"}) {
+    play("scan", environment);
+    const size_t added = files_under(folder() + expected).size();
+    EXPECT_GT(added, 0U) << expected;
+    entries += added;
+    EXPECT_EQ(files_under(folder()).size(), entries) << expected;
+    environment.emplace_back(environment.size() == 3 ? "STRAKE_CACHE_DIR" : "XDG_CACHE_HOME");
+  }
+}
+
+class CacheOnGpu : public Cache {};
+RUN_ON(CacheOnGpu, specs_of("cuda"));
+
+TEST_P(CacheOnGpu, AnotherSmMisses) {
+  EXPECT_GT(compiles(play("scan", {}, "cuda:sm=75")), 0U);
+  EXPECT_GT(compiles(play("scan", {}, "cuda:sm=80")), 0U);
+}
+
+class Log : public Cache {};
+RUN_ON(Log, all_specs());
+
+TEST_P(Log, ReportsCompilesAndTheRowAndRouteOfEachGpuCall) {
+  const std::string log = play("each");
+  for (const std::string &line : lines_with(log, ""))
+    EXPECT_EQ(line.rfind("strake: ", 0), 0U) << line;
+  // On the host, built-in operators need no compiler.
+  EXPECT_GE(compiles(log), on_gpu() ? 2U : 1U) << log;
+  if (!on_gpu()) return;
+  const std::vector<std::string> calls = lines_with(log, "route=");
+  EXPECT_EQ(calls.size(), 3U) << log;
+  for (const std::string &call : calls) EXPECT_NE(call.find("row="), std::string::npos) << call;
+}
+
+TEST_P(Log, NothingIsPrintedUnasked) { EXPECT_EQ(play("each", {"STRAKE_LOG"}), ""); }
+
+}  // namespace
+}  // namespace strake_test

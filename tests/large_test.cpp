@@ -1,0 +1,133 @@
+// Counts and byte offsets past 32 bits. Each test takes a little over 4 GiB of the policy's memory.
+#include "support/checks.h"
+
+namespace strake_test {
+namespace {
+
+constexpr size_t k2To30 = size_t{1} << 30;
+constexpr size_t k2To31 = size_t{1} << 31;
+constexpr size_t k2To32 = size_t{1} << 32;
+constexpr size_t kGuard = 256;
+
+class Large : public PolicyTest {
+ protected:
+  void TearDown() override { release(); }
+
+  // Poisons the items and the guard bytes on both sides, with no host copy of them.
+  strake_view allocate(strake_type type, size_t n) {
+    release();
+    size_ = n * strake_type_size(type);
+    require(strake_alloc(policy(), size_ + 2 * kGuard, &memory_));
+    require(strake_fill_n(policy(), memory_, size_ + 2 * kGuard, &kPoisonByte, 1));
+    return strake_array(type, data());
+  }
+
+  uint8_t *data() const { return static_cast<uint8_t *>(memory_) + kGuard; }
+
+  // `formula` is the C for item i, and `value_at` the same on the host. The policy checks every
+  // item. In case it is wrong in the same way twice, the host checks around each GiB.
+  void expect_items(strake_type type, const std::string &formula, uint64_t (*value_at)(uint64_t)) {
+    const size_t item_size = strake_type_size(type);
+    const size_t n = size_ / item_size;
+    const Buffer marks = upload(numbers(STRAKE_U64, {0, 0}));
+    const std::string source =
+        "void check(uint64_t item, uint64_t i, uint64_t n, uint64_t *marks) {"
+        "  if (item != (" +
+        formula +
+        ")) marks[0] = i + 1;"
+        "  if (i == n - 1) marks[1] = n; }";
+    ASSERT_TRUE(succeeds(
+        run(transform_args(n, source.c_str(), "check",
+                           {strake_array(type, data()), strake_index(),
+                            strake_value(STRAKE_U64, &n), strake_pointer(STRAKE_U64, marks.data())},
+                           {}))));
+    EXPECT_TRUE(marks.holds(numbers(STRAKE_U64, {0, Number(n)})));
+
+    for (size_t edge = 0; edge <= n; edge += k2To30 / item_size) {
+      const size_t first = edge - std::min<size_t>(edge, 1000);
+      const size_t count = std::min<size_t>(n - first, 2000);
+      EXPECT_TRUE(same(download(type, data() + first * item_size, count),
+                       tabulate(type, count, [&](size_t i) { return value_at(first + i); })))
+          << "from item " << first;
+    }
+    for (const uint8_t *guard : {data() - kGuard, data() + size_})
+      EXPECT_TRUE(same(download(STRAKE_U8, guard, kGuard), poison(STRAKE_U8, kGuard)));
+  }
+
+  void expect_sums_ones_in_place(size_t n) {
+    const strake_view items = allocate(STRAKE_U8, n);
+    const uint8_t one = 1;
+    ASSERT_TRUE(succeeds(strake_fill_n(policy(), data(), n, &one, 1)));
+    ASSERT_TRUE(succeeds(run(scan_args(n, {items}, items))));
+    expect_items(STRAKE_U8, "(i + 1) % 256", [](uint64_t i) { return (i + 1) % 256; });
+  }
+
+ private:
+  Items download(strake_type type, const void *from, size_t count) const {
+    Items items(type, count);
+    require(strake_copy(policy(), items.at(0), from, items.bytes().size()));
+    return items;
+  }
+
+  void release() {
+    if (memory_) require(strake_free(policy(), memory_));
+    memory_ = nullptr;
+  }
+
+  void *memory_ = nullptr;
+  size_t size_ = 0;
+};
+RUN_ON(Large, all_specs());
+
+TEST_P(Large, ScanPast2To31Items) { expect_sums_ones_in_place(k2To31 + 5); }
+
+TEST_P(Large, ScanPast2To32Items) { expect_sums_ones_in_place(k2To32 + 5); }
+
+// Unlike a sum of bytes, this one is wrong if any tile's total is lost.
+TEST_P(Large, ScanPast2To32Bytes) {
+  const size_t n = k2To30 + 3;
+  const strake_view items = allocate(STRAKE_U32, n);
+  const uint32_t three = 3;
+  ASSERT_TRUE(succeeds(strake_fill_n(policy(), data(), n, &three, sizeof three)));
+  ASSERT_TRUE(succeeds(run(scan_args(n, {items}, items))));
+  expect_items(STRAKE_U32, "3 * (i + 1)", [](uint64_t i) { return 3 * (i + 1); });
+}
+
+TEST_P(Large, ScanOfAnIndexPast2To32) {
+  const uint64_t n = k2To32 + 5;
+  uint64_t total = 0;
+  strake_scan_args args = scan_args(n, {strake_index()}, {});
+  args.accumulator = STRAKE_U64;
+  args.total = strake_result(STRAKE_U64, &total);
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_EQ(total, (n - 1) / 2 * n);
+}
+
+TEST_P(Large, TransformPast2To32Bytes) {
+  const size_t n = k2To30 + 3;
+  const strake_view items = allocate(STRAKE_U32, n);
+  ASSERT_TRUE(succeeds(run(transform_args(n, nullptr, nullptr, {strake_index()}, {items}))));
+  ASSERT_TRUE(succeeds(run(
+      transform_args(n, "uint32_t next(uint32_t x) { return x + 1; }", "next", {items}, {items}))));
+  expect_items(STRAKE_U32, "i + 1", [](uint64_t i) { return i + 1; });
+}
+
+TEST_P(Large, FillOfAnOddPatternPast2To32Bytes) {
+  const size_t n = k2To32 / 3 + 5;
+  allocate(STRAKE_U8, 3 * n);
+  ASSERT_TRUE(succeeds(strake_fill_n(policy(), data(), n, pattern(3).data(), 3)));
+  expect_items(STRAKE_U8, "i % 3 + 1", [](uint64_t i) { return i % 3 + 1; });
+}
+
+TEST_P(Large, FillOfRowsMoreThan2To32BytesApart) {
+  const size_t extents[] = {2, 128};
+  const int64_t strides[] = {k2To32, 4};
+  const uint32_t value = 7;
+  allocate(STRAKE_U32, k2To30 + 200);
+  ASSERT_TRUE(succeeds(strake_fill_nd(policy(), data(), 2, extents, strides, &value, 4)));
+  expect_items(STRAKE_U32, "i % (1 << 30) < 128 ? 7 : 0xA5A5A5A5",
+               [](uint64_t i) -> uint64_t { return i % k2To30 < 128 ? 7 : 0xA5A5A5A5; });
+}
+
+}  // namespace
+}  // namespace strake_test

@@ -1,0 +1,83 @@
+// What a child process does. Its arguments are a scenario, then the specs to run it on:
+//   backend     prints the backend that a spec opens, or the status; "default" is a NULL spec
+//   scan        scans three sizes, prints "new values" to stderr, and repeats from two new values
+//   other-scan  the same from a source that differs by one character
+//   each        calls fill, transform and scan once each
+//   one-core    scans many tiles while confined to one core
+#include <sched.h>
+
+#include <stdexcept>
+
+#include "support/checks.h"
+#include "support/process.h"
+
+namespace strake_test {
+namespace {
+
+void check(const AssertionResult &result) {
+  if (!result) throw std::runtime_error(result.message());
+}
+
+void print_backend(const std::string &spec) {
+  strake_policy *policy = nullptr;
+  const strake_status status =
+      strake_policy_open(spec == "default" ? nullptr : spec.c_str(), &policy);
+  std::puts(status == STRAKE_OK ? strake_policy_backend(policy) : strake_status_name(status));
+  strake_policy_close(policy);
+}
+
+void scan_from_three_values(Target target, bool other_source) {
+  Operator op = builtin(STRAKE_U32, other_source ? "^" : "+");
+  op.source = "uint32_t join(uint32_t a, uint32_t b) { return a " + op.name + " b; }";
+  op.name = "join";
+  for (uint64_t seed = 1; seed <= 3; seed++) {
+    if (seed == 2) std::fputs("new values\n", stderr);
+    check(scans(target, op, kExclusiveWithInitAndTotal, {{10}, {1000}, {20000}}, seed));
+  }
+}
+
+void call_each_algorithm(Target target) {
+  check(fills(target, {{pattern(4), 0, {1000}, {}}}));
+  check(transforms(target, "int twice(int x) { return 2 * x; }", "twice",
+                   {numbers(STRAKE_I32, {1, 2})}, {numbers(STRAKE_I32, {2, 4})}));
+  check(scans(target, sum(STRAKE_U32), kInclusive, {{1000}}));
+}
+
+void confine_to_one_core() {
+  cpu_set_t cores;
+  CPU_ZERO(&cores);
+  CPU_SET(sched_getcpu(), &cores);
+  if (sched_setaffinity(0, sizeof cores, &cores) != 0)
+    throw std::runtime_error("cannot set the affinity");
+}
+
+void play(const std::string &scenario, const std::string &spec) {
+  if (scenario == "one-core") confine_to_one_core();
+  const OwnedPolicy policy = open_policy(spec);
+  const Target target{policy.get()};
+  if (scenario == "each") {
+    call_each_algorithm(target);
+  } else if (scenario == "one-core") {
+    check(scans(target, sum(STRAKE_F64), kInclusive, {{2 * kMiB + 1}, {kMiB - 1}}));
+  } else {
+    scan_from_three_values(target, scenario == "other-scan");
+  }
+}
+
+}  // namespace
+
+int child_main(const std::vector<std::string> &arguments) try {
+  for (size_t i = 1; i < arguments.size(); i++) {
+    if (arguments[0] == "backend") {
+      print_backend(arguments[i]);
+    } else {
+      play(arguments[0], arguments[i]);
+    }
+  }
+  return 0;
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
+
+}  // namespace strake_test

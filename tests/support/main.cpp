@@ -1,0 +1,16 @@
+#include "support/fixture.h"
+#include "support/process.h"
+
+int main(int argc, char **argv) {
+  if (argc > 1 && std::string(argv[1]) == strake_test::kChildFlag)
+    return strake_test::child_main({argv + 2, argv + argc});
+
+  ::testing::InitGoogleTest(&argc, argv);
+  const int status = RUN_ALL_TESTS();
+  // The CUDA driver may not be called once main has returned.
+  strake_test::close_shared_policies();
+
+  const ::testing::UnitTest &tests = *::testing::UnitTest::GetInstance();
+  const bool only_skips = tests.skipped_test_count() > 0 && tests.successful_test_count() == 0;
+  return status == 0 && only_skips ? ALL_SKIPPED_STATUS : status;
+}
