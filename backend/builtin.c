@@ -1,3 +1,4 @@
+#include "backend/cpu/policy.h"
 #include "backend/seq/seq.h"
 #include "policy/error.h"
 #include "policy/registry.h"
@@ -17,5 +18,5 @@ static const strake_backend strake_cuda_backend = {
     .size = sizeof(strake_backend), .name = "cuda", .open = refuse_cuda};
 #endif
 
-const strake_backend *const strake_builtin_backends[] = {&strake_seq_backend, &strake_cuda_backend,
-                                                         NULL};
+const strake_backend *const strake_builtin_backends[] = {&strake_seq_backend, &strake_cpu_backend,
+                                                         &strake_cuda_backend, NULL};
