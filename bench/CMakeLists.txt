@@ -1,0 +1,25 @@
+set(STRAKE_BENCH_MARCH native CACHE STRING "The CPU peers' -march value")
+set(STRAKE_BENCH_CCCL "" CACHE PATH "A CCCL install or checkout to use instead of the toolkit's")
+option(STRAKE_BENCH_TBB "Compare with TBB and std::execution if TBB is found" ON)
+option(STRAKE_BENCH_BUNDLE "Copy the libraries that strake-bench needs to lib/, to run elsewhere" OFF)
+
+set(CMAKE_CXX_STANDARD 17)
+find_package(benchmark REQUIRED)
+include(cccl.cmake)
+
+add_library(bench_common INTERFACE)
+target_include_directories(bench_common INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(bench_common INTERFACE strake)
+
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_executable(strake-bench main.cpp ${harness_sources})
+target_link_libraries(strake-bench PRIVATE bench_common bench_cpu benchmark::benchmark)
+
+if(STRAKE_BENCH_TBB)
+  find_package(TBB QUIET)
+endif()
+add_subdirectory(cpu)
+
+if(STRAKE_BENCH_BUNDLE)
+  include(bundle.cmake)
+endif()

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <strake/strake.h>
+
+#include "harness/cell.h"
+
+namespace bench::cpu {
+
+constexpr size_t item_counts[] = {100'000, 1'000'000, 100'000'000};
+
+void add_scan_cells(Suite &suite, strake_policy *policy);
+void add_fill_cells(Suite &suite, strake_policy *policy);
+void add_transform_cells(Suite &suite, strake_policy *policy);
+
+}  // namespace bench::cpu
