@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "embedded.h"
@@ -139,12 +140,14 @@ static bool in_range(strake_range range, uint64_t value) {
   return range.least <= value && value <= range.most;
 }
 
+/* Case is ignored as elsewhere in a file. A row that fits a namesake changes only its speed. */
 static bool name_fits(const char *wanted, const char *name) {
-  return !*wanted || (name && strcmp(wanted, name) == 0);
+  return !*wanted || (name && strcasecmp(wanted, name) == 0);
 }
 
 const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_call *call) {
   const strake_row_list *list = &tuning->by_algorithm[call->algorithm];
+  if (list->count == 0) return NULL;
   const strake_row *row = list->rows, *last = row + list->count - 1;
   while (row < last && !(in_range(row->item, call->item) && in_range(row->size, call->size) &&
                          name_fits(row->type, call->type) && name_fits(row->op, call->op)))

@@ -29,7 +29,8 @@ strake_status strake_tuning_prepend(const strake_row *row, const strake_tuning *
 strake_tuning *strake_tuning_retain(strake_tuning *tuning);
 void strake_tuning_release(strake_tuning *tuning); /* NULL is fine */
 
-/* The first row that covers the call. The shipped rows cover every call. */
+/* The first row that covers the call. The shipped rows cover every call, so this is NULL only for
+ * an algorithm that the target has no settings for. */
 const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_call *call);
 
 /* Where the user's file is when the spec names none. False if there is no such place. */
