@@ -109,12 +109,41 @@ TEST_P(CacheOnHost, TheFolderComesFromTheFirstVariableThatIsSet) {
   }
 }
 
+TEST_P(CacheOnHost, AnotherCompilerMisses) {
+  const std::string wrapper = folder() + "/wrapped cc";
+  write_file(wrapper, "#!/bin/sh\nexec cc \"$@\"\n");
+  ASSERT_EQ(chmod(wrapper.c_str(), 0700), 0);
+  EXPECT_GT(compiles(play("scan")), 0U);
+  EXPECT_GT(compiles(play("scan", {"STRAKE_CC=" + wrapper})), 0U);
+}
+
+TEST_P(CacheOnHost, WithNoCompilerOnlyNewSourceIsUnavailable) {
+  const Environment no_compiler = {"STRAKE_CC=" + folder() + "/absent",
+                                   "STRAKE_CACHE_DIR=" + folder()};
+  const ChildResult cold = run_child({"scan", GetParam()}, no_compiler);
+  EXPECT_EQ(cold.err.rfind("STRAKE_ERROR_UNAVAILABLE", 0), 0U) << cold.err;
+  EXPECT_NE(cold.err.find("install"), std::string::npos) << cold.err;
+  EXPECT_EQ(compiles(play("built-in", no_compiler)), 0U);
+  EXPECT_GT(compiles(play("scan")), 0U);
+  EXPECT_EQ(compiles(play("scan", no_compiler)), 0U);
+}
+
 class CacheOnGpu : public Cache {};
 RUN_ON(CacheOnGpu, specs_of("cuda"));
 
 TEST_P(CacheOnGpu, AnotherSmMisses) {
   EXPECT_GT(compiles(play("scan", {}, "cuda:sm=75")), 0U);
   EXPECT_GT(compiles(play("scan", {}, "cuda:sm=80")), 0U);
+}
+
+TEST_P(CacheOnGpu, AnotherTuningRowMisses) {
+  const std::string file = folder() + "/tuning";
+  for (const char *row : {"default scan * * warps=2", "default scan * * warps=4"}) {
+    write_file(file, std::string("format 1\n") + row);
+    const std::string log = play("scan", {"STRAKE_TUNING=" + file}, "cuda");
+    EXPECT_GT(compiles(log), 0U) << row;
+    EXPECT_NE(log.find("row=" + file + ":2"), std::string::npos) << log;
+  }
 }
 
 class Log : public Cache {};

@@ -45,6 +45,14 @@ TEST(Spec, WithNoGpuOnlyAutoFallsBack) {
             "STRAKE_ERROR_UNAVAILABLE\ncpu\ncpu\n");
 }
 
+TEST(Spec, AWrongTuningFileIsReportedRatherThanFallenBackFrom) {
+  const TemporaryFolder folder;
+  const std::string file = folder.path() + "/rows";
+  EXPECT_TRUE(invalid(try_open(("auto:tuning=" + file).c_str()), file));
+  write_file(file, "format 1\ndefault scan * * warps=3\n");
+  EXPECT_TRUE(invalid(try_open(("auto:tuning=" + file).c_str()), file + ", line 2"));
+}
+
 TEST(NullPolicy, IsRefusedOrIgnored) {
   void *memory = nullptr;
   strake_policy *child = nullptr;

@@ -3,6 +3,7 @@
 //   scan        scans three sizes, prints "new values" to stderr, and repeats from two new values
 //   other-scan  the same from a source that differs by one character
 //   each        calls fill, transform and scan once each
+//   built-in    the same without any source
 //   one-core    scans many tiles while confined to one core
 #include <sched.h>
 
@@ -36,10 +37,11 @@ void scan_from_three_values(Target target, bool other_source) {
   }
 }
 
-void call_each_algorithm(Target target) {
+void call_each_algorithm(Target target, bool with_source) {
+  const Items in = numbers(STRAKE_I32, {1, 2});
   check(fills(target, {{pattern(4), 0, {1000}, {}}}));
-  check(transforms(target, "int twice(int x) { return 2 * x; }", "twice",
-                   {numbers(STRAKE_I32, {1, 2})}, {numbers(STRAKE_I32, {2, 4})}));
+  check(transforms(target, "int keep(int x) { return x; }", with_source ? "keep" : nullptr, {in},
+                   {convert(in, STRAKE_F64)}));
   check(scans(target, sum(STRAKE_U32), kInclusive, {{1000}}));
 }
 
@@ -55,8 +57,8 @@ void play(const std::string &scenario, const std::string &spec) {
   if (scenario == "one-core") confine_to_one_core();
   const OwnedPolicy policy = open_policy(spec);
   const Target target{policy.get()};
-  if (scenario == "each") {
-    call_each_algorithm(target);
+  if (scenario == "each" || scenario == "built-in") {
+    call_each_algorithm(target, scenario == "each");
   } else if (scenario == "one-core") {
     check(scans(target, sum(STRAKE_F64), kInclusive, {{2 * kMiB + 1}, {kMiB - 1}}));
   } else {

@@ -11,6 +11,10 @@ int main(int argc, char **argv) {
   strake_test::close_shared_policies();
 
   const ::testing::UnitTest &tests = *::testing::UnitTest::GetInstance();
-  const bool only_skips = tests.skipped_test_count() > 0 && tests.successful_test_count() == 0;
-  return status == 0 && only_skips ? ALL_SKIPPED_STATUS : status;
+  if (status != 0 || tests.skipped_test_count() == 0) return status;
+  if (strake_test::gpu_required()) {
+    std::puts("Tests were skipped, which STRAKE_REQUIRE_GPU=1 makes a failure.");
+    return 1;
+  }
+  return tests.successful_test_count() == 0 ? ALL_SKIPPED_STATUS : 0;
 }

@@ -41,6 +41,19 @@ Environment changed_environment(const Environment &changes) {
   return variables;
 }
 
+// Returns the change that undoes this one.
+std::string apply_change(const std::string &change) {
+  const std::string name = change.substr(0, change.find('='));
+  const char *old_value = std::getenv(name.c_str());
+  std::string undo = old_value ? name + "=" + old_value : name;
+  if (name == change) {
+    unsetenv(name.c_str());
+  } else {
+    setenv(name.c_str(), &change[name.size() + 1], 1);
+  }
+  return undo;
+}
+
 std::vector<char *> null_terminated(std::vector<std::string> &strings) {
   std::vector<char *> pointers(strings.size() + 1, nullptr);
   for (size_t i = 0; i < strings.size(); i++) pointers[i] = strings[i].data();
@@ -88,6 +101,14 @@ std::vector<std::string> lines_with(const std::string &text, const std::string &
   for (std::string line; std::getline(stream, line);)
     if (line.find(part) != std::string::npos) lines.push_back(line);
   return lines;
+}
+
+ScopedEnvironment::ScopedEnvironment(const Environment &changes) {
+  for (const std::string &change : changes) undo_.insert(undo_.begin(), apply_change(change));
+}
+
+ScopedEnvironment::~ScopedEnvironment() {
+  for (const std::string &change : undo_) apply_change(change);
 }
 
 TemporaryFolder::TemporaryFolder() : path_(fs::temp_directory_path() / "strake-test-XXXXXX") {

@@ -43,6 +43,18 @@ ChildResult run_child(const std::vector<std::string> &arguments, const Environme
 
 std::vector<std::string> lines_with(const std::string &text, const std::string &part);
 
+// Changes this process's environment until the end of the scope.
+class ScopedEnvironment {
+ public:
+  explicit ScopedEnvironment(const Environment &changes);
+  ScopedEnvironment(const ScopedEnvironment &) = delete;
+  ScopedEnvironment &operator=(const ScopedEnvironment &) = delete;
+  ~ScopedEnvironment();
+
+ private:
+  Environment undo_;
+};
+
 class TemporaryFolder {
  public:
   TemporaryFolder();

@@ -1,0 +1,40 @@
+// Tuning rows to and from strings.
+#ifndef STRAKE_TESTS_INTERNAL_TUNING_ROWS_H
+#define STRAKE_TESTS_INTERNAL_TUNING_ROWS_H
+
+#include <cstdlib>
+
+#include "support/fixture.h"
+
+extern "C" {
+#include "tuning/format.h"
+}
+
+namespace strake_test {
+
+struct ParsedRows {
+  strake_status status;
+  std::vector<strake_row> rows;
+};
+
+inline ParsedRows parse_rows(const std::string &text, const char *file = "my.tuning") {
+  // No NUL follows, so that a sanitizer sees a read past the end.
+  const std::vector<char> bytes(text.begin(), text.end());
+  strake_row_list list{};
+  const strake_status status = strake_rows_parse(file, bytes.data(), bytes.size(), &list);
+  ParsedRows parsed{status, {list.rows, list.rows + list.count}};
+  std::free(list.rows);
+  return parsed;
+}
+
+inline std::string row_text(const strake_row &row) {
+  char line[1024] = "";
+  std::FILE *stream = fmemopen(line, sizeof line - 1, "w");
+  strake_row_write(&row, stream);
+  std::fclose(stream);
+  return line;
+}
+
+}  // namespace strake_test
+
+#endif
