@@ -94,7 +94,7 @@ TEST_P(Source, ItsMacrosAndShortNamesLeaveTheKernelsAlone) {
       #define TIMES(a, b) \
         ((a) * (b))
       typedef T item;
-      enum { tile, lane, value };
+      enum { tile, lane, value, from, unused, always_inline };
       item op(T a, T b) { return a in b; }
       T f(T x) { return TIMES(x, N) in n out i in value; })";
   EXPECT_TRUE(computes(source, {-888, -878, -868}));

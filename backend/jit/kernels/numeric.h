@@ -1,9 +1,10 @@
 /* Strake's number rules, in the C that C++ also accepts: conversions and the built-in operators.
- * Every backend compiles this one text, which is why they agree. */
+ * Every backend compiles this one text, which is why they agree. Its macros expand where the
+ * user's names are macros too, so they use only keywords, reserved names and strake_ names. */
 #ifndef STRAKE_JIT_KERNELS_NUMERIC_H
 #define STRAKE_JIT_KERNELS_NUMERIC_H
 
-#define STRAKE_INLINE static inline __attribute__((always_inline, unused))
+#define STRAKE_INLINE static inline __attribute__((__always_inline__, __unused__))
 
 typedef signed char strake_i8;
 typedef short strake_i16;
@@ -160,20 +161,20 @@ STRAKE_INTEGER_TYPES(STRAKE_DEFINE_SATURATE, double)
 template <class To>
 struct strake_converter {
   template <class From>
-  STRAKE_INLINE To from(const From &x) {
+  STRAKE_INLINE To strake_from(const From &x) {
     return x;
   }
 };
 
-#define STRAKE_DEFINE_CONVERTER(T, name, unused)                                \
-  template <>                                                                   \
-  struct strake_converter<T> {                                                  \
-    STRAKE_INLINE T from(float x) { return strake_saturate_float_##name(x); }   \
-    STRAKE_INLINE T from(double x) { return strake_saturate_double_##name(x); } \
-    template <class From>                                                       \
-    STRAKE_INLINE T from(const From &x) {                                       \
-      return x;                                                                 \
-    }                                                                           \
+#define STRAKE_DEFINE_CONVERTER(T, name, unused)                                       \
+  template <>                                                                          \
+  struct strake_converter<T> {                                                         \
+    STRAKE_INLINE T strake_from(float x) { return strake_saturate_float_##name(x); }   \
+    STRAKE_INLINE T strake_from(double x) { return strake_saturate_double_##name(x); } \
+    template <class From>                                                              \
+    STRAKE_INLINE T strake_from(const From &x) {                                       \
+      return x;                                                                        \
+    }                                                                                  \
   };
 STRAKE_INTEGER_TYPES(STRAKE_DEFINE_CONVERTER, )
 
@@ -184,7 +185,7 @@ STRAKE_INLINE float strake_to_odd(Integer x) {
   return x > 0 ? strake_u64_to_odd(x) : strake_i64_to_odd(x);
 }
 
-#define STRAKE_CONVERT(To, x) strake_converter<To>::from(x)
+#define STRAKE_CONVERT(To, x) strake_converter<To>::strake_from(x)
 #define STRAKE_TO_ODD(x) strake_to_odd(x)
 #else
 /* Every branch of a _Generic must be valid for every x, a struct included. */
