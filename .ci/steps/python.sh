@@ -1,0 +1,9 @@
+mapfile -t files < <(git ls-files --cached --others --exclude-standard '*.py')
+((${#files[@]})) || exit 0
+
+tools=build/python-tools
+python3 -m venv $tools
+$tools/bin/pip install --quiet --disable-pip-version-check -r .ci/requirements.txt
+$tools/bin/ruff check "${files[@]}"
+$tools/bin/ruff format --check "${files[@]}"
+$tools/bin/mypy --strict --ignore-missing-imports "${files[@]}"
