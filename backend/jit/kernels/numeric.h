@@ -37,11 +37,11 @@ typedef unsigned short strake_bf16;
   }                                                                                                \
   STRAKE_INLINE Real strake_##name##_min(Real a, Real b) {                                         \
     const Real tie = strake_##name##_from_bits(strake_##name##_bits(a) | strake_##name##_bits(b)); \
-    return a == b ? tie : (a < b) | (a != a) ? a : b;                                              \
+    return a == b ? tie : ((a < b) | (a != a)) ? a : b;                                            \
   }                                                                                                \
   STRAKE_INLINE Real strake_##name##_max(Real a, Real b) {                                         \
     const Real tie = strake_##name##_from_bits(strake_##name##_bits(a) & strake_##name##_bits(b)); \
-    return a == b ? tie : (a > b) | (a != a) ? a : b;                                              \
+    return a == b ? tie : ((a > b) | (a != a)) ? a : b;                                            \
   }
 STRAKE_DEFINE_REAL(f32, float, strake_u32)
 STRAKE_DEFINE_REAL(f64, double, strake_u64)
@@ -189,6 +189,7 @@ STRAKE_INLINE float strake_to_odd(Integer x) {
 #define STRAKE_TO_ODD(x) strake_to_odd(x)
 #else
 /* Every branch of a _Generic must be valid for every x, a struct included. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): Real is a type */
 #define STRAKE_ONLY(Real, x) _Generic((x), Real : (x), default : (Real)0)
 #define STRAKE_SATURATE_CASE(T, name, Real, x) \
   T:                                           \
