@@ -1,0 +1,75 @@
+/* The CUDA driver, opened when a cuda policy is first asked for. */
+#ifndef STRAKE_CUDA_DRIVER_H
+#define STRAKE_CUDA_DRIVER_H
+
+#include <cuda.h>
+#include <stdbool.h>
+#include <strake/status.h>
+
+#include "backend/cuda/library.h"
+
+#define STRAKE_DRIVER_FUNCTIONS(X)     \
+  X(cuInit)                            \
+  X(cuDriverGetVersion)                \
+  X(cuGetErrorName)                    \
+  X(cuGetErrorString)                  \
+  X(cuDeviceGet)                       \
+  X(cuDeviceGetCount)                  \
+  X(cuDeviceGetName)                   \
+  X(cuDeviceGetAttribute)              \
+  X(cuDevicePrimaryCtxRetain)          \
+  X(cuCtxGetCurrent)                   \
+  X(cuCtxGetDevice)                    \
+  X(cuCtxPushCurrent)                  \
+  X(cuCtxPopCurrent)                   \
+  X(cuStreamGetCtx)                    \
+  X(cuStreamIsCapturing)               \
+  X(cuStreamSynchronize)               \
+  X(cuThreadExchangeStreamCaptureMode) \
+  X(cuPointerGetAttribute)             \
+  X(cuMemAlloc)                        \
+  X(cuMemFree)                         \
+  X(cuMemAllocAsync)                   \
+  X(cuMemFreeAsync)                    \
+  X(cuMemHostAlloc)                    \
+  X(cuMemFreeHost)                     \
+  X(cuMemcpyAsync)                     \
+  X(cuMemsetD8Async)                   \
+  X(cuMemsetD16Async)                  \
+  X(cuMemsetD32Async)                  \
+  X(cuMemsetD2D8Async)                 \
+  X(cuMemsetD2D16Async)                \
+  X(cuMemsetD2D32Async)                \
+  X(cuLibraryLoadData)                 \
+  X(cuLibraryUnload)                   \
+  X(cuLibraryGetKernel)                \
+  X(cuKernelGetAttribute)              \
+  X(cuKernelSetAttribute)              \
+  X(cuLaunchKernel)
+
+typedef struct strake_driver_table {
+  STRAKE_DRIVER_FUNCTIONS(STRAKE_DECLARE_FUNCTION)
+  int version; /* 13000 for CUDA 13.0 */
+} strake_driver_table;
+
+/* Valid once strake_driver_load has succeeded. */
+extern strake_driver_table strake_driver;
+
+/* UNAVAILABLE, saying why, if there is no usable driver. */
+strake_status strake_driver_load(void);
+
+/* UNAVAILABLE in a child of the process that loaded the driver, and once exit has begun. */
+strake_status strake_driver_check_alive(void);
+
+/* Sets the last error unless `result` is success. */
+strake_status strake_driver_status(CUresult result, const char *function);
+
+/* Calls the driver, and gives a status. */
+#define STRAKE_CU(function, ...) \
+  strake_driver_status(strake_driver.function(__VA_ARGS__), #function)
+
+/* Allocating, freeing and loading would spoil a capture on any thread, except between these. */
+CUstreamCaptureMode strake_relax_capture(void);
+void strake_restore_capture(CUstreamCaptureMode mode);
+
+#endif

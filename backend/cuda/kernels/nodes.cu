@@ -1,0 +1,79 @@
+/* The totals of runs of items, and sweeps over those that a warp's lanes hold.
+ *
+ * A break is an item that does not combine with what precedes it: one past the end, or the first
+ * when there is no initial value. So a user's operator sees only adjacent runs of real items.
+ * Built-in operators start from a neutral value and may see anything, so they need no breaks. */
+using Acc = strake_acc;
+
+constexpr bool HAS_BREAKS = STRAKE_HAS_USER_OP;
+/* Large accumulators get rolled loops and real calls, or they would take seconds to compile. */
+constexpr bool IS_LARGE = sizeof(Acc) > 64;
+constexpr unsigned UNROLL_UNLESS_LARGE = IS_LARGE ? 1 : 32;
+
+__noinline__ __device__ Acc combine_by_call(const Acc &earlier, const Acc &later) {
+  return strake_combine(earlier, later);
+}
+
+DEVICE Acc join(const Acc &earlier, Acc later, bool later_has_break) {
+  if (!(HAS_BREAKS && later_has_break))
+    later = IS_LARGE ? combine_by_call(earlier, later) : strake_combine(earlier, later);
+  return later;
+}
+
+struct Node {
+  Acc value; /* from the run's last break, if it has one */
+  bool has_break;
+};
+
+DEVICE Node join(const Node &earlier, const Node &later) {
+  return {join(earlier.value, later.value, later.has_break),
+          HAS_BREAKS && (earlier.has_break || later.has_break)};
+}
+
+DEVICE Acc join(const Acc &prefix, const Node &later) {
+  return join(prefix, later.value, later.has_break);
+}
+
+DEVICE Acc from_lane(const Acc &value, unsigned lane) {
+  Bits<Acc, 4> bits = {};
+  bits.value = value;
+#pragma unroll UNROLL_UNLESS_LARGE
+  for (unsigned i = 0; i < bits.UNITS; i++)
+    bits.unit[i] = __shfl_sync(ALL_LANES, bits.unit[i], lane);
+  return bits.value;
+}
+
+DEVICE Node from_lane(const Node &node, unsigned lane) {
+  return {from_lane(node.value, lane), HAS_BREAKS && __shfl_sync(ALL_LANES, node.has_break, lane)};
+}
+
+/* Leaves in each of the first LANES lanes the largest aligned block that ends at that lane. */
+template <unsigned LANES>
+DEVICE Node sweep_up_lanes(Node node) {
+#pragma unroll UNROLL_UNLESS_LARGE
+  for (unsigned half = 1; half < LANES; half *= 2) {
+    const Node earlier = from_lane(node, lane_id() - half);
+    if ((lane_id() + 1) % (2 * half) == 0) node = join(earlier, node);
+  }
+  return node;
+}
+
+/* `prefix` followed by the first `count` lanes, fewer than LANES, of what sweep_up_lanes left. */
+template <unsigned LANES>
+DEVICE Acc extend_by_lanes(Acc prefix, const Node &swept, unsigned count) {
+#pragma unroll UNROLL_UNLESS_LARGE
+  for (unsigned size = LANES / 2; size; size /= 2) {
+    const Node block = from_lane(swept, (count & -size) - 1);
+    if (count & size) prefix = join(prefix, block);
+  }
+  return prefix;
+}
+
+/* The prefixes at the two ends of a run. Rounding makes `after` differ from `before` joined with
+ * the run's total, so it is taken from whatever follows the run. */
+struct Ends {
+  Acc before;
+  Acc after;
+};
+
+constexpr bool NEEDS_AFTER = !STRAKE_EXCLUSIVE && !STRAKE_ANY_ORDER;

@@ -1,0 +1,136 @@
+/* Makes NVRTC's C++ read like C with its standard headers. The toolchain closes the namespace. */
+#define STRAKE_AUTO auto
+// clang-format off
+#define STRAKE_ZERO {}
+// clang-format on
+
+#define _Static_assert static_assert
+#define _Alignof alignof
+#define _Alignas alignas
+#define _Bool bool
+#define restrict __restrict__
+#define register
+#define offsetof(T, member) ((size_t)__INTADDR__(&((T *)0)->member))
+
+typedef signed char int8_t, int_least8_t, int_fast8_t;
+typedef short int16_t, int_least16_t;
+typedef int int32_t, int_least32_t;
+typedef long int64_t, int_least64_t, int_fast16_t, int_fast32_t, int_fast64_t, intptr_t, intmax_t;
+typedef unsigned char uint8_t, uint_least8_t, uint_fast8_t;
+typedef unsigned short uint16_t, uint_least16_t;
+typedef unsigned int uint32_t, uint_least32_t;
+typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, uint_fast64_t,
+    uintptr_t, uintmax_t;
+typedef float float_t;
+typedef double double_t;
+
+#define INT8_MAX 127
+#define INT8_MIN (-INT8_MAX - 1)
+#define UINT8_MAX 255
+#define INT8_C(x) x
+#define UINT8_C(x) x
+#define INT16_MAX 32767
+#define INT16_MIN (-INT16_MAX - 1)
+#define UINT16_MAX 65535
+#define INT16_C(x) x
+#define UINT16_C(x) x
+#define INT32_MAX 2147483647
+#define INT32_MIN (-INT32_MAX - 1)
+#define UINT32_MAX 4294967295U
+#define INT32_C(x) x
+#define UINT32_C(x) x##U
+#define INT64_MAX 9223372036854775807L
+#define INT64_MIN (-INT64_MAX - 1)
+#define UINT64_MAX 18446744073709551615UL
+#define INT64_C(x) x##L
+#define UINT64_C(x) x##UL
+#define SCHAR_MAX INT8_MAX
+#define SCHAR_MIN INT8_MIN
+#define UCHAR_MAX UINT8_MAX
+#define SHRT_MAX INT16_MAX
+#define SHRT_MIN INT16_MIN
+#define USHRT_MAX UINT16_MAX
+#define INT_MAX INT32_MAX
+#define INT_MIN INT32_MIN
+#define UINT_MAX UINT32_MAX
+#define LONG_MAX INT64_MAX
+#define LONG_MIN INT64_MIN
+#define ULONG_MAX UINT64_MAX
+#define INTPTR_MAX INT64_MAX
+#define INTPTR_MIN INT64_MIN
+#define UINTPTR_MAX UINT64_MAX
+#define INTMAX_MAX INT64_MAX
+#define INTMAX_MIN INT64_MIN
+#define UINTMAX_MAX UINT64_MAX
+#define PTRDIFF_MAX INT64_MAX
+#define PTRDIFF_MIN INT64_MIN
+#define SIZE_MAX UINT64_MAX
+#define LLONG_MAX 9223372036854775807LL
+#define LLONG_MIN (-LLONG_MAX - 1)
+#define ULLONG_MAX 18446744073709551615ULL
+#define CHAR_BIT 8
+#define CHAR_MAX ((char)-1 < 0 ? 127 : 255)
+#define CHAR_MIN ((char)-1 < 0 ? -128 : 0)
+
+#define FLT_RADIX 2
+#define FLT_MAX 0x1.fffffep127f
+#define FLT_MIN 0x1p-126f
+#define FLT_TRUE_MIN 0x1p-149f
+#define FLT_EPSILON 0x1p-23f
+#define FLT_MANT_DIG 24
+#define FLT_DIG 6
+#define FLT_MAX_EXP 128
+#define FLT_MIN_EXP (-125)
+#define DBL_MAX 0x1.fffffffffffffp1023
+#define DBL_MIN 0x1p-1022
+#define DBL_TRUE_MIN 0x1p-1074
+#define DBL_EPSILON 0x1p-52
+#define DBL_MANT_DIG 53
+#define DBL_DIG 15
+#define DBL_MAX_EXP 1024
+#define DBL_MIN_EXP (-1021)
+#define INFINITY __builtin_huge_valf()
+#define NAN __builtin_nanf("")
+#define HUGE_VALF INFINITY
+#define HUGE_VAL ((double)INFINITY)
+
+enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
+#define isnormal(x) (fpclassify(x) == FP_NORMAL)
+#define isgreater(x, y) ((x) > (y))
+#define isgreaterequal(x, y) ((x) >= (y))
+#define isless(x, y) ((x) < (y))
+#define islessequal(x, y) ((x) <= (y))
+#define isunordered(x, y) (isnan(x) || isnan(y))
+
+namespace strake_c {
+
+template <class Real>
+int fpclassify(Real x) {
+  if (!isfinite(x)) return isnan(x) ? FP_NAN : FP_INFINITE;
+  if (x == 0) return FP_ZERO;
+  return ::fabs(x) < (sizeof x == sizeof(float) ? FLT_MIN : DBL_MIN) ? FP_SUBNORMAL : FP_NORMAL;
+}
+
+/* Each hides CUDA's overloads, so that sqrt(1.0f) is a double operation, as it is in C. */
+#define STRAKE_C_1(name) \
+  inline auto name(double x) { return ::name(x); }
+#define STRAKE_C_2(name, Second) \
+  inline double name(double x, Second y) { return ::name(x, y); }
+// clang-format off
+STRAKE_C_1(acos) STRAKE_C_1(acosh) STRAKE_C_1(asin) STRAKE_C_1(asinh) STRAKE_C_1(atan)
+STRAKE_C_1(atanh) STRAKE_C_1(cbrt) STRAKE_C_1(ceil) STRAKE_C_1(cos) STRAKE_C_1(cosh)
+STRAKE_C_1(erf) STRAKE_C_1(erfc) STRAKE_C_1(exp) STRAKE_C_1(exp2) STRAKE_C_1(expm1)
+STRAKE_C_1(fabs) STRAKE_C_1(floor) STRAKE_C_1(ilogb) STRAKE_C_1(lgamma) STRAKE_C_1(llrint)
+STRAKE_C_1(llround) STRAKE_C_1(log) STRAKE_C_1(log10) STRAKE_C_1(log1p) STRAKE_C_1(log2)
+STRAKE_C_1(logb) STRAKE_C_1(lrint) STRAKE_C_1(lround) STRAKE_C_1(nearbyint) STRAKE_C_1(rint)
+STRAKE_C_1(round) STRAKE_C_1(sin) STRAKE_C_1(sinh) STRAKE_C_1(sqrt) STRAKE_C_1(tan)
+STRAKE_C_1(tanh) STRAKE_C_1(tgamma) STRAKE_C_1(trunc)
+STRAKE_C_2(atan2, double) STRAKE_C_2(copysign, double) STRAKE_C_2(fdim, double)
+STRAKE_C_2(fmax, double) STRAKE_C_2(fmin, double) STRAKE_C_2(fmod, double)
+STRAKE_C_2(hypot, double) STRAKE_C_2(nextafter, double) STRAKE_C_2(pow, double)
+STRAKE_C_2(remainder, double) STRAKE_C_2(frexp, int *) STRAKE_C_2(ldexp, int)
+STRAKE_C_2(modf, double *) STRAKE_C_2(scalbn, int) STRAKE_C_2(scalbln, long)
+inline double fma(double x, double y, double z) { return ::fma(x, y, z); }
+// clang-format on
+inline double remquo(double x, double y, int *quotient) { return ::remquo(x, y, quotient); }
+inline int abs(int x) { return ::abs(x); }

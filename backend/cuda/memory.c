@@ -1,0 +1,58 @@
+#include "backend/cuda/call.h"
+#include "policy/error.h"
+
+strake_status strake_cuda_sync(strake_policy *policy) {
+  strake_cuda_call call;
+  STRAKE_TRY(strake_cuda_enter(policy, &call));
+  strake_status status = strake_cuda_check_may_wait(&call, "strake_sync");
+  if (status == STRAKE_OK) status = strake_cuda_wait(&call);
+  return strake_cuda_leave(&call, status);
+}
+
+strake_status strake_cuda_alloc(strake_policy *policy, size_t bytes, void **memory) {
+  strake_cuda_call call;
+  STRAKE_TRY(strake_cuda_enter(policy, &call));
+  CUdeviceptr address = 0;
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  const strake_status status = STRAKE_CU(cuMemAlloc, &address, bytes);
+  strake_restore_capture(mode);
+  *memory = status == STRAKE_OK ? (void *)address : NULL;
+  return strake_cuda_leave(&call, status);
+}
+
+static strake_status free_memory(const strake_cuda_call *call, void *memory) {
+  STRAKE_TRY(strake_cuda_check_may_wait(call, "strake_free"));
+  STRAKE_TRY(strake_cuda_wait(call));
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  const CUresult result = strake_driver.cuMemFree((CUdeviceptr)memory);
+  strake_restore_capture(mode);
+  if (result == CUDA_ERROR_INVALID_VALUE)
+    return STRAKE_INVALID("memory: %p is not from strake_alloc on a cuda policy", memory);
+  return strake_driver_status(result, "cuMemFree");
+}
+
+strake_status strake_cuda_free(strake_policy *policy, void *memory) {
+  strake_cuda_call call;
+  STRAKE_TRY(strake_cuda_enter(policy, &call));
+  return strake_cuda_leave(&call, free_memory(&call, memory));
+}
+
+static strake_status copy(const strake_cuda_call *call, void *to, const void *from, size_t bytes) {
+  STRAKE_TRY(strake_cuda_check_may_wait(call, "strake_copy"));
+  /* The driver may read pageable memory at once, before earlier work has written it. */
+  STRAKE_TRY(strake_cuda_wait(call));
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  const CUresult result =
+      strake_driver.cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes, call->policy->stream);
+  strake_restore_capture(mode);
+  if (result == CUDA_ERROR_INVALID_VALUE)
+    return STRAKE_INVALID("bytes: %zu runs past the end of the memory at to or from", bytes);
+  STRAKE_TRY(strake_driver_status(result, "cuMemcpyAsync"));
+  return strake_cuda_wait(call);
+}
+
+strake_status strake_cuda_copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
+  strake_cuda_call call;
+  STRAKE_TRY(strake_cuda_enter(policy, &call));
+  return strake_cuda_leave(&call, copy(&call, to, from, bytes));
+}

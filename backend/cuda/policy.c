@@ -1,0 +1,193 @@
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/cuda/call.h"
+#include "backend/cuda/nvrtc.h"
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+#include "policy/spec.h"
+
+enum { OLDEST_SM = 75, MAX_DEVICES = 256, ANY_DEVICE = MAX_DEVICES };
+
+static strake_status read_option(strake_option option, strake_cuda_policy *policy,
+                                 uint32_t *ordinal, const char **tuning_file) {
+  strake_gpu *gpu = &policy->gpu;
+  if (!*option.key) return strake_option_number(option, 0, MAX_DEVICES - 1, ordinal);
+  if (strcmp(option.key, "sm") == 0)
+    return strake_option_number(option, OLDEST_SM, 999, &policy->sm_option);
+  if (strcmp(option.key, "epochs") == 0)
+    return strake_option_number(option, 1, STRAKE_MAX_EPOCH, &policy->epochs);
+  if (strcmp(option.key, "tuning") == 0) {
+    *tuning_file = option.value;
+    return STRAKE_OK;
+  }
+  if (strcmp(option.key, "word") == 0) {
+    gpu->word = strcmp(option.value, "8") == 0 ? 8 : strcmp(option.value, "16") == 0 ? 16 : 0;
+    return gpu->word ? STRAKE_OK : STRAKE_INVALID("spec: word=%.80s is not 8 or 16", option.value);
+  }
+  if (strcmp(option.key, "fill") == 0) {
+    gpu->overrides_fill = true;
+    gpu->fill_use = strcmp(option.value, "kernel") == 0 ? STRAKE_USE_KERNEL : STRAKE_USE_MEMSET;
+    if (gpu->fill_use == STRAKE_USE_KERNEL || strcmp(option.value, "memset") == 0) return STRAKE_OK;
+    return STRAKE_INVALID("spec: fill=%.80s is not kernel or memset", option.value);
+  }
+  return strake_option_unknown(option, "cuda",
+                               "a device number, tuning, sm, word, fill and epochs");
+}
+
+/* Retained once and for good: the last release would destroy the kernels and the user's memory. */
+static strake_status primary_context(uint32_t ordinal, CUcontext *context) {
+  static _Atomic(CUcontext) retained[MAX_DEVICES];
+  int count;
+  STRAKE_TRY(STRAKE_CU(cuDeviceGetCount, &count));
+  if (ordinal >= (uint32_t)count)
+    return STRAKE_UNAVAILABLE("cuda: there is no device %u; the driver sees %d", ordinal, count);
+  CUdevice device;
+  STRAKE_TRY(STRAKE_CU(cuDeviceGet, &device, (int)ordinal));
+  *context = atomic_load(&retained[ordinal]);
+  if (!*context) STRAKE_TRY(STRAKE_CU(cuDevicePrimaryCtxRetain, context, device));
+  atomic_store(&retained[ordinal], *context);
+  return STRAKE_OK;
+}
+
+static strake_status device_of(CUcontext context, CUdevice *device) {
+  STRAKE_TRY(STRAKE_CU(cuCtxPushCurrent, context));
+  const strake_status status = STRAKE_CU(cuCtxGetDevice, device);
+  strake_driver.cuCtxPopCurrent(&context);
+  return status;
+}
+
+static strake_status choose_context(uint32_t ordinal, CUcontext *context) {
+  if (ordinal != ANY_DEVICE) return primary_context(ordinal, context);
+  CUdevice device = 0;
+  STRAKE_TRY(STRAKE_CU(cuCtxGetCurrent, context));
+  if (*context) STRAKE_TRY(STRAKE_CU(cuCtxGetDevice, &device));
+  return primary_context((uint32_t)device, context);
+}
+
+/* Fills in all that follows from the policy's device. */
+static strake_status describe_gpu(strake_cuda_policy *policy, CUdevice device) {
+  static const CUdevice_attribute asked[] = {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+                                             CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+                                             CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
+                                             CU_DEVICE_ATTRIBUTE_MAX_PITCH,
+                                             CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS,
+                                             CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED};
+  enum { MAJOR, MINOR, SHARED_BYTES, MAX_PITCH, PAGEABLE, POOLS };
+  int facts[STRAKE_COUNT_OF(asked)];
+  for (size_t i = 0; i < STRAKE_COUNT_OF(asked); i++)
+    STRAKE_TRY(STRAKE_CU(cuDeviceGetAttribute, &facts[i], asked[i], device));
+  const uint32_t sm = (uint32_t)(10 * facts[MAJOR] + facts[MINOR]);
+  if (sm < OLDEST_SM)
+    return STRAKE_UNAVAILABLE("cuda: device %d is sm_%u, and Strake needs sm_75 or later", device,
+                              sm);
+  if (policy->sm_option > sm)
+    return STRAKE_UNSUPPORTED("spec: sm=%u is newer than the GPU, which is sm_%u",
+                              policy->sm_option, sm);
+
+  strake_gpu *gpu = &policy->gpu;
+  gpu->sm = policy->sm_option ? policy->sm_option : sm;
+  gpu->device = (uint32_t)device;
+  gpu->compiler = strake_nvrtc_version();
+  gpu->shared_bytes = (uint32_t)facts[SHARED_BYTES];
+  if (policy->sm_option)
+    gpu->shared_bytes = (uint32_t)strake_min(gpu->shared_bytes, strake_sm_shared_bytes(gpu->sm));
+  gpu->max_pitch = (uint32_t)facts[MAX_PITCH];
+  policy->reaches_pageable = facts[PAGEABLE];
+  policy->has_memory_pools = facts[POOLS];
+  if (gpu->word > strake_widest_word(gpu->compiler, gpu->sm))
+    return STRAKE_UNSUPPORTED("spec: word=16 needs sm_90 and NVRTC 12.3, or later");
+  return strake_nvrtc_target(sm, &gpu->target);
+}
+
+static void free_policy(strake_cuda_policy *policy) {
+  strake_tuning_release(policy->gpu.tuning);
+  free(policy->tuning_file);
+  free(policy);
+}
+
+/* `draft` has its options, context and stream. `parent` may be NULL. */
+static strake_status create(strake_cuda_policy draft, const char *tuning_file,
+                            const strake_cuda_policy *parent, strake_policy **created) {
+  CUdevice device;
+  STRAKE_TRY(device_of(draft.context, &device));
+  STRAKE_TRY(describe_gpu(&draft, device));
+  strake_cuda_policy *policy = malloc(sizeof *policy);
+  if (!policy) return STRAKE_OUT_OF_MEMORY();
+  *policy = draft;
+  policy->base.backend = &strake_cuda_backend;
+  policy->gpu.tuning = NULL;
+  policy->tuning_file = tuning_file ? strdup(tuning_file) : NULL;
+  pthread_mutex_init(&policy->lock, NULL);
+
+  strake_status status = STRAKE_OK;
+  if (tuning_file && !policy->tuning_file)
+    status = STRAKE_OUT_OF_MEMORY();
+  else if (parent && parent->gpu.sm == policy->gpu.sm)
+    policy->gpu.tuning = strake_tuning_retain(parent->gpu.tuning);
+  else
+    status = strake_tuning_load(policy->gpu.sm, tuning_file, &policy->gpu.tuning);
+  if (status == STRAKE_OK)
+    *created = &policy->base;
+  else
+    free_policy(policy);
+  return status;
+}
+
+static strake_status cuda_open(const strake_option *options, size_t count, strake_policy **policy) {
+  strake_cuda_policy draft = {.epochs = STRAKE_MAX_EPOCH, .stream = CU_STREAM_LEGACY};
+  uint32_t ordinal = ANY_DEVICE;
+  const char *tuning_file = NULL;
+  for (size_t i = 0; i < count; i++)
+    STRAKE_TRY(read_option(options[i], &draft, &ordinal, &tuning_file));
+  STRAKE_TRY(strake_driver_load());
+  STRAKE_TRY(strake_nvrtc_load());
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  const strake_status status = choose_context(ordinal, &draft.context);
+  strake_restore_capture(mode);
+  return status == STRAKE_OK ? create(draft, tuning_file, NULL, policy) : status;
+}
+
+static strake_status cuda_on(const strake_policy *base, void *stream, strake_policy **policy) {
+  const strake_cuda_policy *parent = (const strake_cuda_policy *)base;
+  STRAKE_TRY(strake_driver_check_alive());
+  strake_cuda_policy draft = {.gpu = parent->gpu,
+                              .sm_option = parent->sm_option,
+                              .epochs = parent->epochs,
+                              .context = parent->context,
+                              .stream = stream ? stream : CU_STREAM_LEGACY};
+  /* The default streams belong to whichever context is current, so they keep the parent's. */
+  if (draft.stream != CU_STREAM_LEGACY && draft.stream != CU_STREAM_PER_THREAD)
+    STRAKE_TRY(STRAKE_CU(cuStreamGetCtx, draft.stream, &draft.context));
+  return create(draft, parent->tuning_file, parent, policy);
+}
+
+static void cuda_close(strake_policy *base) {
+  strake_cuda_policy *policy = (strake_cuda_policy *)base;
+  strake_cuda_call call;
+  if (strake_cuda_enter(base, &call) == STRAKE_OK) {
+    const CUstreamCaptureMode mode = strake_relax_capture();
+    if (!call.is_captured) strake_driver.cuStreamSynchronize(policy->stream);
+    strake_scratch_free_all(&call, &policy->scratch);
+    strake_result_free_all(policy->free_results);
+    strake_restore_capture(mode);
+    strake_cuda_leave(&call, STRAKE_OK);
+  } else {
+    strake_scratch_free_all(NULL, &policy->scratch);
+  }
+  free_policy(policy);
+}
+
+const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
+                                            .name = "cuda",
+                                            .open = cuda_open,
+                                            .close = cuda_close,
+                                            .on = cuda_on,
+                                            .sync = strake_cuda_sync,
+                                            .alloc = strake_cuda_alloc,
+                                            .free = strake_cuda_free,
+                                            .copy = strake_cuda_copy,
+                                            .fill = strake_cuda_fill,
+                                            .transform = strake_cuda_transform,
+                                            .scan = strake_cuda_scan};

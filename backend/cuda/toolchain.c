@@ -1,0 +1,137 @@
+#include "backend/cuda/toolchain.h"
+
+#include <stdlib.h>
+
+#include "backend/cuda/driver.h"
+#include "backend/cuda/nvrtc.h"
+#include "backend/cuda/nvrtc_table.h"
+#include "embedded.h"
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+
+static const struct {
+  const char *text;
+  uint32_t since;                       /* an older NVRTC refuses it */
+} known_options[] = {{"-std=c++20", 0}, /* for designated initialisers */
+                     {"-default-device", 0},    {"--fmad=false", 0}, /* the same bits as the CPU */
+                     {"--disable-warnings", 0}, {"--modify-stack-limit=false", 0},
+                     {"--minimal", 1204},       {"--no-cache", 1209}};
+
+typedef struct option_list {
+  const char *options[STRAKE_COUNT_OF(known_options) + 1];
+  int count;
+  char architecture[32];
+} option_list;
+
+static void list_options(const strake_kernel_key *key, option_list *list) {
+  snprintf(list->architecture, sizeof list->architecture, "-arch=%s_%u",
+           key->target & STRAKE_TARGET_PTX ? "compute" : "sm", key->target % STRAKE_TARGET_PTX);
+  list->options[0] = list->architecture;
+  list->count = 1;
+  for (size_t i = 0; i < STRAKE_COUNT_OF(known_options); i++)
+    if (strake_nvrtc.version >= known_options[i].since)
+      list->options[list->count++] = known_options[i].text;
+}
+
+static void describe(const strake_kernel_key *key, FILE *description) {
+  option_list list;
+  list_options(key, &list);
+  for (int i = 0; i < list.count; i++) fprintf(description, "%s ", list.options[i]);
+}
+
+static strake_status identify(char stamp[STRAKE_STAMP_SIZE]) {
+  strake_stamp_file(strake_nvrtc.path, stamp);
+  return STRAKE_OK;
+}
+
+static strake_status status_of(nvrtcResult result) {
+  if (result == NVRTC_SUCCESS) return STRAKE_OK;
+  if (result == NVRTC_ERROR_OUT_OF_MEMORY) return STRAKE_OUT_OF_MEMORY();
+  return STRAKE_UNAVAILABLE("cuda: NVRTC at %s gave %s", strake_nvrtc.path,
+                            strake_nvrtc.nvrtcGetErrorString(result));
+}
+
+static strake_status take_output(nvrtcProgram program,
+                                 nvrtcResult (*measure)(nvrtcProgram, size_t *),
+                                 nvrtcResult (*read)(nvrtcProgram, char *), strake_blob *output) {
+  STRAKE_TRY(status_of(measure(program, &output->size)));
+  output->data = calloc(output->size + 1, 1);
+  if (!output->data) return STRAKE_OUT_OF_MEMORY();
+  const strake_status status = status_of(read(program, output->data));
+  if (status != STRAKE_OK) {
+    free(output->data);
+    output->data = NULL;
+  }
+  return status;
+}
+
+static strake_status compile_program(const strake_kernel_key *key, nvrtcProgram program,
+                                     strake_blob *image, strake_blob *log) {
+  const strake_nvrtc_table *nvrtc = &strake_nvrtc;
+  option_list list;
+  list_options(key, &list);
+  const nvrtcResult result = nvrtc->nvrtcCompileProgram(program, list.count, list.options);
+  if (result == NVRTC_ERROR_COMPILATION) {
+    STRAKE_TRY(take_output(program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, log));
+    return STRAKE_ERROR_COMPILE;
+  }
+  STRAKE_TRY(status_of(result));
+  if (key->target & STRAKE_TARGET_PTX)
+    return take_output(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, image);
+  return take_output(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, image);
+}
+
+static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
+                             strake_blob *log) {
+  /* The prelude has their contents, so source may include these, and finds them empty. */
+  static const char *const headers[] = {"float.h",  "limits.h", "math.h",   "stdbool.h",
+                                        "stddef.h", "stdint.h", "stdlib.h", "string.h"};
+  const char *contents[STRAKE_COUNT_OF(headers)];
+  for (size_t i = 0; i < STRAKE_COUNT_OF(headers); i++) contents[i] = "";
+  nvrtcProgram program;
+  STRAKE_TRY(status_of(strake_nvrtc.nvrtcCreateProgram(
+      &program, text.data, "strake_kernel.cu", STRAKE_COUNT_OF(headers), contents, headers)));
+  const strake_status status = compile_program(key, program, image, log);
+  strake_nvrtc.nvrtcDestroyProgram(&program);
+  return status;
+}
+
+/* Set once and to the most, since the limit is shared by all threads. */
+static strake_status allow_all_shared_memory(CUkernel kernel, CUdevice device) {
+  int limit, fixed;
+  STRAKE_TRY(STRAKE_CU(cuDeviceGetAttribute, &limit,
+                       CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device));
+  STRAKE_TRY(
+      STRAKE_CU(cuKernelGetAttribute, &fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel, device));
+  return STRAKE_CU(cuKernelSetAttribute, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                   limit - fixed, kernel, device);
+}
+
+static strake_status load_library(strake_blob image, CUdevice device, CUkernel *kernel) {
+  CUlibrary library;
+  STRAKE_TRY(STRAKE_CU(cuLibraryLoadData, &library, image.data, NULL, NULL, 0, NULL, NULL, 0));
+  strake_status status = STRAKE_CU(cuLibraryGetKernel, kernel, library, "strake_kernel");
+  if (status == STRAKE_OK) status = allow_all_shared_memory(*kernel, device);
+  if (status != STRAKE_OK) strake_driver.cuLibraryUnload(library);
+  return status;
+}
+
+static strake_status load(const strake_kernel_key *key, strake_blob image, const void **kernel) {
+  CUkernel loaded = NULL;
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  const strake_status status = load_library(image, (CUdevice)key->device, &loaded);
+  strake_restore_capture(mode);
+  *kernel = loaded;
+  return status;
+}
+
+static const char *const prelude[] = {strake_text_cuda_prelude, strake_text_jit_dialect,
+                                      strake_text_jit_numeric, NULL};
+
+const strake_toolchain strake_cuda_toolchain = {.prelude = prelude,
+                                                .epilogue = "}\n",
+                                                .is_cxx = true,
+                                                .describe = describe,
+                                                .identify = identify,
+                                                .compile = compile,
+                                                .load = load};

@@ -1,0 +1,120 @@
+// Every kernel becomes machine code for every SM. NVRTC needs no GPU for that.
+#include <cstdlib>
+
+#include "cuda_plans.h"
+#include "support/specs.h"
+
+extern "C" {
+#include "backend/cuda/nvrtc.h"
+}
+
+namespace strake_test {
+namespace {
+
+class Compiling : public ::testing::TestWithParam<uint32_t> {
+ protected:
+  Planner planner{GetParam()};
+
+  void SetUp() override {
+    const bool has_nvrtc = strake_nvrtc_load() == STRAKE_OK;
+    ASSERT_TRUE(has_nvrtc || !gpu_required()) << strake_last_error();
+    if (!has_nvrtc) GTEST_SKIP() << strake_last_error();
+    planner.gpu.compiler = strake_nvrtc_version();
+    require(strake_nvrtc_target(GetParam(), &planner.gpu.target));
+  }
+
+  // `planned` is the status of the call that planned the kernel.
+  AssertionResult compiles(strake_status planned) const {
+    strake_blob image{};
+    if (planned == STRAKE_OK) planned = strake_jit_image(&planner.launch.request, &image);
+    const bool is_machine_code = image.size > 4 && std::string(image.data + 1, 3) == "ELF";
+    std::free(image.data);
+    if (planned != STRAKE_OK) return succeeds(planned);
+    return AssertionResult(is_machine_code || (planner.gpu.target & STRAKE_TARGET_PTX) != 0);
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, Compiling, ::testing::ValuesIn(kSms),
+                         ::testing::PrintToStringParamName());
+
+TEST_P(Compiling, Fills) {
+  Bytes value(5000);
+  value[0] = 1;
+  for (const size_t size : {8, 12, 1000, 5000})
+    EXPECT_TRUE(compiles(strake_fill_n(&planner, Planner::address(0), 100, value.data(), size)));
+  const size_t extents[] = {10, 10, 5};
+  const int64_t strides[] = {4096, 100, 12};
+  EXPECT_TRUE(compiles(
+      strake_fill_nd(&planner, Planner::address(0), 3, extents, strides, value.data(), 12)));
+}
+
+TEST_P(Compiling, Transforms) {
+  const float value = 2;
+  strake_transform_args args{};
+  args.n = 100000;
+  args.source = R"(
+      void f(float a, float x, uint8_t y, uint64_t i, float *table, float *p, double *q) {
+        *p = a * x + y;
+        *q = sqrt(table[i]);
+      }
+      bool w(float a, float x, uint8_t y, uint64_t i, float *table) { return x > a; })";
+  args.fn = "f";
+  args.in[0] = strake_value(STRAKE_F32, &value);
+  args.in[1] = strake_array(STRAKE_F16, Planner::address(0));
+  args.in[2] = strake_array(STRAKE_U8, Planner::address(1));
+  args.in[3] = strake_index();
+  args.in[4] = strake_pointer(STRAKE_F32, Planner::address(2));
+  args.out[0] = strake_array(STRAKE_BF16, Planner::address(3));
+  args.out[1] = strake_array(STRAKE_F64, Planner::address(4));
+  EXPECT_TRUE(compiles(strake_transform(&planner, &args)));
+  args.in[1].data = Planner::address(0, 2);
+  args.out[1].data = Planner::address(4, 8);
+  args.when = "w";
+  EXPECT_TRUE(compiles(strake_transform(&planner, &args)));
+  args.in[2] = strake_strided(STRAKE_U8, Planner::address(1), 3);
+  EXPECT_TRUE(compiles(strake_transform(&planner, &args)));
+}
+
+TEST_P(Compiling, SumsWithEveryWidthOfWord) {
+  for (uint32_t word = 8; word <= strake_widest_word(strake_nvrtc_version(), GetParam());
+       word *= 2) {
+    planner.gpu.word = word;
+    for (const strake_type type : {STRAKE_F64, STRAKE_I64}) {
+      const strake_scan_args args = planned_scan(type, size_t{1} << (type == STRAKE_F64 ? 27 : 10));
+      EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+      EXPECT_EQ(planner.constant("WORD"), word);
+    }
+  }
+}
+
+TEST_P(Compiling, AScanWithEveryOption) {
+  double total = 0;
+  strake_scan_args args = planned_scan(STRAKE_F16, 1000);
+  args.source = R"(
+      double m(float x, int y, int z) { return x * y + z; }
+      double op(double a, double b) { return a + b; }
+      float f(double prefix, float x, int y, int z) { return prefix / x; })";
+  args.map = "m";
+  args.op = "op";
+  args.finish = "f";
+  args.in[1] = strake_array(STRAKE_I32, Planner::address(2));
+  args.in[2] = strake_strided(STRAKE_I16, Planner::address(3), -6);
+  args.init = strake_array(STRAKE_I8, Planner::address(4));
+  args.total = strake_result(STRAKE_F64, &total);
+  args.accumulator = STRAKE_F64;
+  args.exclusive = true;
+  EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+}
+
+TEST_P(Compiling, ScansOfStructs) {
+  for (const size_t size : {12, 256}) {
+    const std::string source = "typedef struct { float v[" + std::to_string(size / 4) +
+                               "]; } wide; wide op(wide a, wide b) { b.v[0] += a.v[1]; return b; }";
+    strake_scan_args args = planned_scan(define_type("wide", size, 4), 1000);
+    args.source = source.c_str();
+    args.op = "op";
+    EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+  }
+}
+
+}  // namespace
+}  // namespace strake_test
