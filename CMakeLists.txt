@@ -43,6 +43,7 @@ add_library(strake_objects OBJECT ${sources})
 target_link_libraries(strake_objects PRIVATE strake_private)
 set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                 C_VISIBILITY_PRESET hidden)
+include(cmake/cpu.cmake)
 include(cmake/embed.cmake)
 strake_embed(strake_objects)
 

@@ -3,38 +3,72 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cpu/cores.h"
+#include "backend/cpu/loops.h"
+#include "backend/cpu/pool.h"
+#include "backend/cpu/scratch.h"
 #include "backend/host/memory.h"
-#include "backend/seq/seq.h"
+#include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/spec.h"
-#include "tuning/lookup.h"
 
-static strake_policy the_policy = {&strake_cpu_backend};
-
-static strake_status cpu_open(const strake_option *options, size_t count, strake_policy **policy) {
-  const char *tuning_file = NULL;
-  for (size_t i = 0; i < count; i++) {
-    uint32_t threads;
-    if (strcmp(options[i].key, "threads") == 0)
-      STRAKE_TRY(strake_option_number(options[i], 1, 1024, &threads));
-    else if (strcmp(options[i].key, "tuning") == 0)
-      tuning_file = options[i].value;
-    else
-      return strake_option_unknown(options[i], "cpu", "threads=N and tuning=FILE");
+static strake_status create(const strake_cpu_policy *like, strake_policy **policy) {
+  strake_cpu_policy *created = malloc(sizeof *created);
+  strake_cpu_scratch *scratch = strake_cpu_scratch_create();
+  if (!created || !scratch) {
+    free(created);
+    strake_cpu_scratch_destroy(scratch);
+    return STRAKE_OUT_OF_MEMORY();
   }
-  strake_tuning *tuning;
-  STRAKE_TRY(strake_tuning_load(STRAKE_TARGET_CPU, tuning_file, &tuning));
-  strake_tuning_release(tuning);
-  *policy = &the_policy;
+  *created = *like;
+  created->scratch = scratch;
+  strake_tuning_retain(created->tuning);
+  *policy = &created->base;
   return STRAKE_OK;
 }
 
-static void cpu_close(strake_policy *policy) { (void)policy; }
+static strake_status cpu_open(const strake_option *options, size_t count, strake_policy **policy) {
+  const char *isa = NULL, *tuning_file = NULL;
+  uint32_t threads = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (strcmp(options[i].key, "threads") == 0)
+      STRAKE_TRY(strake_option_number(options[i], 1, STRAKE_CPU_MAX_THREADS, &threads));
+    else if (strcmp(options[i].key, "isa") == 0)
+      isa = options[i].value;
+    else if (strcmp(options[i].key, "tuning") == 0)
+      tuning_file = options[i].value;
+    else
+      return strake_option_unknown(options[i], "cpu", "threads=N, isa=NAME and tuning=FILE");
+  }
+  strake_cpu_policy wanted = {
+      .base = {&strake_cpu_backend},
+      .threads = threads ? threads : strake_min(strake_cpu_cores(), STRAKE_CPU_MAX_THREADS)};
+  STRAKE_TRY(strake_cpu_choose_loops(isa, &wanted.loops));
+  STRAKE_TRY(strake_tuning_load(STRAKE_TARGET_CPU, tuning_file, &wanted.tuning));
+  const strake_status status = create(&wanted, policy);
+  strake_tuning_release(wanted.tuning);
+  return status;
+}
+
+static void cpu_close(strake_policy *policy) {
+  strake_cpu_policy *cpu = (strake_cpu_policy *)policy;
+  strake_tuning_release(cpu->tuning);
+  strake_cpu_scratch_destroy(cpu->scratch);
+  free(cpu);
+}
 
 static strake_status cpu_on(const strake_policy *parent, void *stream, strake_policy **policy) {
-  (void)parent;
   (void)stream;
-  *policy = &the_policy;
+  return create((const strake_cpu_policy *)parent, policy);
+}
+
+strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning) {
+  if (!policy || policy->backend != &strake_cpu_backend)
+    return STRAKE_INVALID("policy is not a cpu policy");
+  strake_cpu_policy *cpu = (strake_cpu_policy *)policy;
+  strake_tuning *former = cpu->tuning;
+  cpu->tuning = strake_tuning_retain(tuning);
+  strake_tuning_release(former);
   return STRAKE_OK;
 }
 
@@ -45,7 +79,7 @@ const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .on = cpu_on,
                                            .alloc = strake_host_alloc,
                                            .free = strake_host_free,
-                                           .copy = strake_host_copy,
-                                           .fill = strake_seq_fill,
-                                           .transform = strake_seq_transform,
-                                           .scan = strake_seq_scan};
+                                           .copy = strake_cpu_copy,
+                                           .fill = strake_cpu_fill,
+                                           .transform = strake_cpu_transform,
+                                           .scan = strake_cpu_scan};

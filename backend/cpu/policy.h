@@ -1,8 +1,28 @@
+/* The threaded, vectorised host backend. */
 #ifndef STRAKE_CPU_POLICY_H
 #define STRAKE_CPU_POLICY_H
 
 #include <strake/backend.h>
 
+#include "tuning/lookup.h"
+
+typedef struct strake_cpu_policy {
+  strake_policy base;
+  size_t threads;
+  const struct strake_cpu_loops *loops;
+  strake_tuning *tuning;
+  struct strake_cpu_scratch *scratch;
+} strake_cpu_policy;
+
 extern const strake_backend strake_cpu_backend;
+
+/* Makes a cpu policy go by `tuning`, which it retains. No call may be running on the policy. */
+strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning);
+
+/* The vtable's slots. */
+strake_status strake_cpu_copy(strake_policy *policy, void *to, const void *from, size_t bytes);
+strake_status strake_cpu_fill(strake_policy *policy, const strake_fill_job *job);
+strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job);
+strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *job);
 
 #endif

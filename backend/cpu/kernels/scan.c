@@ -1,0 +1,43 @@
+#if STRAKE_READS
+static void strake_read(const strake_view *given, size_t first, size_t count, void *items) {
+  STRAKE_OWN_INPUTS(in, given)
+  STRAKE_INDEPENDENT
+  for (size_t i = 0; i < count; i++)
+    ((strake_acc *)items)[i] = strake_map(strake_read_inputs(in, first + i));
+}
+#endif
+
+#if STRAKE_WRITES
+static void strake_write(const strake_view *given, const strake_view *given_out, size_t first,
+                         size_t count, const void *prefixes) {
+  STRAKE_OWN_INPUTS(in, given)
+  const strake_view out = *given_out;
+  STRAKE_INDEPENDENT
+  for (size_t i = 0; i < count; i++)
+    strake_write_outputs(
+        &out, first + i,
+        strake_finish(((const strake_acc *)prefixes)[i], strake_read_inputs(in, first + i)));
+}
+#endif
+
+static void strake_read_init(void *prefix, const void *init) {
+  *(strake_acc *)prefix = init ? strake_from_init(*(const strake_init *)init) : strake_identity();
+}
+
+static void strake_write_total(const void *prefix, void *total) {
+  const strake_total converted = strake_to_total(*(const strake_acc *)prefix);
+  __builtin_memcpy(total, &converted, sizeof converted);
+}
+
+STRAKE_EXPORT const strake_cpu_scan_kernel strake_kernel = {
+#if STRAKE_READS
+    .read = strake_read,
+#endif
+#if STRAKE_WRITES
+    .write = strake_write,
+#endif
+#if STRAKE_HAS_USER_OP
+    .op = &strake_operator,
+#endif
+    .read_init = strake_read_init,
+    .write_total = strake_write_total};

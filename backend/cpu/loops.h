@@ -1,0 +1,43 @@
+/* The loops that are compiled into the library, once for each vector width. */
+#ifndef STRAKE_CPU_LOOPS_H
+#define STRAKE_CPU_LOOPS_H
+
+#include <strake/backend.h>
+
+#include "backend/jit/kernels/numeric.h"
+
+/* Kernel files have no includes of their own, so these follow what they need. */
+#include "backend/cpu/kernels/interface.h"
+#include "backend/cpu/kernels/memory.h"
+
+enum { STRAKE_CPU_BUILTIN_TYPES = STRAKE_BF16 + 1, STRAKE_CPU_OPERATORS = STRAKE_OP_XOR + 1 };
+
+/* A value repeated to `period` bytes, at least a cache line, and then for one line more. */
+typedef struct strake_cpu_pattern {
+  const char *bytes;
+  size_t period;
+} strake_cpu_pattern;
+
+/* `to` is `from`, with items of the same size, or does not overlap it. */
+typedef void strake_cpu_conversion(void *to, const void *from, size_t count);
+
+/* A thread that has used `stream` calls strake_end_streaming before others may read. */
+typedef struct strake_cpu_loops {
+  const char *name;
+  /* Starts `phase` bytes into the pattern. */
+  void (*repeat)(char *to, size_t bytes, strake_cpu_pattern pattern, size_t phase, bool stream);
+  void (*stream_copy)(char *to, const char *from, size_t bytes);
+  /* [from][to]. A `from` without a full row has only the one entry, to the type that holds it
+   * exactly and has one. */
+  strake_cpu_conversion *convert[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_BUILTIN_TYPES];
+  const strake_cpu_operator *operators[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
+} strake_cpu_loops;
+
+extern const strake_cpu_loops strake_cpu_baseline_loops;
+extern const strake_cpu_loops strake_cpu_avx2_loops;   /* on x86-64 */
+extern const strake_cpu_loops strake_cpu_avx512_loops; /* on x86-64 */
+
+/* The loops that the spec's `isa` names, or for NULL the best that the processor can run. */
+strake_status strake_cpu_choose_loops(const char *isa, const strake_cpu_loops **loops);
+
+#endif

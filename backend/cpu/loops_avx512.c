@@ -1,0 +1,7 @@
+/* cmake/cpu.cmake enables the instructions for this file alone. */
+#if defined(__x86_64__)
+#define VECTOR_BYTES 64
+#define LOOPS strake_cpu_avx512_loops
+#define LOOPS_NAME "avx512"
+#include "backend/cpu/vector/table.h"
+#endif

@@ -1,0 +1,23 @@
+/* What a call's tuning row comes to. */
+#ifndef STRAKE_CPU_PLAN_H
+#define STRAKE_CPU_PLAN_H
+
+#include "backend/cpu/policy.h"
+
+typedef struct strake_cpu_plan {
+  strake_call call;
+  const strake_row *row;
+  size_t bytes; /* in all the items */
+  size_t threads;
+  size_t tile;   /* bytes */
+  bool stream;   /* with non-temporal stores */
+  bool prefetch; /* in a scan */
+} strake_cpu_plan;
+
+/* For a call on `n` items. A call.size of 0 stands for all their bytes. */
+strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_call call, size_t n);
+
+/* Call it once the algorithm has struck out what it cannot do. */
+void strake_cpu_log_plan(const strake_cpu_plan *plan, const char *loops);
+
+#endif

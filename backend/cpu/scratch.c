@@ -1,0 +1,39 @@
+#include "backend/cpu/scratch.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <strake/view.h>
+
+typedef struct block {
+  size_t capacity;
+  alignas(STRAKE_MAX_TYPE_ALIGN) char memory[];
+} block;
+
+struct strake_cpu_scratch {
+  block *_Atomic spare;
+};
+
+strake_cpu_scratch *strake_cpu_scratch_create(void) {
+  return calloc(1, sizeof(strake_cpu_scratch));
+}
+
+void strake_cpu_scratch_destroy(strake_cpu_scratch *scratch) {
+  if (scratch) free(atomic_load(&scratch->spare));
+  free(scratch);
+}
+
+char *strake_cpu_borrow(strake_cpu_scratch *scratch, size_t bytes) {
+  block *spare = atomic_exchange(&scratch->spare, NULL);
+  if (spare && spare->capacity >= bytes) return spare->memory;
+  free(spare);
+  void *allocation;
+  if (posix_memalign(&allocation, alignof(block), sizeof(block) + bytes) != 0) return NULL;
+  block *created = allocation;
+  created->capacity = bytes;
+  return created->memory;
+}
+
+void strake_cpu_give_back(strake_cpu_scratch *scratch, char *memory) {
+  free(atomic_exchange(&scratch->spare, (block *)(memory - offsetof(block, memory))));
+}

@@ -1,0 +1,93 @@
+#include "backend/cpu/convert.h"
+#include "backend/cpu/float_mode.h"
+#include "backend/cpu/parallel_for.h"
+#include "backend/host/toolchain.h"
+#include "embedded.h"
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+#include "policy/types.h"
+
+/* A streaming kernel holds a batch of each output on its stack. */
+enum { MAX_STREAMED_ITEM = 64 };
+
+static const char *const files[] = {strake_text_host_items,    strake_text_cpu_interface,
+                                    strake_text_cpu_memory,    strake_text_cpu_views,
+                                    strake_text_cpu_transform, NULL};
+static const strake_kernel_text text = {
+    .name = "cpu transform", .files = files, .constants = {"STRAKE_STREAMS"}};
+
+typedef struct transform_run {
+  const strake_transform_job *job;
+  const strake_cpu_loops *loops;
+  strake_cpu_transform_loop *compiled; /* NULL: a conversion between built-in types */
+  bool stream;
+} transform_run;
+
+static void transform_range(const void *context, size_t first, size_t count) {
+  const transform_run *run = context;
+  const strake_transform_job *job = run->job;
+  if (run->compiled)
+    run->compiled(job->in, job->out, first, count);
+  else
+    strake_cpu_convert(run->loops, job->out[0], first, job->in[0], first, count, run->stream);
+}
+
+static size_t widest_in_memory(const strake_view *views, size_t count) {
+  size_t widest = 0;
+  for (size_t k = 0; k < count; k++)
+    if (strake_view_in_memory(views[k]))
+      widest = strake_max(widest, strake_type_size(views[k].type));
+  return widest;
+}
+
+/* A call goes by its widest item in memory, or by an index if it has none. */
+static strake_call describe_call(const strake_transform_job *job) {
+  const size_t widest =
+      strake_max(widest_in_memory(job->in, job->inputs), widest_in_memory(job->out, job->outputs));
+  return (strake_call){.algorithm = STRAKE_TRANSFORM,
+                       .item = widest ? widest : sizeof(uint64_t),
+                       .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),
+                       .op = job->fn};
+}
+
+static bool writes_whole_arrays(const strake_transform_job *job) {
+  for (size_t k = 0; k < job->outputs; k++)
+    if (job->out[k].kind != STRAKE_VIEW_ARRAY || job->out[k].stride > MAX_STREAMED_ITEM)
+      return false;
+  return job->outputs > 0 && !job->when;
+}
+
+/* Streaming saves the read of a line that is about to be overwritten, and these are read anyway. */
+static bool is_in_place(const strake_transform_job *job) {
+  for (size_t k = 0; k < job->outputs; k++)
+    for (size_t i = 0; i < job->inputs; i++)
+      if (job->in[i].data == job->out[k].data) return true;
+  return false;
+}
+
+/* Both loops are compiled together, so that a new size or address never needs the compiler. */
+static strake_status compile(transform_run *run) {
+  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain,
+                                           .text = &text,
+                                           .constants = {writes_whole_arrays(run->job)}}};
+  strake_bind_transform(run->job, &request.binding);
+  const void *loaded;
+  STRAKE_TRY(strake_jit_kernel(&request, &loaded));
+  const strake_cpu_transform_kernel *kernel = loaded;
+  run->compiled = run->stream ? kernel->run_streaming : kernel->run;
+  return STRAKE_OK;
+}
+
+strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job) {
+  const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
+  strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), job->n);
+  plan.stream = plan.stream && writes_whole_arrays(job) && !is_in_place(job);
+  transform_run run = {.job = job, .loops = cpu->loops, .stream = plan.stream};
+  if (job->source) STRAKE_TRY(compile(&run));
+  strake_cpu_log_plan(&plan, job->source ? "compiled" : cpu->loops->name);
+
+  const uint64_t callers_mode = strake_enter_default_float_mode();
+  strake_cpu_parallel_for(&plan, job->n, plan.call.item, transform_range, &run);
+  strake_leave_default_float_mode(callers_mode);
+  return STRAKE_OK;
+}

@@ -1,0 +1,54 @@
+#include "backend/cpu/tree.h"
+
+#include <string.h>
+
+#include "policy/arithmetic.h"
+
+/* On the way down, a level's totals turn into the prefixes before them, and one after. */
+static size_t level_bytes(size_t size, size_t count) {
+  return strake_round_up((count + 1) * size, STRAKE_MAX_TYPE_ALIGN);
+}
+
+size_t strake_tree_bytes(size_t size, size_t count) {
+  return count * size + STRAKE_TREE_MAX_LEVELS * (size + STRAKE_MAX_TYPE_ALIGN);
+}
+
+static const strake_cpu_step *step_above(const strake_tree *tree, size_t level) {
+  return tree->counts[level] >= tree->op->wide.unit ? &tree->op->wide : &tree->op->pairs;
+}
+
+const void *strake_tree_sweep_up(strake_tree *tree, const void *items, size_t count) {
+  char *room = tree->memory;
+  size_t level = 0;
+  tree->levels[0] = (char *)items;
+  for (tree->counts[0] = count; count > 1; level++) {
+    const strake_cpu_step *step = step_above(tree, level);
+    step->reduce(tree->levels[level], count, room);
+    count = step->radix ? count >> __builtin_ctzll(step->radix) : 1;
+    tree->counts[level + 1] = count;
+    tree->levels[level + 1] = room;
+    room += level_bytes(tree->size, count);
+  }
+  tree->height = level;
+  return tree->levels[level];
+}
+
+void strake_tree_sweep_down(strake_tree *tree, const void *before, const void *after,
+                            strake_cpu_level leaves) {
+  const size_t size = tree->size;
+  if (tree->height == 0) {
+    memcpy(leaves.out, leaves.exclusive ? before : after, size);
+    return;
+  }
+  memcpy(tree->levels[tree->height], before, size);
+  for (size_t level = tree->height; level-- > 0;) {
+    const strake_cpu_level inner = {.items = tree->levels[level],
+                                    .count = tree->counts[level],
+                                    .out = tree->levels[level],
+                                    .exclusive = true};
+    strake_cpu_level each = level ? inner : leaves;
+    each.prefixes = tree->levels[level + 1];
+    memcpy(tree->levels[level + 1] + tree->counts[level + 1] * size, after, size);
+    step_above(tree, level)->scan(&each);
+  }
+}

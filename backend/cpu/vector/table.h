@@ -1,0 +1,54 @@
+/* Defines LOOPS, a strake_cpu_loops named LOOPS_NAME, for vectors of VECTOR_BYTES. */
+#include "backend/cpu/vector/bytes.h"
+#include "backend/cpu/vector/conversions.h"
+#include "backend/cpu/vector/integer_scan.h"
+#include "backend/cpu/vector/real_scan.h"
+
+/* Only min and max care about the sign. */
+#define DEFINE_INTEGER_OPERATORS(bits)                               \
+  DEFINE_INTEGER_OPERATOR(add_##bits, strake_u##bits, ADD)           \
+  DEFINE_INTEGER_OPERATOR(multiply_##bits, strake_u##bits, MULTIPLY) \
+  DEFINE_INTEGER_OPERATOR(min_i##bits, strake_i##bits, MIN)          \
+  DEFINE_INTEGER_OPERATOR(min_u##bits, strake_u##bits, MIN)          \
+  DEFINE_INTEGER_OPERATOR(max_i##bits, strake_i##bits, MAX)          \
+  DEFINE_INTEGER_OPERATOR(max_u##bits, strake_u##bits, MAX)          \
+  DEFINE_INTEGER_OPERATOR(and_##bits, strake_u##bits, AND)           \
+  DEFINE_INTEGER_OPERATOR(or_##bits, strake_u##bits, OR)             \
+  DEFINE_INTEGER_OPERATOR(xor_##bits, strake_u##bits, XOR)
+
+#define DEFINE_REAL_OPERATORS(bits)                                         \
+  DEFINE_REAL_OPERATOR(add_f##bits, strake_f##bits, F##bits, ADD)           \
+  DEFINE_REAL_OPERATOR(multiply_f##bits, strake_f##bits, F##bits, MULTIPLY) \
+  DEFINE_REAL_OPERATOR(min_f##bits, strake_f##bits, F##bits, MIN)           \
+  DEFINE_REAL_OPERATOR(max_f##bits, strake_f##bits, F##bits, MAX)
+
+DEFINE_INTEGER_OPERATORS(8)
+DEFINE_INTEGER_OPERATORS(16)
+DEFINE_INTEGER_OPERATORS(32)
+DEFINE_INTEGER_OPERATORS(64)
+DEFINE_REAL_OPERATORS(32)
+DEFINE_REAL_OPERATORS(64)
+
+/* In the order of strake_operator. */
+#define INTEGER_ROW(sign, bits)                                                             \
+  {                                                                                         \
+    NULL, &add_##bits, &multiply_##bits, &min_##sign##bits, &max_##sign##bits, &and_##bits, \
+        &or_##bits, &xor_##bits                                                             \
+  }
+#define REAL_ROW(bits) \
+  { NULL, &add_f##bits, &multiply_f##bits, &min_f##bits, &max_f##bits }
+
+const strake_cpu_loops LOOPS = {.name = LOOPS_NAME,
+                                .repeat = repeat,
+                                .stream_copy = stream_copy,
+                                .convert = {CONVERSIONS(CONVERSION_ENTRY)},
+                                .operators = {[STRAKE_I8] = INTEGER_ROW(i, 8),
+                                              [STRAKE_I16] = INTEGER_ROW(i, 16),
+                                              [STRAKE_I32] = INTEGER_ROW(i, 32),
+                                              [STRAKE_I64] = INTEGER_ROW(i, 64),
+                                              [STRAKE_U8] = INTEGER_ROW(u, 8),
+                                              [STRAKE_U16] = INTEGER_ROW(u, 16),
+                                              [STRAKE_U32] = INTEGER_ROW(u, 32),
+                                              [STRAKE_U64] = INTEGER_ROW(u, 64),
+                                              [STRAKE_F32] = REAL_ROW(32),
+                                              [STRAKE_F64] = REAL_ROW(64)}};

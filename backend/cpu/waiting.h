@@ -1,0 +1,22 @@
+/* Waiting for another thread, which may have no core to run on until this one gives way. */
+#ifndef STRAKE_CPU_WAITING_H
+#define STRAKE_CPU_WAITING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Zero-initialise before each wait. */
+typedef struct strake_cpu_wait {
+  uint64_t polls;
+  uint64_t start_ns;
+  uint64_t waited_ns;
+} strake_cpu_wait;
+
+/* Passes the time between two polls: it spins at first, and then yields. False once the wait has
+ * been long enough that sleeping is cheaper. */
+bool strake_cpu_spin(strake_cpu_wait *wait);
+
+/* The same for a waiter that nobody will wake, which goes on to take short naps. */
+void strake_cpu_pause(strake_cpu_wait *wait);
+
+#endif
