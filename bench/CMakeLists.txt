@@ -6,6 +6,10 @@ option(STRAKE_BENCH_BUNDLE "Copy the libraries that strake-bench needs to lib/, 
 set(CMAKE_CXX_STANDARD 17)
 find_package(benchmark REQUIRED)
 include(cccl.cmake)
+if(STRAKE_HAVE_CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
+  include(gpu/language.cmake)
+  set(with_gpu_cells ON)
+endif()
 
 add_library(bench_common INTERFACE)
 target_include_directories(bench_common INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -19,6 +23,12 @@ if(STRAKE_BENCH_TBB)
   find_package(TBB QUIET)
 endif()
 add_subdirectory(cpu)
+
+if(with_gpu_cells)
+  add_subdirectory(gpu)
+  target_link_libraries(strake-bench PRIVATE bench_gpu)
+  target_compile_definitions(strake-bench PRIVATE BENCH_HAVE_GPU)
+endif()
 
 if(STRAKE_BENCH_BUNDLE)
   include(bundle.cmake)

@@ -64,7 +64,7 @@ template <class Problem>
 Result measure(strake_policy *policy, size_t n) {
   using T = typename Problem::In;
   Array<T> input(n), output(n);
-  input.generate([](size_t i) { return Problem::item(i); });
+  input.generate(ScanInput<Problem>{});
   const T *in = input.data();
   T *out = output.data();
   const T identity = Problem::prefix(0);
@@ -72,7 +72,7 @@ Result measure(strake_policy *policy, size_t n) {
   Race race;
   race.bytes_moved = input.bytes() + output.bytes();
   race.reset = [&] { output.spoil(); };
-  race.is_correct = [&] { return output.holds([](size_t i) { return scan_output<Problem>(i); }); };
+  race.is_correct = [&] { return output.holds(ScanOutput<Problem>{}); };
   race.strake = [=](size_t) { scan_with_strake<Problem>(policy, in, out, n); };
   race.limit = memcpy_limit(out, in, input.bytes());
   race.add_peer("loop", [=](size_t) { loop_scan(in, out, n, identity); });

@@ -3,7 +3,7 @@
 #include "cpu/loops.h"
 #include "cpu/timing.h"
 #include "harness/text.h"
-#include "problems/saxpy.h"
+#include "problems/transforms.h"
 
 namespace bench::cpu {
 namespace {
@@ -13,8 +13,8 @@ Result measure_saxpy(strake_policy *policy, size_t n) {
   const Saxpy saxpy;
   Array<float> xs(n), ys(n), separate(in_place ? 1 : n);
   Array<float> &output = in_place ? ys : separate;
-  const auto generate_ys = [&] { ys.generate([](size_t i) { return Saxpy::y_item(i); }); };
-  xs.generate([](size_t i) { return Saxpy::x_item(i); });
+  const auto generate_ys = [&] { ys.generate(RandomItems<float>{1}); };
+  xs.generate(RandomItems<float>{0});
   generate_ys();
   const float *x = xs.data(), *y = ys.data();
   float *out = output.data();
@@ -22,8 +22,8 @@ Result measure_saxpy(strake_policy *policy, size_t n) {
   Race race;
   race.bytes_moved = 3 * output.bytes();
   race.reset = [&] { in_place ? generate_ys() : output.spoil(); };
-  race.is_correct = [&] { return output.holds([=](size_t i) { return saxpy.output(i); }); };
-  race.strake = [=](size_t) { saxpy.with_strake(policy, x, y, out, n); };
+  race.is_correct = [&] { return output.holds(TransformOutput<Saxpy>{saxpy}); };
+  race.strake = [=](size_t) { saxpy.with_strake(policy, n, out, x, y); };
   race.limit = memcpy_limit(out, x, output.bytes());
   add_loop_peers(race, out, n, [=](size_t i) { return saxpy(x[i], y[i]); });
 #if BENCH_HAVE_THRUST

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -47,6 +48,7 @@ struct Cell {
 
 struct Suite {
   std::vector<std::pair<std::string, std::string>> facts;  // what the figures were measured on
+  std::shared_ptr<void> resources;                         // what the cells refer to
   std::vector<Cell> cells;
 
   void add(std::string name, std::function<Result()> measure, Set set = Set::standard) {

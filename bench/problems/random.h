@@ -33,4 +33,10 @@ HOST_DEVICE T random_value(uint64_t index, uint64_t sequence = 0) {
   }
 }
 
+template <class T>
+struct RandomItems {
+  uint64_t sequence;
+  HOST_DEVICE T operator()(size_t i) const { return random_value<T>(i, sequence); }
+};
+
 }  // namespace bench

@@ -113,9 +113,16 @@ struct Walk : ScanProblem<Point> {
 };
 
 template <class Problem>
-HOST_DEVICE typename Problem::Out scan_output(size_t i) {
-  return Problem::prefix(Problem::exclusive ? i : i + 1);
-}
+struct ScanInput {
+  HOST_DEVICE typename Problem::In operator()(size_t i) const { return Problem::item(i); }
+};
+
+template <class Problem>
+struct ScanOutput {
+  HOST_DEVICE typename Problem::Out operator()(size_t i) const {
+    return Problem::prefix(Problem::exclusive ? i : i + 1);
+  }
+};
 
 template <class Problem>
 void scan_with_strake(strake_policy *policy, const typename Problem::In *in,

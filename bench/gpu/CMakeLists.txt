@@ -1,0 +1,14 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
+add_library(bench_gpu OBJECT ${sources})
+target_link_libraries(bench_gpu PRIVATE bench_common CUDA::cudart_static ${CMAKE_DL_LIBS})
+
+# nvcc finds the toolkit's CCCL by itself, and only -I comes before that.
+if(STRAKE_BENCH_CCCL)
+  target_include_directories(bench_gpu BEFORE PRIVATE ${cccl_includes})
+endif()
+
+set(nvcc_options --extended-lambda -Xcompiler=-Wall,-Wextra)
+if(STRAKE_WERROR)
+  list(APPEND nvcc_options -Werror=all-warnings)
+endif()
+target_compile_options(bench_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")

@@ -1,0 +1,55 @@
+#include "gpu/suite.h"
+
+#include <cub/version.cuh>
+
+#include "gpu/cells.h"
+#include "gpu/symbols.h"
+#include "harness/text.h"
+
+namespace bench::gpu {
+namespace {
+
+// CUDA tells only which version of itself the driver supports. NVML knows the driver's own.
+std::string driver_release() try {
+  const char library[] = "libnvidia-ml.so.1";
+  char release[80] = "unknown";
+  if (find_symbol<int()>(library, "nvmlInit_v2")() == 0) {
+    find_symbol<int(char *, unsigned)>(library, "nvmlSystemGetDriverVersion")(release,
+                                                                              sizeof release);
+    find_symbol<int()>(library, "nvmlShutdown")();
+  }
+  return release;
+} catch (const Skipped &) {
+  return "unknown";
+}
+
+std::string cuda_version_name(int version) {
+  return format("CUDA %d.%d", version / 1000, version % 1000 / 10);
+}
+
+}  // namespace
+
+Suite make_suite(strake_policy *policy) {
+  const auto device = std::make_shared<Device>(policy);
+  const cudaDeviceProp gpu = device->properties();
+  int driver_version = 0;
+  check_cuda(cudaDriverGetVersion(&driver_version));
+
+  Suite suite;
+  suite.resources = device;
+  suite.facts = {
+      {"device", format("%s, sm_%d%d", gpu.name, gpu.major, gpu.minor)},
+      {"driver", driver_release() + ", " + cuda_version_name(driver_version)},
+      {"toolkit", cuda_version_name(CUDART_VERSION)},
+      {"cub", format("%d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION)}};
+  add_sum_scan_cells(suite, *device);
+  add_typed_scan_cells(suite, *device);
+  add_variant_scan_cells(suite, *device);
+  add_fill_cells(suite, *device);
+  add_transform_cells(suite, *device);
+  add_scratch_cells(suite, *device);
+  add_compile_cells(suite, *device);
+  return suite;
+}
+
+}  // namespace bench::gpu

@@ -1,0 +1,94 @@
+#include <thrust/iterator/zip_iterator.h>
+#include <thrust/transform.h>
+#include <thrust/zip_function.h>
+
+#include <cub/device/device_transform.cuh>
+#include <cuda/functional>
+#include <utility>
+
+#include "gpu/array.cuh"
+#include "gpu/cells.h"
+#include "gpu/driver.h"
+#include "gpu/peers.cuh"
+#include "harness/text.h"
+#include "problems/transforms.h"
+
+namespace bench::gpu {
+namespace {
+
+enum class Layout { aligned, misaligned, in_place };
+
+// Thrust sees through the zip, and stages copyable arguments as CUB does.
+template <class Problem, class T, class... Pointers>
+void transform_with_thrust(const Device &device, Problem function, size_t n, T *out,
+                           Pointers... in) {
+  const auto first = thrust::make_zip_iterator(in...);
+  thrust::transform(thrust_on(device), first, first + n, out,
+                    thrust::make_zip_function(cuda::proclaim_copyable_arguments(function)));
+}
+
+template <class Problem, size_t... k>
+Result measure(const Device &device, size_t n, Layout layout, std::index_sequence<k...>) {
+  using T = typename Problem::Item;
+  const Problem function{};
+  const bool misaligned = layout == Layout::misaligned, in_place = layout == Layout::in_place;
+  constexpr size_t last = Problem::inputs - 1;
+  const Array<T> in[] = {Array<T>(device, n, misaligned ? misaligned_input(k) : 0)...};
+  const Array<T> out =
+      in_place ? in[last] : Array<T>(device, n, misaligned ? misaligned_output : 0);
+  for (size_t i = 0; i <= last; i++) in[i].generate(RandomItems<T>{i});
+
+  Race race;
+  race.bytes_moved = (Problem::inputs + 1) * out.bytes();
+  race.reset = [&] { in_place ? out.generate(RandomItems<T>{last}) : out.spoil(); };
+  race.is_correct = [&] { return out.holds(TransformOutput<Problem>{function}); };
+  race.strake = [&](size_t turn) {
+    function.with_strake(device.policy(), n, out.data(turn), in[k].data(turn)...);
+  };
+  race.add_rival("cub", [&](size_t turn) {
+    check_cuda(cub::DeviceTransform::Transform(cuda::std::make_tuple(in[k].data(turn)...),
+                                               out.data(turn), narrow_count(n), function,
+                                               device.stream()));
+  });
+  race.add_peer("thrust", [&](size_t turn) {
+    transform_with_thrust(device, function, n, out.data(turn), in[k].data(turn)...);
+  });
+  race.limit = copy_limit(device, out.buffer(), in[0].buffer(), out.bytes());
+  return race.run(device.device_timing());
+}
+
+// Each array is 1 GiB.
+template <class Problem>
+void add_transform(Suite &suite, const Device &device, const std::string &name, Layout layout) {
+  suite.add("transform/" + name + "/1GiB", [=, &device] {
+    return measure<Problem>(device, GiB / sizeof(typename Problem::Item), layout,
+                            std::make_index_sequence<Problem::inputs>{});
+  });
+}
+
+template <class Problem>
+void add_mix(Suite &suite, const Device &device) {
+  const std::string name = format("%zuxu%zu", Problem::inputs, 8 * sizeof(typename Problem::Item));
+  add_transform<Problem>(suite, device, name, Layout::aligned);
+  add_transform<Problem>(suite, device, name + "-misaligned", Layout::misaligned);
+}
+
+template <class T>
+void add_mixes(Suite &suite, const Device &device) {
+  add_mix<Mix<T, 1>>(suite, device);
+  add_mix<Mix<T, 2>>(suite, device);
+  add_mix<Mix<T, 3>>(suite, device);
+}
+
+}  // namespace
+
+void add_transform_cells(Suite &suite, const Device &device) {
+  add_transform<Saxpy>(suite, device, "saxpy", Layout::aligned);
+  add_transform<Saxpy>(suite, device, "saxpy-in-place", Layout::in_place);
+  add_mixes<uint8_t>(suite, device);
+  add_mixes<uint16_t>(suite, device);
+  add_mixes<uint32_t>(suite, device);
+  add_mixes<uint64_t>(suite, device);
+}
+
+}  // namespace bench::gpu
