@@ -4,7 +4,9 @@
 constexpr unsigned ALL_LANES = ~0u;
 
 DEVICE unsigned lane_id() { return threadIdx.x % 32; }
-DEVICE unsigned warp_id() { return threadIdx.x / 32; }
+
+/* Tells the compiler that all lanes hold the same value, so that branches on it cannot diverge. */
+DEVICE unsigned uniform(unsigned value) { return __shfl_sync(ALL_LANES, value, 0); }
 
 template <class A, class B>
 constexpr bool IS_SAME = false;

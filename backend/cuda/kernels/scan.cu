@@ -30,9 +30,10 @@ DEVICE unsigned items_within(size_t first, size_t end, unsigned limit) {
   return first < end ? least<size_t>(end - first, limit) : 0;
 }
 
-DEVICE Ends ends_of_thread(const Ends &tile, const Node &swept_warps, const Node &swept_lanes) {
+DEVICE Ends ends_of_thread(const Ends &tile, unsigned warp, const Node &swept_warps,
+                           const Node &swept_lanes) {
   /* Lane 31 finds the next warp's prefix while the others find this warp's. */
-  const unsigned warp = warp_id() + (NEEDS_AFTER && lane_id() == 31);
+  warp += NEEDS_AFTER && lane_id() == 31;
   const Acc edge = extend_by_lanes<WARPS>(tile.before, swept_warps, warp % WARPS);
   Ends ends;
   ends.before = ends.after =
@@ -52,16 +53,17 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   __shared__ Acc start;
   __shared__ uint64_t barriers[WARPS];
   const Views views = {VIEW_ARGUMENTS};
+  const unsigned warp = uniform(threadIdx.x / 32);
 
   const size_t prefetched = ((size_t)blockIdx.x + prefetch_tiles - 1) * TILE_ITEMS;
   if (threadIdx.x == 32 * WARPS - 1 && prefetch_tiles && prefetched + TILE_ITEMS + 16 <= n)
     WarpItems::prefetch_tile(views, prefetched);
   const uint32_t tile = tree.take_tile(scratch);
 
-  const size_t first = (size_t)tile * TILE_ITEMS + warp_id() * WARP_ITEMS;
+  const size_t first = (size_t)tile * TILE_ITEMS + warp * WARP_ITEMS;
   const WarpItems items(views, n, first, items_within(first, n, WARP_ITEMS),
-                        stages + warp_id() * WARP_BYTES);
-  items.load(&barriers[warp_id()]);
+                        stages + warp * WARP_BYTES);
+  items.load(&barriers[warp]);
   /* Read before this tile publishes, since the last tile's total may overwrite it. */
   if (threadIdx.x == 0) start = starting_value<Acc>(init);
 
@@ -70,15 +72,15 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
                       BreaksOutside{!STRAKE_HAS_INIT && owns_item_0,
                                     items_within(lane_id() * ITEMS, items.count, ITEMS)});
   const Node swept_lanes = sweep_up_lanes<32>(sweeps.up());
-  if (lane_id() == 31) warp_totals[warp_id()] = swept_lanes;
+  if (lane_id() == 31) warp_totals[warp] = swept_lanes;
   __syncthreads();
   const Node swept_warps = sweep_up_lanes<WARPS>(warp_totals[lane_id() % WARPS]);
   const Node tile_total = from_lane(swept_warps, WARPS - 1);
 
-  tree.gather(scratch, tile, tile_total);
-  const Ends tile_ends = tree.ends(tile, start, tile_total, NEEDS_AFTER && warp_id() == WARPS - 1);
+  tree.gather(scratch, tile, warp, tile_total);
+  const Ends tile_ends = tree.ends(tile, start, tile_total, NEEDS_AFTER && warp == WARPS - 1);
 
-  sweeps.down(ends_of_thread(tile_ends, swept_warps, swept_lanes));
+  sweeps.down(ends_of_thread(tile_ends, warp, swept_warps, swept_lanes));
   __syncwarp();
   if constexpr (STRAKE_EXCLUSIVE && !STRAKE_HAS_INIT) {
     if (owns_item_0) items.accumulators()[0] = strake_identity();

@@ -16,10 +16,48 @@ class ThreadSweeps {
   DEVICE ThreadSweeps(Acc *items, const Breaks &breaks)
       : groups((Group *)items), breaks(breaks), swizzle(lane_id() % 8 * SWIZZLES / 8) {}
 
-  DEVICE Node up() { return {up<0, GROUPS>(), HAS_BREAKS && breaks.any(0, ITEMS)}; }
+  DEVICE Node up() {
+    Acc visited[GROUPS]; /* totals of finished subtrees, under their first steps */
+#pragma unroll
+    for (unsigned step = 0; step < GROUPS; step++) {
+      visited[step] = total<GROUP_ITEMS>(load(step).item, first_item(step, 1));
+#pragma unroll
+      for (unsigned half = 1; step & half; half *= 2) {
+        const unsigned second = step + 1 - half, first = second - half;
+        earlier_half[second] = pick(is_swapped(half), visited[second], visited[first]);
+        visited[first] =
+            join(earlier_half[second], pick(is_swapped(half), visited[first], visited[second]),
+                 breaks.any(first_item(first, 2 * half) + half * GROUP_ITEMS, half * GROUP_ITEMS));
+      }
+    }
+    return {visited[0], HAS_BREAKS && breaks.any(0, ITEMS)};
+  }
 
   /* Replaces each item by its prefix. */
-  DEVICE void down(const Ends &ends) { down<0, GROUPS>(ends.before, ends.after); }
+  DEVICE void down(const Ends &thread) {
+    Ends pending[GROUPS]; /* of subtrees still to visit, under their first steps */
+    pending[0] = thread;
+#pragma unroll
+    for (unsigned step = 0; step < GROUPS; step++) {
+      Ends ends = pending[step];
+      Group group = load(step);
+#pragma unroll
+      for (unsigned half = GROUPS / 2; half; half /= 2) {
+        if (step % (2 * half)) continue;
+        /* Rereading single items frees half the registers. */
+        const Acc earlier = half * GROUP_ITEMS == 1
+                                ? pick(is_swapped(1), load(step + 1), group).item[0]
+                                : earlier_half[step + half];
+        const Acc middle =
+            join(ends.before, earlier, breaks.any(first_item(step, 2 * half), half * GROUP_ITEMS));
+        const Ends low = {ends.before, middle}, high = {middle, ends.after};
+        ends = pick(is_swapped(half), high, low);
+        pending[step + half] = pick(is_swapped(half), low, high);
+      }
+      spread<GROUP_ITEMS>(group.item, first_item(step, 1), ends.before, ends.after);
+      store(step, group);
+    }
+  }
 
  private:
   using Group = Pack<Acc, GROUP_ITEMS>;
@@ -75,35 +113,6 @@ class ThreadSweeps {
       const Acc middle = join(before, total<HALF>(item, first), breaks.any(first, HALF));
       spread<HALF>(item, first, before, middle);
       spread<HALF>(item + HALF, first + HALF, middle, after);
-    }
-  }
-
-  template <unsigned STEP, unsigned STEPS>
-  DEVICE Acc up() {
-    constexpr unsigned HALF = STEPS / 2, HALF_ITEMS = HALF * GROUP_ITEMS;
-    if constexpr (STEPS == 1) {
-      return total<GROUP_ITEMS>(load(STEP).item, first_item(STEP, 1));
-    } else {
-      const Acc first = up<STEP, HALF>(), second = up<STEP + HALF, HALF>();
-      earlier_half[STEP + HALF] = pick(is_swapped(HALF), second, first);
-      return join(earlier_half[STEP + HALF], pick(is_swapped(HALF), first, second),
-                  breaks.any(first_item(STEP, STEPS) + HALF_ITEMS, HALF_ITEMS));
-    }
-  }
-
-  template <unsigned STEP, unsigned STEPS>
-  DEVICE void down(const Acc &before, const Acc &after) {
-    constexpr unsigned HALF = STEPS / 2;
-    if constexpr (STEPS == 1) {
-      Group group = load(STEP);
-      spread<GROUP_ITEMS>(group.item, first_item(STEP, 1), before, after);
-      store(STEP, group);
-    } else {
-      const bool swapped = is_swapped(HALF);
-      const Acc middle = join(before, earlier_half[STEP + HALF],
-                              breaks.any(first_item(STEP, STEPS), HALF * GROUP_ITEMS));
-      down<STEP, HALF>(pick(swapped, middle, before), pick(swapped, after, middle));
-      down<STEP + HALF, HALF>(pick(swapped, before, middle), pick(swapped, middle, after));
     }
   }
 };

@@ -15,11 +15,11 @@ class TileTree {
     if (gridDim.x == 1) return 0;
     if (threadIdx.x == 0) ticket = atomicInc(scratch.next_tile, gridDim.x - 1);
     __syncthreads();
-    return ticket;
+    return uniform(ticket);
   }
 
   /* Publishes the tile's total, and waits for those before it. Called by the whole block. */
-  DEVICE void gather(const Scratch &scratch, uint32_t tile, Node total) {
+  DEVICE void gather(const Scratch &scratch, uint32_t tile, unsigned warp, Node total) {
     if (gridDim.x == 1) return;
     /* Warp 0 climbs through the levels that this tile closes. The warps share out the rest. */
     const unsigned last_published = (__ffs(~tile) - 1) / 5;
@@ -28,7 +28,7 @@ class TileTree {
     for (uint32_t level = 0, index = tile, count = gridDim.x; index || level <= last_published;
          level++, index /= 32, slots += (size_t)count * SLOT_BYTES, count /= 32) {
       const bool publishes = level <= last_published;
-      if (warp_id() != (publishes ? 0 : level % WARPS)) continue;
+      if (warp != (publishes ? 0 : level % WARPS)) continue;
       if (publishes && lane_id() == 0)
         publish(slots + (size_t)index * SLOT_BYTES, total, scratch.epoch);
       const Node swept =
