@@ -5,6 +5,7 @@
 
 #include "support/checks.h"
 #include "support/cudart.h"
+#include "support/process.h"
 
 namespace strake_test {
 namespace {
@@ -53,6 +54,18 @@ RUN_ON(Cuda, specs_of("cuda"));
 
 TEST_P(Cuda, AutoPrefersIt) {
   EXPECT_STREQ(strake_policy_backend(open_policy("auto").get()), "cuda");
+}
+
+TEST_P(Cuda, TakesADeviceNumber) {
+  const OwnedPolicy numbered = open_policy("cuda:" + std::to_string(device()));
+  EXPECT_TRUE(scans({numbered.get()}, sum(STRAKE_U32), kInclusive, {{kCount}}));
+}
+
+TEST_P(Cuda, WithNoNvrtcOnlyAutoFallsBack) {
+  const TemporaryFolder empty;
+  EXPECT_EQ(
+      run_child({"backend", "cuda", "auto"}, {"STRAKE_NVRTC=" + empty.path() + "/absent"}).out,
+      "STRAKE_ERROR_UNAVAILABLE\ncpu\n");
 }
 
 TEST_P(Cuda, RefusesBadSpecs) {

@@ -42,6 +42,13 @@ TEST_P(SanitizeFill, Rows) {
                      {pattern(12), 4, {3, 7, 50}, {-8000, 1024, 12}}});
 }
 
+TEST_P(SanitizeFill, RowsOfEachAlignmentAndManyDimensions) {
+  for (const int64_t size : {1, 2, 4, 8, 16})
+    expect_each_alone({{pattern(size), size_t(size), {33, 7}, {9 * size, size}}});
+  expect_each_alone({{pattern(100), 0, {5, 3}, {301, 100}},
+                     {pattern(4), 0, {2, 2, 2, 2, 3}, {400, 180, 80, 36, 8}}});
+}
+
 class SanitizeTransform : public Sanitize {};
 RUN_ON(SanitizeTransform, transform_path_specs());
 
@@ -56,6 +63,24 @@ TEST_P(SanitizeTransform, AlignedAndMutuallyMisaligned) {
         EXPECT_TRUE(transforms(target(), source, "minus", {a, b}, {expected}, {step, 2 * step, 0}));
       EXPECT_TRUE(transforms(target(), source, "minus", {a, b}, {expected}, {1, 1, 1}));
     }
+}
+
+TEST_P(SanitizeTransform, MutuallyMisalignedOutputs) {
+  const Items in = random_bits(STRAKE_U16, 5001, 1);
+  EXPECT_TRUE(transforms(target(), "void both(int x, uint8_t *a, float *b) { *a = x; *b = x; }",
+                         "both", {in}, {convert(in, STRAKE_U8), convert(in, STRAKE_F32)},
+                         {1, 2, 3}));
+}
+
+TEST_P(SanitizeTransform, ParallelFor) {
+  constexpr size_t kCount = 5001;
+  const Buffer out = output(STRAKE_U32, kCount);
+  const uint32_t step = 3;
+  ASSERT_TRUE(succeeds(run(transform_args(
+      kCount, "void put(uint64_t i, uint32_t step, uint32_t *to) { to[i] = step * i; }", "put",
+      {strake_index(), strake_value(STRAKE_U32, &step), strake_pointer(STRAKE_U32, out.data())},
+      {}))));
+  EXPECT_TRUE(out.holds(tabulate(STRAKE_U32, kCount, [](size_t i) { return 3 * i; })));
 }
 
 TEST_P(SanitizeTransform, Structs) {
@@ -117,6 +142,37 @@ TEST_P(SanitizeScan, MapFinishAndStrides) {
   ASSERT_TRUE(succeeds(run(args)));
   EXPECT_TRUE(
       out.holds(tabulate(STRAKE_I32, kCount, [](size_t i) { return 4 * (kCount - 1 - i); })));
+}
+
+class SanitizeScanViews : public Sanitize {};
+RUN_ON(SanitizeScanViews, all_specs());
+
+TEST_P(SanitizeScanViews, TwoArraysReducedIntoMemory) {
+  constexpr size_t kCount = 20001;
+  const Buffer a = upload(tabulate(STRAKE_U8, kCount, [](size_t) { return 2; }), 3);
+  const Buffer b = upload(tabulate(STRAKE_I32, kCount, [](size_t) { return 5; }), 4);
+  const Buffer carry = upload(numbers(STRAKE_I64, {7}));
+  strake_scan_args args = scan_args(kCount, {a.view(), b.view()}, {});
+  args.source = "int product(int a, int b) { return a * b; }";
+  args.map = "product";
+  args.accumulator = STRAKE_I64;
+  args.init = args.total = carry.view();
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_TRUE(carry.holds(numbers(STRAKE_I64, {7 + 10 * kCount})));
+}
+
+TEST_P(SanitizeScanViews, NoArrayToLoad) {
+  constexpr size_t kCount = 20001;
+  const Buffer out = output(STRAKE_U32, kCount, 4);
+  ASSERT_TRUE(succeeds(run(scan_args(kCount, {strake_index()}, out.view()))));
+  EXPECT_TRUE(out.holds(tabulate(STRAKE_U32, kCount, [](size_t i) { return i * (i + 1) / 2; })));
+}
+
+TEST_P(SanitizeScanViews, TheMostAlignedStruct) {
+  Operator op = scramble(256);
+  op.type = define_type("blob", 256, STRAKE_MAX_TYPE_ALIGN);
+  op.source.insert(op.source.find("{ word w"), "__attribute__((aligned(128))) ");
+  EXPECT_TRUE(scans(target(), op, kExclusiveWithInitAndTotal, {{1}, {1001, 1, 0}}));
 }
 
 class SanitizeLongScan : public Sanitize {};
