@@ -1,7 +1,7 @@
 set(STRAKE_BENCH_MARCH native CACHE STRING "The CPU peers' -march value")
 set(STRAKE_BENCH_CCCL "" CACHE PATH "A CCCL install or checkout to use instead of the toolkit's")
 option(STRAKE_BENCH_TBB "Compare with TBB and std::execution if TBB is found" ON)
-option(STRAKE_BENCH_BUNDLE "Copy the libraries that strake-bench needs to lib/, to run elsewhere" OFF)
+option(STRAKE_BENCH_BUNDLE "Copy Google Benchmark and TBB beside strake-bench" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 find_package(benchmark REQUIRED)

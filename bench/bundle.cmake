@@ -1,5 +1,5 @@
-# strake-bench already looks in lib/ for Strake. Other machines may lack these, or have other
-# versions.
+# Another machine may lack these libraries, or have other versions.
+set_property(TARGET strake-bench APPEND PROPERTY BUILD_RPATH "$ORIGIN")
 foreach(library benchmark::benchmark TBB::tbb)
   if(NOT TARGET ${library})
     continue()
@@ -9,6 +9,6 @@ foreach(library benchmark::benchmark TBB::tbb)
     add_custom_command(
       TARGET strake-bench POST_BUILD
       COMMAND "${CMAKE_COMMAND}" -E copy_if_different "$<TARGET_FILE:${library}>"
-              "$<TARGET_FILE_DIR:strake>/$<TARGET_SONAME_FILE_NAME:${library}>")
+              "$<TARGET_FILE_DIR:strake-bench>/$<TARGET_SONAME_FILE_NAME:${library}>")
   endif()
 endforeach()

@@ -66,7 +66,9 @@ def cost_text(cell: Cell, counter: str) -> str:
 
 def markdown_row(cell: Cell) -> list[str]:
     def figure(counter: str, digits: int) -> str:
-        return f"{cell.counters[counter]:.{digits}f}" if counter in cell.counters else ""
+        return (
+            f"{cell.counters[counter]:.{digits}f}" if counter in cell.counters else ""
+        )
 
     best, rival = cell.ratio("vs_best"), cell.ratio("vs_rival")
     return [
@@ -91,20 +93,28 @@ def print_markdown(facts: str, cells: list[Cell]) -> None:
         print("", *notes, sep="\n")
 
 
-def find_sweeps(ratios: dict[str, float], cells: list[Cell]) -> dict[str, dict[int, float]]:
+def find_sweeps(
+    ratios: dict[str, float], cells: list[Cell]
+) -> dict[str, dict[int, float]]:
     """The ratio at each size, for the families that have enough sizes to make a line."""
     families: dict[str, dict[int, float]] = {}
     for cell in cells:
         if cell.size and cell.name in ratios:
             families.setdefault(cell.family, {})[cell.size] = ratios[cell.name]
-    return {name: points for name, points in families.items() if len(points) >= SHORTEST_SWEEP}
+    return {
+        name: points
+        for name, points in families.items()
+        if len(points) >= SHORTEST_SWEEP
+    }
 
 
 def draw_sweeps(axes: "Axes", sweeps: dict[str, dict[int, float]]) -> None:
     for name, points in sweeps.items():
         axes.plot(*zip(*sorted(points.items()), strict=True), marker=".", label=name)
     axes.set_xscale("log", base=2)
-    ticks = {n * unit: f"{n} {name}" for name, unit in BYTES_IN.items() for n in (1, 32)}
+    ticks = {
+        n * unit: f"{n} {name}" for name, unit in BYTES_IN.items() for n in (1, 32)
+    }
     largest = max(max(points) for points in sweeps.values())
     ticks = {size: label for size, label in ticks.items() if size <= largest}
     axes.set_xticks(list(ticks), list(ticks.values()))
@@ -116,7 +126,9 @@ def draw_sweeps(axes: "Axes", sweeps: dict[str, dict[int, float]]) -> None:
 def draw_bars(axes: "Axes", ratios: dict[str, float]) -> None:
     values = list(ratios.values())
     colours = [AHEAD if ratio >= 1 else BEHIND for ratio in values]
-    bars = axes.barh(list(ratios), [ratio - 1 for ratio in values], left=1, color=colours)
+    bars = axes.barh(
+        list(ratios), [ratio - 1 for ratio in values], left=1, color=colours
+    )
     axes.bar_label(bars, [f"{ratio:.2f}" for ratio in values], padding=3)
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter("{x:g}")
@@ -136,15 +148,26 @@ def write_plot(path: Path, facts: str, cells: list[Cell]) -> None:
     if not ratios:
         raise ValueError("no cell has a speed to compare with a peer's")
     sweeps = find_sweeps(ratios, cells)
-    swept = {cell.name for cell in cells if cell.family in sweeps and cell.size != BYTES_IN["GiB"]}
+    swept = {
+        cell.name
+        for cell in cells
+        if cell.family in sweeps and cell.size != BYTES_IN["GiB"]
+    }
     bars = {name: ratio for name, ratio in ratios.items() if name not in swept}
 
     # A fixed salt and no date, so that the same figures give the same file.
-    matplotlib.rcParams.update({"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": "strake"})
-    heights = {"sweeps": 3.0 if sweeps else 0, "bars": 0.8 + 0.18 * len(bars) if bars else 0}
+    matplotlib.rcParams.update(
+        {"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": "strake"}
+    )
+    heights = {
+        "sweeps": 3.0 if sweeps else 0,
+        "bars": 0.8 + 0.18 * len(bars) if bars else 0,
+    }
     heights = {name: height for name, height in heights.items() if height}
     figure = Figure(figsize=(8, sum(heights.values())), layout="constrained")
-    panels = figure.subplots(len(heights), squeeze=False, height_ratios=list(heights.values()))
+    panels = figure.subplots(
+        len(heights), squeeze=False, height_ratios=list(heights.values())
+    )
     if sweeps:
         draw_sweeps(panels[0, 0], sweeps)
     if bars:
@@ -158,7 +181,9 @@ def main() -> None:
     parser.add_argument("json", type=Path, help="written by strake-bench --json")
     parser.add_argument("--svg", type=Path, metavar="FILE", help="write the plot")
     parser.add_argument("--markdown", action="store_true", help="print the table")
-    parser.add_argument("--filter", default="", metavar="REGEX", help="only the cells that match")
+    parser.add_argument(
+        "--filter", default="", metavar="REGEX", help="only the cells that match"
+    )
     arguments = parser.parse_args()
     if not arguments.svg and not arguments.markdown:
         parser.error("give --svg, --markdown or both")

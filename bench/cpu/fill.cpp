@@ -13,7 +13,7 @@ Result measure(strake_policy *policy, size_t n) {
   Array<T> output(n);
   T *out = output.data();
   const auto value = static_cast<T>(0x0123456789ABCDEF);  // no memset can store it
-  const auto item = [value](size_t) { return value; };
+  const auto item = [=](size_t) { return value; };
 
   Race race;
   race.bytes_moved = output.bytes();

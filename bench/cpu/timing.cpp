@@ -1,5 +1,6 @@
 #include "cpu/timing.h"
 
+#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <fstream>
@@ -46,10 +47,15 @@ double time_short_calls(const std::function<void()> &call) {
   return median_over(2ms, call);
 }
 
+// One busy core elsewhere can stall an OpenMP team for a whole round, at 8 ms a call.
+double fastest(const std::vector<double> &rounds) {
+  return *std::min_element(rounds.begin(), rounds.end());
+}
+
 }  // namespace
 
 Timing timing_for(size_t n) {
-  return n > 10'000'000 ? Timing{3, time_long_call} : Timing{7, time_short_calls};
+  return n > 10'000'000 ? Timing{3, time_long_call, fastest} : Timing{7, time_short_calls, fastest};
 }
 
 }  // namespace bench::cpu

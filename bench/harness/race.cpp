@@ -24,7 +24,7 @@ std::vector<Score> time_in_turn(const std::vector<Contender> &contenders, const 
   }
   std::vector<Score> scores;
   for (size_t i = 0; i < contenders.size(); i++)
-    scores.push_back({contenders[i].name, median(samples[i])});
+    scores.push_back({contenders[i].name, timing.summary(samples[i])});
   return scores;
 }
 

@@ -9,9 +9,13 @@
 
 namespace bench {
 
+double median(std::vector<double> values);
+double wall_seconds(const std::function<void()> &call);
+
 struct Timing {
   int rounds;
   std::function<double(const std::function<void()> &call)> seconds_for;
+  std::function<double(std::vector<double> rounds)> summary = median;
 };
 
 // `turn` is 0 for the checked call and new for each timed one, so that it can pick cold data.
@@ -42,11 +46,8 @@ struct Race {
   void add_peer(std::string name, Call call);
   void add_rival(std::string name, Call call);
 
-  // Median times. Throws if Strake or the limit is wrong.
+  // Throws if Strake or the limit is wrong.
   Result run(const Timing &timing) const;
 };
-
-double median(std::vector<double> values);
-double wall_seconds(const std::function<void()> &call);
 
 }  // namespace bench
