@@ -37,8 +37,8 @@ target_compile_definitions(strake_private INTERFACE _GNU_SOURCE
 # A fused multiply-add would give other bits than the other backends.
 target_compile_options(strake_private INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>)
 
-file(GLOB sources CONFIGURE_DEPENDS algorithms/*.c policy/*.c tuning/*.c backend/*.c backend/jit/*.c
-     backend/host/*.c backend/seq/*.c backend/cpu/*.c)
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.c policy/*.c tuning/*.c tuning/tuner/*.c
+     backend/*.c backend/jit/*.c backend/host/*.c backend/seq/*.c backend/cpu/*.c)
 add_library(strake_objects OBJECT ${sources})
 target_link_libraries(strake_objects PRIVATE strake_private)
 set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
@@ -65,6 +65,14 @@ foreach(library strake strake_static)
   target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   add_library(strake::${library} ALIAS ${library})
 endforeach()
+
+add_executable(strake-tune tools/tune.c)
+target_compile_definitions(strake-tune PRIVATE _GNU_SOURCE)
+target_link_libraries(strake-tune PRIVATE strake::strake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples)
+endif()
 
 if(STRAKE_TESTS)
   enable_language(CXX)

@@ -20,3 +20,9 @@ static const strake_backend strake_cuda_backend = {
 
 const strake_backend *const strake_builtin_backends[] = {&strake_seq_backend, &strake_cpu_backend,
                                                          &strake_cuda_backend, NULL};
+
+const strake_tunable *const strake_builtin_tunables[] = {&strake_cpu_tunable,
+#if STRAKE_HAVE_CUDA
+                                                         &strake_cuda_tunable,
+#endif
+                                                         NULL};

@@ -5,6 +5,7 @@
 #include <strake/backend.h>
 
 #include "tuning/lookup.h"
+#include "tuning/tuner/tunable.h"
 
 typedef struct strake_cpu_policy {
   strake_policy base;
@@ -15,6 +16,7 @@ typedef struct strake_cpu_policy {
 } strake_cpu_policy;
 
 extern const strake_backend strake_cpu_backend;
+extern const strake_tunable strake_cpu_tunable;
 
 /* Makes a cpu policy go by `tuning`, which it retains. No call may be running on the policy. */
 strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning);

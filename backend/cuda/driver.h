@@ -8,6 +8,11 @@
 
 #include "backend/cuda/library.h"
 
+/* The newer version has the same prototype, but drivers before 12.8 lack it. */
+#undef cuEventElapsedTime
+CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start,
+                                    CUevent end);  // NOLINT(readability-redundant-declaration)
+
 #define STRAKE_DRIVER_FUNCTIONS(X)     \
   X(cuInit)                            \
   X(cuDriverGetVersion)                \
@@ -40,6 +45,10 @@
   X(cuMemsetD2D8Async)                 \
   X(cuMemsetD2D16Async)                \
   X(cuMemsetD2D32Async)                \
+  X(cuEventCreate)                     \
+  X(cuEventDestroy)                    \
+  X(cuEventRecord)                     \
+  X(cuEventElapsedTime)                \
   X(cuLibraryLoadData)                 \
   X(cuLibraryUnload)                   \
   X(cuLibraryGetKernel)                \

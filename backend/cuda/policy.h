@@ -9,6 +9,7 @@
 #include "backend/cuda/plan.h"
 #include "backend/cuda/results.h"
 #include "backend/cuda/scratch.h"
+#include "tuning/tuner/tunable.h"
 
 typedef struct strake_cuda_policy {
   strake_policy base;
@@ -26,6 +27,7 @@ typedef struct strake_cuda_policy {
 } strake_cuda_policy;
 
 extern const strake_backend strake_cuda_backend;
+extern const strake_tunable strake_cuda_tunable;
 
 strake_status strake_cuda_sync(strake_policy *policy);
 strake_status strake_cuda_alloc(strake_policy *policy, size_t bytes, void **memory);

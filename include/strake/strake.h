@@ -5,6 +5,7 @@
 #include <strake/algorithms.h>
 #include <strake/policy.h>
 #include <strake/status.h>
+#include <strake/tune.h>
 #include <strake/view.h>
 
 #endif

@@ -1,0 +1,13 @@
+/* Elapsed time, from an arbitrary start. */
+#ifndef STRAKE_POLICY_CLOCK_H
+#define STRAKE_POLICY_CLOCK_H
+
+#include <time.h>
+
+static inline double strake_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+#endif

@@ -1,0 +1,99 @@
+// Runs every row of every shipped GPU table that this GPU is able to.
+#include <set>
+
+#include "support/checks.h"
+#include "support/process.h"
+#include "tuning_rows.h"
+
+extern "C" {
+#include "embedded.h"
+}
+
+namespace strake_test {
+namespace {
+
+// Rows that differ only in their target or size range give the same kernels, so one stands for all.
+std::vector<std::string> distinct_rows() {
+  std::vector<std::string> texts;
+  std::set<std::string> seen;
+  for (const char *const *table = strake_table_files; *table; table += 2) {
+    for (strake_row row : parse_rows(table[1]).rows) {
+      if (row.target == STRAKE_TARGET_CPU) continue;
+      row.size = {0, UINT64_MAX};
+      row.measured_on[0] = '\0';
+      const std::string text = row_text(row);
+      if (seen.insert(text.substr(text.find(' '))).second) texts.push_back(text);
+    }
+  }
+  return texts;
+}
+
+Operator operator_for(strake_range item) {
+  const auto fits = [&](size_t size) { return item.least <= size && size <= item.most; };
+  if (fits(8)) return affine_u32();
+  if (fits(4)) return sum(STRAKE_F32);
+  if (fits(2)) return sum(STRAKE_U16);
+  if (fits(1)) return sum(STRAKE_U8);
+  for (const size_t size : {3, 12, 16, 24, 100})
+    if (fits(size)) return scramble(size);
+  throw std::out_of_range("no operator has an item in that range");
+}
+
+AssertionResult runs(Target target, const strake_row &row) {
+  const size_t item = std::clamp<size_t>(4, row.item.least, row.item.most);
+  if (row.algorithm == STRAKE_FILL)
+    return fills(target, {{pattern(item), 0, {100001}, {}}, {pattern(item), 1, {33}, {}}});
+  if (row.algorithm == STRAKE_FILL_ROWS)
+    return fills(target, {{pattern(item), 0, {1001, 12}, {int64_t(16 * item), int64_t(item)}}});
+  if (row.algorithm == STRAKE_SCAN) {
+    const Operator op = operator_for(row.item);
+    return scans(target, op, kInclusive,
+                 {{1}, {1000, 1, 0}, {(size_t{8} << 20) / strake_type_size(op.type) + 1}});
+  }
+  const Items items = random_bits(item == 1   ? STRAKE_U8
+                                  : item == 2 ? STRAKE_U16
+                                  : item <= 4 ? STRAKE_U32
+                                              : STRAKE_U64,
+                                  100001, 1);
+  return transforms(target, nullptr, nullptr, {items}, {items}, {1, 0});
+}
+
+// The parts let shards share the work.
+constexpr size_t kParts = 8;
+
+class EveryRow : public PolicyTest {
+ protected:
+  static void run_part(size_t part) {
+    const TemporaryFolder folder;
+    const std::string file = folder.path() + "/row";
+    const std::vector<std::string> texts = distinct_rows();
+    size_t ran = 0;
+    for (size_t i = part; i < texts.size(); i += kParts) {
+      write_file(file, "format 1\n" + texts[i]);
+      const strake_row row = parse_rows(read_file(file)).rows.at(0);
+      const uint32_t sm = row.target == STRAKE_TARGET_ANY_GPU ? 75 : row.target;
+      strake_policy *opened = nullptr;
+      const strake_status status = strake_policy_open(
+          ("cuda:sm=" + std::to_string(sm) + ",tuning=" + file).c_str(), &opened);
+      const OwnedPolicy owned(opened);
+      if (status == STRAKE_ERROR_UNSUPPORTED) continue;  // for a newer SM
+      ASSERT_TRUE(succeeds(status));
+      EXPECT_TRUE(runs({opened}, row)) << texts[i];
+      ran++;
+    }
+    EXPECT_GT(ran, 0U);
+  }
+};
+RUN_ON(EveryRow, specs_of("cuda"));
+
+TEST_P(EveryRow, Part0) { run_part(0); }
+TEST_P(EveryRow, Part1) { run_part(1); }
+TEST_P(EveryRow, Part2) { run_part(2); }
+TEST_P(EveryRow, Part3) { run_part(3); }
+TEST_P(EveryRow, Part4) { run_part(4); }
+TEST_P(EveryRow, Part5) { run_part(5); }
+TEST_P(EveryRow, Part6) { run_part(6); }
+TEST_P(EveryRow, Part7) { run_part(7); }
+
+}  // namespace
+}  // namespace strake_test

@@ -1,0 +1,191 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "algorithms/arguments.h"
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+#include "policy/types.h"
+#include "tuning/tuner/save.h"
+#include "tuning/tuner/search.h"
+
+enum {
+  DEFAULT_BUDGET = 60,
+  MAX_CELLS = STRAKE_ALGORITHM_COUNT * STRAKE_MAX_BANDS * STRAKE_MAX_BANDS
+};
+
+typedef struct cell_list {
+  strake_cell cells[MAX_CELLS];
+  size_t count;
+} cell_list;
+
+static strake_status check_args(const strake_tune_args *args) {
+  if (!(args->budget_seconds >= 0)) return STRAKE_INVALID("budget_seconds is negative or NaN");
+  bool is_known = !args->algorithm;
+  for (size_t a = 0; a < STRAKE_ALGORITHM_COUNT && !is_known; a++)
+    is_known = strcmp(args->algorithm, strake_algorithm_names[a]) == 0;
+  if (!is_known)
+    return STRAKE_INVALID("algorithm: \"%.80s\" is not fill, fill_rows, transform or scan",
+                          args->algorithm);
+  if (!args->type)
+    return args->source || args->op || args->sample
+               ? STRAKE_INVALID("type must be set with source, op or sample")
+               : STRAKE_OK;
+
+  const size_t size = strake_type_size(args->type);
+  if (!size) return STRAKE_INVALID("type: unknown type %u", args->type);
+  if (size > STRAKE_MAX_ACCUMULATOR_SIZE)
+    return STRAKE_UNSUPPORTED("type: %zu bytes is past a scan's limit of %d", size,
+                              STRAKE_MAX_ACCUMULATOR_SIZE);
+  if (args->algorithm && strcmp(args->algorithm, "scan") != 0)
+    return STRAKE_INVALID("algorithm: only a scan can be tuned for one type");
+  if (args->sample && (args->sample_count == 0 || args->sample_count > PTRDIFF_MAX / size))
+    return STRAKE_INVALID("sample_count is 0, or overflows");
+  if (strlen(strake_type_name(args->type)) >= STRAKE_ROW_TEXT_SIZE ||
+      (args->op && strlen(args->op) >= STRAKE_ROW_TEXT_SIZE))
+    return STRAKE_UNSUPPORTED("type or op: a row holds names of at most %d characters",
+                              STRAKE_ROW_TEXT_SIZE - 1);
+  return STRAKE_OK;
+}
+
+static strake_status add_cell(const strake_tuner *tuner, const strake_tune_args *args,
+                              strake_algorithm algorithm, strake_band item, strake_band size,
+                              cell_list *list) {
+  strake_cell cell = {.workload = {.algorithm = algorithm,
+                                   .item = item.measured,
+                                   .size = size.measured,
+                                   .type = args->type,
+                                   .source = args->source,
+                                   .op = args->op}};
+  STRAKE_TRY(strake_workload_complete(tuner->arrays.bytes, &cell.workload));
+  if (cell.workload.size <= size.range.least)
+    return STRAKE_OK; /* the arrays are too small for it */
+
+  strake_call call = {algorithm, item.measured, cell.workload.size, NULL, NULL};
+  if (args->type) {
+    /* Rows go by the accumulator, and a storage type's is float. */
+    const strake_type accumulator = strake_type_widened(args->type);
+    item.range.least = item.range.most = call.item = strake_type_size(accumulator);
+    call.type = strake_type_name(accumulator);
+    call.op = args->op ? args->op : "+";
+  }
+  cell.best = (strake_row){.target = tuner->hardware.target,
+                           .algorithm = algorithm,
+                           .item = item.range,
+                           .size = size.range,
+                           .file = "candidate"};
+  memcpy(cell.best.settings, strake_tuning_find(tuner->hardware.tuning, &call)->settings,
+         sizeof cell.best.settings);
+  snprintf(cell.best.type, sizeof cell.best.type, "%s", call.type ? call.type : "");
+  snprintf(cell.best.op, sizeof cell.best.op, "%s", call.op ? call.op : "");
+  memcpy(cell.best.measured_on, tuner->hardware.name, sizeof cell.best.measured_on);
+  list->cells[list->count++] = cell;
+  return STRAKE_OK;
+}
+
+/* Scans come first, since they gain the most from a short budget. */
+static strake_status list_cells(const strake_tuner *tuner, const strake_tune_args *args,
+                                cell_list *list) {
+  const strake_band own_items[] = {{.measured = strake_type_size(args->type)}, {.measured = 0}};
+  const char *only = args->type ? "scan" : args->algorithm;
+  for (size_t i = 0; i < STRAKE_ALGORITHM_COUNT; i++) {
+    const strake_algorithm algorithm =
+        (strake_algorithm)((STRAKE_SCAN + i) % STRAKE_ALGORITHM_COUNT);
+    const strake_grid *grid = tuner->space->grids[algorithm];
+    if (!grid || (only && strcmp(only, strake_algorithm_names[algorithm]) != 0)) continue;
+    for (const strake_band *item = args->type ? own_items : grid->items; item->measured; item++)
+      for (const strake_band *size = grid->sizes; size->measured; size++)
+        STRAKE_TRY(add_cell(tuner, args, algorithm, *item, *size, list));
+  }
+  return list->count
+             ? STRAKE_OK
+             : STRAKE_UNSUPPORTED("algorithm: %s has nothing to tune on this backend", only);
+}
+
+/* Every cell gets a step before any gets its next, so a short budget still spreads. */
+static strake_status search_cells(const strake_tuner *tuner, const strake_tune_args *args,
+                                  double budget, cell_list *list) {
+  const size_t steps = STRAKE_SEARCH_STEPS * list->count;
+  for (size_t done = 0; done < steps; done++) {
+    const double spent = 1 - (tuner->deadline - strake_seconds()) / budget,
+                 share = (double)done / (double)steps;
+    if (spent >= 1 && done > 0) break;
+    if (args->progress)
+      args->progress(args->context, spent >= 1 ? 1 : spent > share ? spent : share);
+    const strake_status status =
+        strake_search_step(tuner, (unsigned)(done / list->count), &list->cells[done % list->count]);
+    /* With no C compiler, the cells that need none are still worth having. */
+    if (status != STRAKE_ERROR_UNAVAILABLE || args->type) STRAKE_TRY(status);
+  }
+  if (args->progress) args->progress(args->context, 1);
+  return STRAKE_OK;
+}
+
+static void report_cell(const strake_tune_args *args, const strake_cell *cell) {
+  char line[1024] = "";
+  FILE *text = fmemopen(line, sizeof line - 1, "w");
+  if (!text) return;
+  strake_row_write(&cell->best, text);
+  fclose(text);
+  args->report(args->context, &(strake_tuned_row){line, cell->seconds_before, cell->seconds,
+                                                  cell->candidates, cell->rejected});
+}
+
+static strake_status save_cells(const char *path, const strake_tune_args *args,
+                                const cell_list *list) {
+  strake_row_list rows = {NULL, 0};
+  strake_status status = STRAKE_OK;
+  for (size_t i = 0; i < list->count && status == STRAKE_OK; i++)
+    if (list->cells[i].seconds_before > 0) status = strake_rows_append(&rows, &list->cells[i].best);
+  if (status == STRAKE_OK) status = strake_save_rows(path, &rows);
+  free(rows.rows);
+  for (size_t i = 0; i < list->count && status == STRAKE_OK && args->report; i++)
+    if (list->cells[i].seconds_before > 0) report_cell(args, &list->cells[i]);
+  return status;
+}
+
+static strake_status tune(strake_tuner *tuner, const strake_tune_args *args, const char *path,
+                          cell_list *list) {
+  const double budget = args->budget_seconds > 0 ? args->budget_seconds : DEFAULT_BUDGET;
+  tuner->deadline = strake_seconds() + budget;
+  STRAKE_TRY(strake_arrays_open(
+      tuner->policy, args->max_bytes ? args->max_bytes : tuner->space->array_bytes, args->sample,
+      args->sample_count * strake_type_size(args->type), &tuner->arrays));
+  strake_status status = list_cells(tuner, args, list);
+  if (status == STRAKE_OK) status = search_cells(tuner, args, budget, list);
+  if (status == STRAKE_OK) status = save_cells(path, args, list);
+  strake_arrays_close(tuner->policy, &tuner->arrays);
+  return status;
+}
+
+static strake_status choose_file(const char *file, char path[PATH_MAX]) {
+  if (file) {
+    const bool fits = *file && (size_t)snprintf(path, PATH_MAX, "%s", file) < PATH_MAX;
+    return fits ? STRAKE_OK : STRAKE_INVALID("file: the path is empty or too long");
+  }
+  if (strake_tuning_user_file(path) && strcmp(path, "none") != 0) return STRAKE_OK;
+  return STRAKE_INVALID("file must be set, since the environment names no tuning file");
+}
+
+strake_status strake_tune_sized(strake_policy *policy, const strake_tune_args *args, size_t size) {
+  if (!policy) return STRAKE_INVALID("policy is NULL");
+  strake_tune_args given;
+  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
+  STRAKE_TRY(check_args(&given));
+  strake_tuner tuner = {.policy = policy};
+  for (const strake_tunable *const *each = strake_builtin_tunables; *each; each++)
+    if ((*each)->backend == policy->backend) tuner.tunable = *each;
+  if (!tuner.tunable)
+    return STRAKE_UNSUPPORTED("policy: the %s backend has nothing to tune", policy->backend->name);
+  STRAKE_TRY(tuner.tunable->describe(policy, &tuner.hardware));
+  for (char *quote; (quote = strpbrk(tuner.hardware.name, "\"\r\n"));) *quote = ' ';
+  tuner.space = tuner.hardware.target == STRAKE_TARGET_CPU ? &strake_cpu_space : &strake_gpu_space;
+
+  char path[PATH_MAX];
+  STRAKE_TRY(choose_file(given.file, path));
+  STRAKE_TRY(strake_save_rows(path, &(strake_row_list){NULL, 0}));
+  cell_list *list = calloc(1, sizeof *list);
+  if (!list) return STRAKE_OUT_OF_MEMORY();
+  const strake_status status = tune(&tuner, &given, path, list);
+  free(list);
+  return status;
+}

@@ -1,0 +1,150 @@
+#include "tuning/tuner/workload.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+
+enum {
+  SMALLEST_ARRAY = 64 << 10,
+  SEED_ITEMS = 16381,
+  MAX_PATTERN = 1024,
+  ROWS_FOOTPRINT = 64 << 20
+};
+
+static strake_status allocate_arrays(strake_policy *policy, strake_arrays *arrays) {
+  STRAKE_TRY(strake_alloc(policy, arrays->bytes, (void **)&arrays->in));
+  STRAKE_TRY(strake_alloc(policy, arrays->bytes, (void **)&arrays->out));
+  return strake_alloc(policy, arrays->bytes + STRAKE_NOTES_BYTES, (void **)&arrays->expected);
+}
+
+void strake_arrays_close(strake_policy *policy, strake_arrays *arrays) {
+  strake_free(policy, arrays->in);
+  strake_free(policy, arrays->out);
+  strake_free(policy, arrays->expected);
+  arrays->in = arrays->out = arrays->expected = NULL;
+}
+
+static strake_status repeat(strake_policy *policy, const void *sample, size_t bytes,
+                            const strake_arrays *arrays) {
+  size_t done = strake_min(bytes, arrays->bytes);
+  STRAKE_TRY(strake_copy(policy, arrays->in, sample, done));
+  for (; done < arrays->bytes; done *= 2)
+    STRAKE_TRY(
+        strake_copy(policy, arrays->in + done, arrays->in, strake_min(done, arrays->bytes - done)));
+  return STRAKE_OK;
+}
+
+/* As doubles and as integers, these bits are harmless too. */
+static strake_status repeat_floats(strake_policy *policy, const strake_arrays *arrays) {
+  float *floats = malloc(SEED_ITEMS * sizeof *floats);
+  if (!floats) return STRAKE_OUT_OF_MEMORY();
+  uint32_t random = 1;
+  for (size_t i = 0; i < SEED_ITEMS; i++) {
+    random = random * 1664525 + 1013904223;
+    floats[i] = 0.99F + (float)(random >> 8) * 0x1p-24F * 0.02F;
+  }
+  const strake_status status = repeat(policy, floats, SEED_ITEMS * sizeof *floats, arrays);
+  free(floats);
+  return status;
+}
+
+strake_status strake_arrays_open(strake_policy *policy, size_t bytes, const void *sample,
+                                 size_t sample_bytes, strake_arrays *arrays) {
+  *arrays = (strake_arrays){.bytes = strake_max(bytes, SMALLEST_ARRAY)};
+  strake_status status;
+  while ((status = allocate_arrays(policy, arrays)) == STRAKE_ERROR_MEMORY &&
+         arrays->bytes / 2 >= SMALLEST_ARRAY) {
+    strake_arrays_close(policy, arrays);
+    arrays->bytes /= 2;
+  }
+  if (status == STRAKE_OK)
+    status = sample ? repeat(policy, sample, sample_bytes, arrays) : repeat_floats(policy, arrays);
+  if (status != STRAKE_OK) strake_arrays_close(policy, arrays);
+  return status;
+}
+
+static strake_status choose_type(strake_workload *workload) {
+  static const strake_type builtin[] = {
+      [1] = STRAKE_U8, [2] = STRAKE_U16, [4] = STRAKE_F32, [8] = STRAKE_F64};
+  static const char *const adders[] = {
+      [1] = "uint8_t add(uint8_t a, uint8_t b) { return a + b; }",
+      [2] = "uint16_t add(uint16_t a, uint16_t b) { return a + b; }",
+      [4] = "float add(float a, float b) { return a + b; }",
+      [8] = "double add(double a, double b) { return a + b; }",
+      [12] =
+          "typedef struct { float x, y, z; } triple;"
+          "triple add(triple a, triple b) { return (triple){a.x + b.x, a.y + b.y, a.z + b.z}; }",
+      [16] =
+          "typedef struct { double x, y; } couple;"
+          "couple add(couple a, couple b) { return (couple){a.x + b.x, a.y + b.y}; }"};
+  const size_t item = workload->item;
+  if (workload->algorithm == STRAKE_TRANSFORM || item > 8) {
+    workload->source = adders[item];
+    workload->op = "add";
+  }
+  if (item > 8)
+    return strake_type_define(item == 12 ? "triple" : "couple", item, item == 12 ? 4 : 8,
+                              &workload->type);
+  workload->type = builtin[item];
+  return STRAKE_OK;
+}
+
+static size_t row_pitch(const strake_workload *workload) {
+  return 2 * strake_floor_power_of_two(workload->size);
+}
+
+strake_workload strake_workload_shrunk(strake_workload workload, size_t bytes) {
+  const bool has_rows = workload.algorithm == STRAKE_FILL_ROWS;
+  const size_t unit = has_rows ? row_pitch(&workload) : workload.item;
+  workload.footprint = strake_min(workload.footprint, bytes) / unit * unit;
+  if (!has_rows) workload.size = workload.footprint;
+  return workload;
+}
+
+strake_status strake_workload_complete(size_t array_bytes, strake_workload *workload) {
+  workload->footprint = workload->algorithm == STRAKE_FILL_ROWS ? ROWS_FOOTPRINT : workload->size;
+  *workload = strake_workload_shrunk(
+      *workload, array_bytes / (workload->algorithm == STRAKE_TRANSFORM ? 2 : 1));
+  return workload->type || workload->algorithm <= STRAKE_FILL_ROWS ? STRAKE_OK
+                                                                   : choose_type(workload);
+}
+
+size_t strake_workload_input_bytes(const strake_workload *workload) {
+  return workload->footprint * (workload->algorithm == STRAKE_TRANSFORM ? 2 : 1);
+}
+
+static strake_status run_fill(strake_policy *policy, const strake_workload *workload, char *out) {
+  /* Its last byte differs from the rest, so its period is its size. */
+  unsigned char value[MAX_PATTERN];
+  memset(value, 1, workload->item);
+  value[workload->item - 1] = 2;
+  const size_t items = workload->size / workload->item;
+  if (workload->algorithm == STRAKE_FILL)
+    return strake_fill_n(policy, out, items, value, workload->item);
+  const size_t extents[] = {workload->footprint / row_pitch(workload), items};
+  const int64_t strides[] = {(int64_t)row_pitch(workload), (int64_t)workload->item};
+  return strake_fill_nd(policy, out, 2, extents, strides, value, workload->item);
+}
+
+strake_status strake_workload_run(strake_policy *policy, const strake_workload *workload,
+                                  const char *in, char *out) {
+  const size_t n = workload->size / workload->item;
+  const strake_type type = workload->type;
+  if (workload->algorithm == STRAKE_SCAN)
+    return strake_scan(policy, &(strake_scan_args){.n = n,
+                                                   .source = workload->source,
+                                                   .op = workload->op,
+                                                   .in = {strake_array(type, in)},
+                                                   .out = strake_array(type, out)});
+  if (workload->algorithm == STRAKE_TRANSFORM)
+    return strake_transform(
+        policy, &(strake_transform_args){
+                    .n = n,
+                    .source = workload->source,
+                    .fn = workload->op,
+                    .in = {strake_array(type, in), strake_array(type, in + workload->footprint)},
+                    .out = {strake_array(type, out)}});
+  return run_fill(policy, workload, out);
+}
