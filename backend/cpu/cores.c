@@ -9,7 +9,12 @@
 
 #include "policy/arithmetic.h"
 
-enum { LINE_SIZE = 1024 };
+enum {
+  LINE_SIZE = 1024,
+  USUAL_LEVEL_2 = 1 << 20,
+  USUAL_LEVEL_3 = 32 << 20,
+  MOST_LEVEL_3 = 64 << 20
+};
 
 bool strake_cpu_affinity(strake_cpu_mask *mask) {
   return sched_getaffinity(getpid(), sizeof mask->sets, mask->sets) == 0;
@@ -80,6 +85,18 @@ size_t strake_cpu_cores(void) {
                                                 : sysconf(_SC_NPROCESSORS_ONLN);
   if (cores <= 1) return 1;
   return strake_min((size_t)cores, strake_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
+static size_t cache_size(const char *file, size_t usual) {
+  long long kibibytes[2];
+  read_numbers("/sys/devices/system/cpu/cpu0/cache", file, kibibytes);
+  return kibibytes[0] > 0 ? (size_t)kibibytes[0] << 10 : usual;
+}
+
+/* A server's third level is large, but serves many other cores and often other machines. */
+strake_cpu_caches strake_cpu_cache_sizes(void) {
+  return (strake_cpu_caches){cache_size("index2/size", USUAL_LEVEL_2),
+                             strake_min(cache_size("index3/size", USUAL_LEVEL_3), MOST_LEVEL_3)};
 }
 
 void strake_cpu_name(char *name, size_t size) {

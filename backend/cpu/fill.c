@@ -93,7 +93,7 @@ static strake_cpu_plan plan_fill(const strake_cpu_policy *cpu, const strake_fill
   const strake_call call = {.algorithm = job->rank ? STRAKE_FILL_ROWS : STRAKE_FILL,
                             .item = job->pattern_size,
                             .size = job->run_bytes};
-  strake_cpu_plan plan = strake_cpu_plan_call(cpu, call, items);
+  strake_cpu_plan plan = strake_cpu_plan_call(cpu, call, items, job->pattern_size);
   if (job->rank && job->run_bytes < SHORTEST_STREAMED_RUN) plan.stream = false;
   if (runs_may_overlap(job)) plan.threads = 1;
   return plan;

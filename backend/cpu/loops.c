@@ -35,3 +35,11 @@ strake_status strake_cpu_choose_loops(const char *isa, const strake_cpu_loops **
   }
   return STRAKE_INVALID("spec: isa=%.80s is not sse2, avx2 or avx512", isa);
 }
+
+const strake_cpu_loops *strake_cpu_integer_scan_loops(const strake_cpu_loops *best) {
+#if defined(__x86_64__)
+  /* The first Zen runs a 32-byte vector as two halves, and is slow to slide items between them. */
+  if (__builtin_cpu_is("znver1")) return &strake_cpu_baseline_loops;
+#endif
+  return best;
+}

@@ -40,4 +40,7 @@ extern const strake_cpu_loops strake_cpu_avx512_loops; /* on x86-64 */
 /* The loops that the spec's `isa` names, or for NULL the best that the processor can run. */
 strake_status strake_cpu_choose_loops(const char *isa, const strake_cpu_loops **loops);
 
+/* The best for integer scans, given the best for all else. */
+const strake_cpu_loops *strake_cpu_integer_scan_loops(const strake_cpu_loops *best);
+
 #endif

@@ -4,22 +4,40 @@
 
 #include "policy/arithmetic.h"
 #include "policy/environment.h"
+#include "policy/types.h"
 #include "tuning/cpu_settings.h"
 
-strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_call call, size_t n) {
-  size_t bytes;
-  if (__builtin_mul_overflow(n, call.item, &bytes)) bytes = SIZE_MAX;
+static size_t saturating_product(size_t a, size_t b) {
+  size_t product;
+  return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_call call, size_t n,
+                                     size_t footprint) {
+  const size_t bytes = saturating_product(n, call.item);
   if (call.size == 0) call.size = bytes;
   const strake_row *row = strake_tuning_find(policy->tuning, &call);
   const size_t worthwhile = strake_min(bytes / row->settings[STRAKE_CPU_THREAD_BYTES], n);
+  const size_t threads = strake_max(strake_min(worthwhile, policy->threads), 1);
+  /* An output that is still in the cache afterwards is worth more than what streaming saves. */
+  const size_t cached = policy->caches.shared + threads * policy->caches.per_core;
+  const size_t stream_from =
+      saturating_product(cached / 100, row->settings[STRAKE_CPU_STREAM_FROM]);
   return (strake_cpu_plan){.call = call,
                            .row = row,
                            .bytes = bytes,
-                           .threads = strake_max(strake_min(worthwhile, policy->threads), 1),
+                           .threads = threads,
                            .tile = row->settings[STRAKE_CPU_TILE],
-                           .stream = bytes >= row->settings[STRAKE_CPU_STREAM_FROM],
+                           .stream = saturating_product(n, footprint) >= stream_from,
                            .prefetch = call.algorithm == STRAKE_SCAN &&
                                        bytes >= row->settings[STRAKE_CPU_PREFETCH_FROM]};
+}
+
+size_t strake_cpu_footprint(const strake_view *views, size_t count) {
+  size_t bytes = 0;
+  for (size_t k = 0; k < count; k++)
+    bytes += strake_view_in_memory(views[k]) ? strake_type_size(views[k].type) : 0;
+  return bytes;
 }
 
 void strake_cpu_log_plan(const strake_cpu_plan *plan, const char *loops) {

@@ -14,8 +14,13 @@ typedef struct strake_cpu_plan {
   bool prefetch; /* in a scan */
 } strake_cpu_plan;
 
-/* For a call on `n` items. A call.size of 0 stands for all their bytes. */
-strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_call call, size_t n);
+/* For a call on `n` items, which touches `footprint` bytes of memory for each. A call.size of 0
+ * stands for n times call.item. */
+strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_call call, size_t n,
+                                     size_t footprint);
+
+/* The bytes in one item of each view that is in memory. */
+size_t strake_cpu_footprint(const strake_view *views, size_t count);
 
 /* Call it once the algorithm has struck out what it cannot do. */
 void strake_cpu_log_plan(const strake_cpu_plan *plan, const char *loops);

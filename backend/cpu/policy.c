@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cpu/cores.h"
 #include "backend/cpu/loops.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
@@ -42,8 +41,10 @@ static strake_status cpu_open(const strake_option *options, size_t count, strake
   }
   strake_cpu_policy wanted = {
       .base = {&strake_cpu_backend},
+      .caches = strake_cpu_cache_sizes(),
       .threads = threads ? threads : strake_min(strake_cpu_cores(), STRAKE_CPU_MAX_THREADS)};
   STRAKE_TRY(strake_cpu_choose_loops(isa, &wanted.loops));
+  wanted.integer_scan_loops = isa ? wanted.loops : strake_cpu_integer_scan_loops(wanted.loops);
   STRAKE_TRY(strake_tuning_load(STRAKE_TARGET_CPU, tuning_file, &wanted.tuning));
   const strake_status status = create(&wanted, policy);
   strake_tuning_release(wanted.tuning);

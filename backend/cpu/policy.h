@@ -4,13 +4,16 @@
 
 #include <strake/backend.h>
 
+#include "backend/cpu/cores.h"
 #include "tuning/lookup.h"
 #include "tuning/tuner/tunable.h"
 
 typedef struct strake_cpu_policy {
   strake_policy base;
   size_t threads;
+  strake_cpu_caches caches;
   const struct strake_cpu_loops *loops;
+  const struct strake_cpu_loops *integer_scan_loops;
   strake_tuning *tuning;
   struct strake_cpu_scratch *scratch;
 } strake_cpu_policy;

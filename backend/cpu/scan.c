@@ -13,7 +13,7 @@ enum { SHORTEST_TILE = 16 };
 
 static const char *const files[] = {strake_text_host_items, strake_text_cpu_interface,
                                     strake_text_cpu_memory, strake_text_cpu_views,
-                                    strake_text_cpu_pairs,  strake_text_cpu_quads,
+                                    strake_text_cpu_pairs,  strake_text_cpu_octets,
                                     strake_text_cpu_scan,   NULL};
 static const strake_kernel_text text = {
     .name = "cpu scan", .files = files, .constants = {"STRAKE_READS", "STRAKE_WRITES"}};
@@ -59,6 +59,10 @@ static void fit_plan(strake_cpu_plan *plan, strake_scan_setup *setup) {
   const strake_scan_job *job = setup->job;
   setup->tile_items =
       strake_max(strake_floor_power_of_two(plan->tile / setup->size), SHORTEST_TILE);
+  /* Smaller tiles cost more in all, so they are only for threads that would have none. */
+  while (setup->tile_items > SHORTEST_TILE && job->n / setup->tile_items <= plan->threads / 2 &&
+         plan->threads > 1)
+    setup->tile_items /= 2;
   setup->stream = plan->stream = plan->stream && can_stream(setup);
   setup->prefetch = plan->prefetch = plan->prefetch && job->in[0].kind == STRAKE_VIEW_ARRAY;
   plan->threads = strake_min(plan->threads, strake_max(job->n / setup->tile_items, 1));
@@ -114,14 +118,16 @@ strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *job)
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
   strake_scan_setup setup = {
       .job = job,
-      .loops = cpu->loops,
+      .loops = strake_type_is_integer(job->accumulator) ? cpu->integer_scan_loops : cpu->loops,
       .size = strake_type_size(job->accumulator),
       .stages_input = job->map || !holds_accumulators(job, job->in[0]),
       .stages_output = job->finish || (job->out.kind && !holds_accumulators(job, job->out))};
   STRAKE_TRY(find_operator(&setup));
-  strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), job->n);
+  const size_t footprint =
+      strake_cpu_footprint(job->in, job->inputs) + strake_cpu_footprint(&job->out, 1);
+  strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), job->n, footprint);
   fit_plan(&plan, &setup);
-  strake_cpu_log_plan(&plan, job->user_op ? "compiled" : cpu->loops->name);
+  strake_cpu_log_plan(&plan, job->user_op ? "compiled" : setup.loops->name);
 
   const size_t shared_bytes =
       plan.threads > 1 ? strake_scan_threads_bytes(&setup, plan.threads) : 0;

@@ -80,7 +80,9 @@ static strake_status compile(transform_run *run) {
 
 strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job) {
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
-  strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), job->n);
+  const size_t footprint =
+      strake_cpu_footprint(job->in, job->inputs) + strake_cpu_footprint(job->out, job->outputs);
+  strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), job->n, footprint);
   plan.stream = plan.stream && writes_whole_arrays(job) && !is_in_place(job);
   transform_run run = {.job = job, .loops = cpu->loops, .stream = plan.stream};
   if (job->source) STRAKE_TRY(compile(&run));

@@ -62,32 +62,35 @@ STRAKE_INLINE vector combine_integers(integer_kind kind, vector a, vector b) {
 }
 
 #define SLID(w, words) (WORDS + (w) - (words) % WORDS)
+#define MIDDLES(w, unused) ((w) % 4 / 2 * WORDS + 1 + (w) % 2)
 
 /* `items` moved up by a power of two of bytes, less than a vector, with the end of `earlier` coming
  * in below. */
 STRAKE_INLINE vector slide(vector earlier, vector items, size_t bytes) {
   if (bytes == 32) return SHUFFLE(vector_u32, earlier, items, SLID, 8);
   if (bytes == 16) return SHUFFLE(vector_u32, earlier, items, SLID, 4);
-  if (bytes == 4) return SHUFFLE(vector_u32, earlier, items, SLID, 1);
   const vector below = SHUFFLE(vector_u32, earlier, items, SLID, 2);
+  if (bytes == 4 && VECTOR_BYTES == 16) return SHUFFLE(vector_f32, below, items, MIDDLES, 0);
+  if (bytes == 4) return SHUFFLE(vector_u32, earlier, items, SLID, 1);
   /* SSE2 has no shuffle of single bytes, and AVX-512 none across a vector. */
   return bytes == 8 ? below : items << 8 * bytes | below >> (64 - 8 * bytes);
 }
 
-enum { WINDOW_STEPS = 6 };
+enum { WINDOW_STEPS = 6, PARTS = STRAKE_LINE / VECTOR_BYTES };
 
 typedef struct integer_scan {
   vector windows[WINDOW_STEPS]; /* at the vector before: [k] of those that are 2^k bytes long */
   vector prefixes;
 } integer_scan;
 
-STRAKE_INLINE vector scan_integer_vector(integer_kind kind, integer_scan *scan, vector items,
-                                         bool exclusive) {
-  vector window = items;
+/* `previous` is `items` slid by one item. */
+STRAKE_INLINE vector scan_integer_vector(integer_kind kind, integer_scan *scan, vector previous,
+                                         vector items, bool exclusive) {
+  vector window = combine_integers(kind, previous, items);
 #pragma GCC unroll 6
   for (size_t k = 0; k < WINDOW_STEPS; k++) {
     const size_t bytes = (size_t)1 << k;
-    if (bytes < kind.size || bytes >= VECTOR_BYTES) continue;
+    if (bytes <= kind.size || bytes >= VECTOR_BYTES) continue;
     const vector before = slide(scan->windows[k], window, bytes);
     scan->windows[k] = window;
     window = combine_integers(kind, before, window);
@@ -116,14 +119,22 @@ STRAKE_INLINE uint64_t scan_integer_lines(integer_kind kind, strake_cpu_level le
                                           bool stream) {
   const vector none = broadcast(kind, kind.identity);
   integer_scan scan = {{none, none, none, none, none, none}, broadcast(kind, prefix)};
-  for (; at < end; at += STRAKE_LINE) {
+  for (vector last = none; at < end; at += STRAKE_LINE) {
+    const char *line = (const char *)level.items + at;
+    vector items[PARTS], previous[PARTS];
     strake_look_ahead(level.ahead, at, STRAKE_LINE);
+    /* A load slides for free, but in place only within the line that is not yet overwritten. */
 #pragma GCC unroll 4
-    for (size_t part = 0; part < STRAKE_LINE; part += VECTOR_BYTES) {
-      const vector items = load((const char *)level.items + at + part);
-      store((char *)level.out + at + part, scan_integer_vector(kind, &scan, items, exclusive),
-            stream);
+    for (size_t part = 0; part < PARTS; part++) {
+      items[part] = load(line + part * VECTOR_BYTES);
+      previous[part] =
+          part ? load(line + part * VECTOR_BYTES - kind.size) : slide(last, items[0], kind.size);
     }
+    last = items[PARTS - 1];
+#pragma GCC unroll 4
+    for (size_t part = 0; part < PARTS; part++)
+      store((char *)level.out + at + part * VECTOR_BYTES,
+            scan_integer_vector(kind, &scan, previous[part], items[part], exclusive), stream);
   }
   return scan.prefixes[VECTOR_BYTES / 8 - 1] >> (64 - 8 * kind.size);
 }
@@ -146,7 +157,6 @@ STRAKE_INLINE void scan_integers(integer_kind kind, strake_cpu_level level) {
 
 STRAKE_INLINE void reduce_integers(integer_kind kind, const char *items, size_t count,
                                    void *total) {
-  enum { PARTS = STRAKE_LINE / VECTOR_BYTES };
   const size_t end = count * kind.size, tail = end - end % STRAKE_LINE;
   vector totals[PARTS];
   for (size_t part = 0; part < PARTS; part++) totals[part] = broadcast(kind, kind.identity);

@@ -23,3 +23,23 @@ typedef struct strake_view {
   uint32_t type;
   uint32_t kind;
 } strake_view;
+
+/* Despite -ffp-contract=off, gcc 12 fuses neighbouring a * b - c and a * b + c, as in a complex
+ * product, into vfmaddsub. Only taking the instructions away stops it, so fma() names its own. */
+#if defined(__x86_64__) && __GNUC__ == 12 && !defined(__clang__)
+#if defined(__FMA__)
+#define fma(a, b, c) strake_fma(a, b, c)
+#define fmaf(a, b, c) strake_fmaf(a, b, c)
+#endif
+#pragma GCC target("no-fma,no-fma4,no-avx512f")
+
+static inline double strake_fma(double a, double b, double c) {
+  __asm__("vfmadd231sd %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));
+  return c;
+}
+
+static inline float strake_fmaf(float a, float b, float c) {
+  __asm__("vfmadd231ss %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));
+  return c;
+}
+#endif

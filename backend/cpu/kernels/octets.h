@@ -1,0 +1,65 @@
+/* The wide steps of a user's operator, by groups of eight. No group depends on another, so the
+ * processor overlaps them however long the operator takes. */
+#if STRAKE_HAS_USER_OP
+/* A unit fills whole pieces of a stream, whatever an item's size. */
+enum { STRAKE_RADIX = 8, STRAKE_UNIT = sizeof(strake_acc) <= 16 ? 64 : 16 };
+
+STRAKE_INLINE strake_acc strake_total_of_four(const strake_acc *x) {
+  return strake_combine(strake_combine(x[0], x[1]), strake_combine(x[2], x[3]));
+}
+
+static void strake_reduce_octets(const void *items, size_t count, void *totals) {
+  const strake_acc *x = items;
+  STRAKE_INDEPENDENT
+  for (size_t i = 0; i < count / STRAKE_UNIT * (STRAKE_UNIT / STRAKE_RADIX); i++)
+    ((strake_acc *)totals)[i] =
+        strake_combine(strake_total_of_four(x + 8 * i), strake_total_of_four(x + 8 * i + 4));
+}
+
+/* Stores the seven prefixes that lie within a group. `out` may overlap `x`. */
+STRAKE_INLINE void strake_scan_octet(const strake_acc *x, strake_acc before, strake_acc *out) {
+  const strake_acc x0 = x[0], x2 = x[2], x4 = x[4], x6 = x[6];
+  const strake_acc x01 = strake_combine(x0, x[1]), x23 = strake_combine(x2, x[3]),
+                   x45 = strake_combine(x4, x[5]);
+  const strake_acc two = strake_combine(before, x01);
+  const strake_acc four = strake_combine(before, strake_combine(x01, x23));
+  const strake_acc six = strake_combine(four, x45);
+  out[0] = strake_combine(before, x0);
+  out[1] = two;
+  out[2] = strake_combine(two, x2);
+  out[3] = four;
+  out[4] = strake_combine(four, x4);
+  out[5] = six;
+  out[6] = strake_combine(six, x6);
+}
+
+static void strake_scan_octets(const strake_cpu_level *given) {
+  const strake_cpu_level level = *given;
+  const size_t inclusive = !level.exclusive;
+  for (size_t first = 0; first < level.count; first += STRAKE_UNIT) {
+    const strake_acc *x = (const strake_acc *)level.items + first;
+    const strake_acc *prefix = (const strake_acc *)level.prefixes + first / STRAKE_RADIX;
+    strake_acc staged[STRAKE_UNIT], *place = (strake_acc *)level.out + first;
+    strake_acc *out = level.stream ? staged : place;
+    strake_look_ahead(level.ahead, first * sizeof(strake_acc), sizeof staged);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < STRAKE_UNIT; i += STRAKE_RADIX, prefix++) {
+      strake_scan_octet(x + i, *prefix, out + i + !inclusive);
+      out[i + 7 * inclusive] = prefix[inclusive];
+      /* Keeps the loop scalar: the shuffles that would vectorise it cost more than they save. */
+      __asm__ volatile("");
+    }
+    if (level.stream) strake_stream(place, staged, sizeof staged);
+  }
+}
+
+/* They see few items, so the compiler need not spend time on them. */
+static __attribute__((cold)) void strake_op_reduce_pairs(const void *, size_t, void *);
+static __attribute__((cold)) void strake_op_scan_pairs(const strake_cpu_level *);
+STRAKE_DEFINE_PAIRS(strake_op, strake_acc, strake_combine)
+
+static const strake_cpu_operator strake_operator = {
+    strake_op_combine,
+    {STRAKE_RADIX, STRAKE_UNIT, strake_reduce_octets, strake_scan_octets},
+    {2, 2, strake_op_reduce_pairs, strake_op_scan_pairs}};
+#endif
