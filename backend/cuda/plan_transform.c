@@ -18,6 +18,7 @@ typedef struct survey {
   size_t widest_item;
   size_t widest_unit;
   bool has_strided;
+  bool has_large; /* too costly to copy for each item of a pack, or each step */
 } survey;
 
 static size_t widest_unit(size_t bytes) { return strake_min(bytes & (0 - bytes), 16); }
@@ -26,8 +27,9 @@ static size_t widest_unit(size_t bytes) { return strake_min(bytes & (0 - bytes),
 static size_t survey_views(const strake_view *views, size_t count, survey *found) {
   size_t bytes = 0;
   for (size_t k = 0; k < count; k++) {
-    if (!strake_view_in_memory(views[k])) continue;
     const size_t size = strake_type_size(views[k].type);
+    found->has_large |= size > MAX_PACK_BYTES && views[k].kind != STRAKE_VIEW_POINTER;
+    if (!strake_view_in_memory(views[k])) continue;
     bytes += size;
     found->widest_item = strake_max(found->widest_item, size);
     found->widest_unit = strake_max(found->widest_unit, widest_unit(size));
@@ -39,7 +41,7 @@ static size_t survey_views(const strake_view *views, size_t count, survey *found
 
 /* A strided view reads best with adjacent lanes on adjacent items. */
 static size_t choose_pack_items(const survey *found) {
-  if (!found->leader || found->has_strided) return 1;
+  if (!found->leader || found->has_strided || found->has_large) return 1;
   return strake_min(16 / found->widest_unit,
                     strake_floor_power_of_two(MAX_PACK_BYTES / found->widest_item));
 }
@@ -87,7 +89,7 @@ void strake_plan_transform(const strake_gpu *gpu, const strake_transform_job *jo
   plan->head = strake_min(head, job->n);
   plan->packs = (job->n - strake_min(head + tail, job->n)) / pack_items;
 
-  const size_t pack_bytes = pack_items * (read ? read : written);
+  const size_t pack_bytes = found.has_large ? 0 : pack_items * (read ? read : written);
   const size_t thread_bytes = launch->row->settings[STRAKE_GPU_TRANSFORM_THREAD_BYTES];
   launch->threads = (uint32_t)launch->row->settings[STRAKE_GPU_TRANSFORM_THREADS];
   constants[THREADS] = launch->threads;

@@ -68,8 +68,9 @@ DEVICE void store_wide(void *to, const T &value) {
   for (unsigned i = 0; i < bits.UNITS; i++) ((Unit<UNIT> *)to)[i] = bits.unit[i];
 }
 
-/* A T at any address, read as the aligned units around it: up to one unit beyond each end. */
-template <class T, unsigned UNIT = widest_unit(sizeof(T))>
+/* A T at any multiple of ALIGNMENT, read as the aligned units around it: up to one unit beyond each
+ * end. */
+template <class T, unsigned ALIGNMENT = alignof(T), unsigned UNIT = widest_unit(sizeof(T))>
 DEVICE T load_shifted(const char *from) {
   static_assert(UNIT >= 4);
   constexpr unsigned WORDS = sizeof(T) / 4;
@@ -82,14 +83,14 @@ DEVICE T load_shifted(const char *from) {
 #pragma unroll
     for (unsigned i = 0; i < WORDS + step; i++)
       bits.word[i] = shift & 4 * step ? bits.word[i + step] : bits.word[i];
-  if constexpr (alignof(T) < 4)
+  if constexpr (ALIGNMENT < 4)
 #pragma unroll
     for (unsigned i = 0; i < WORDS; i++)
       bits.word[i] = __funnelshift_r(bits.word[i], bits.word[i + 1], 8 * shift);
   return bits.value;
 }
 
-using Vector = Pack<uint8_t, 16>;
+using Vector = Pack<uint32_t, 4>;
 
 /* Unlike ?: on structs, this never selects an address, which would push them out of registers. */
 template <class T>

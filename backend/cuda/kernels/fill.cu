@@ -52,7 +52,7 @@ struct Fill {
     if constexpr (SLOTS_ARE_ALIKE) return {run + offset, offset, load_wide<Vector>(pattern)};
     uint64_t ahead = offset + SLOT_ORIGIN * runs.period.value;
     const unsigned phase = runs.period.take_remainder(ahead);
-    return {run + offset, offset, load_shifted<Vector, 4>((const char *)pattern + phase)};
+    return {run + offset, offset, load_shifted<Vector, 1, 4>((const char *)pattern + phase)};
   }
 
   DEVICE void store(uint64_t, const Slot &slot) const {

@@ -3,20 +3,35 @@
  * A break is an item that does not combine with what precedes it: one past the end, or the first
  * when there is no initial value. So a user's operator sees only adjacent runs of real items.
  * Built-in operators start from a neutral value and may see anything, so they need no breaks. */
-using Acc = strake_acc;
-
 constexpr bool HAS_BREAKS = STRAKE_HAS_USER_OP;
-/* Large accumulators get rolled loops and real calls, or they would take seconds to compile. */
-constexpr bool IS_LARGE = sizeof(Acc) > 64;
 constexpr unsigned UNROLL_UNLESS_LARGE = IS_LARGE ? 1 : 32;
 
-__noinline__ __device__ Acc combine_by_call(const Acc &earlier, const Acc &later) {
-  return strake_combine(earlier, later);
+/* A large accumulator travels as opaque vectors and is combined by a real call. Copied field by
+ * field wherever it goes, it would take many seconds to compile. */
+#if IS_LARGE
+struct alignas(most<size_t>(alignof(strake_acc), 16)) Acc {
+  uint4 bits[(sizeof(strake_acc) + 15) / 16];
+};
+
+__noinline__ __device__ void copy_item(void *to, const void *from) {
+  constexpr unsigned UNIT = widest_unit(sizeof(strake_acc));
+#pragma unroll 4
+  for (unsigned i = 0; i < sizeof(strake_acc) / UNIT; i++)
+    ((Unit<UNIT> *)to)[i] = ((const Unit<UNIT> *)from)[i];
 }
 
+__noinline__ __device__ void combine_into(const Acc &earlier, Acc &later) {
+  (strake_acc &)later = strake_combine((const strake_acc &)earlier, (const strake_acc &)later);
+}
+#else
+using Acc = strake_acc;
+
+DEVICE void copy_item(void *to, const void *from) { *(Acc *)to = *(const Acc *)from; }
+DEVICE void combine_into(const Acc &earlier, Acc &later) { later = strake_combine(earlier, later); }
+#endif
+
 DEVICE Acc join(const Acc &earlier, Acc later, bool later_has_break) {
-  if (!(HAS_BREAKS && later_has_break))
-    later = IS_LARGE ? combine_by_call(earlier, later) : strake_combine(earlier, later);
+  if (!(HAS_BREAKS && later_has_break)) combine_into(earlier, later);
   return later;
 }
 

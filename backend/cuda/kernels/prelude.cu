@@ -89,8 +89,8 @@ typedef double double_t;
 #define DBL_DIG 15
 #define DBL_MAX_EXP 1024
 #define DBL_MIN_EXP (-1021)
-#define INFINITY __builtin_huge_valf()
-#define NAN __builtin_nanf("")
+#define INFINITY __builtin_bit_cast(float, 0x7F800000)
+#define NAN __builtin_bit_cast(float, 0x7FC00000)
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 

@@ -65,7 +65,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
                         stages + warp * WARP_BYTES);
   items.load(&barriers[warp]);
   /* Read before this tile publishes, since the last tile's total may overwrite it. */
-  if (threadIdx.x == 0) start = starting_value<Acc>(init);
+  if (threadIdx.x == 0) (strake_acc &)start = starting_value<strake_acc>(init);
 
   const bool owns_item_0 = tile == 0 && threadIdx.x == 0;
   ThreadSweeps sweeps(items.accumulators() + lane_id() * ITEMS,

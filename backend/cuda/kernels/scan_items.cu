@@ -4,7 +4,7 @@
  * The accumulators overwrite the first staged array. The others follow it. */
 constexpr unsigned WARP_ITEMS = 32 * ITEMS;
 constexpr unsigned TILE_ITEMS = WARPS * WARP_ITEMS;
-constexpr unsigned ACC_BYTES = WARP_ITEMS * sizeof(Acc);
+constexpr unsigned ACC_BYTES = WARP_ITEMS * sizeof(strake_acc);
 
 #define STAGED_SIZE(k, KIND) \
   STAGES_INPUTS &&IS_ARRAY<KIND##_View<strake_in##k>> ? sizeof(strake_in##k) : 0,
@@ -41,7 +41,7 @@ class WarpItems {
   DEVICE WarpItems(const Views &views, size_t n, size_t first, unsigned count, char *stage)
       : first(first), count(count), views(views), n(n), stage(stage) {}
 
-  DEVICE Acc *accumulators() const { return (Acc *)stage; }
+  DEVICE strake_acc *accumulators() const { return (strake_acc *)stage; }
 
 #define PREFETCH_INPUT(k, KIND) prefetch_input<k>(views.in##k, first);
   /* The tile at `first` must be followed by 16 more items. */
@@ -54,9 +54,9 @@ class WarpItems {
       STRAKE_MAP_INPUTS(STAGE_INPUT)
       loader.wait();
     }
-    if constexpr (staged_bytes(0) && !STRAKE_HAS_MAP && IS_SAME<strake_in0, Acc>) {
+    if constexpr (staged_bytes(0) && !STRAKE_HAS_MAP && IS_SAME<strake_in0, strake_acc>) {
       const unsigned shift = address_of(views.in0, first) % 16;
-      if (shift) remove_shift<ACC_BYTES>(stage, shift);
+      if (shift) remove_shift<ACC_BYTES, alignof(strake_acc)>(stage, shift);
     } else {
       map_items();
     }
@@ -65,8 +65,10 @@ class WarpItems {
 
   DEVICE void store() const {
 #if STRAKE_HAS_OUT
-    if constexpr (!STRAKE_HAS_FINISH && IS_SAME<decltype(views.out0), const ARRAY_View<Acc> &>)
-      store_staged<ACC_BYTES>((char *)&views.out0[first], stage, count * sizeof(Acc));
+    if constexpr (!STRAKE_HAS_FINISH &&
+                  IS_SAME<decltype(views.out0), const ARRAY_View<strake_acc> &>)
+      store_staged<ACC_BYTES, alignof(strake_acc)>((char *)&views.out0[first], stage,
+                                                   count * sizeof(strake_acc));
     else
       finish_items(address_of(views.out0, first) / sizeof(strake_out0) % 32);
 #elif STRAKE_HAS_FINISH
@@ -134,11 +136,11 @@ class WarpItems {
   /* Starts `skew` items early, so that the warp's stores begin on a line's boundary. */
   DEVICE void finish_items(unsigned skew) const {
     constexpr unsigned BATCH =
-        sizeof(strake_inputs) + sizeof(Acc) > 48 ? 1 : least<unsigned>(ITEMS, 8);
+        sizeof(strake_inputs) + sizeof(strake_acc) > 48 ? 1 : least<unsigned>(ITEMS, 8);
 #pragma unroll 1
     for (int start = -(int)skew; start < (int)count; start += 32 * BATCH) {
       strake_inputs items[BATCH];
-      Acc prefixes[BATCH];
+      strake_acc prefixes[BATCH];
 #pragma unroll
       for (unsigned j = 0; j < BATCH; j++) {
         const unsigned i = start + 32 * j + lane_id();

@@ -4,7 +4,7 @@
  * A slot has 128-byte lines to itself, since neighbours would contend. Each width of word keeps to
  * its own half of a line, or one's payload could pass for the other's tag in a later launch. */
 constexpr unsigned WORD_PAYLOAD = WORD / 4 - 1; /* 4-byte units */
-constexpr unsigned SLOT_WORDS = (sizeof(Acc) + 4 * WORD_PAYLOAD - 1) / (4 * WORD_PAYLOAD);
+constexpr unsigned SLOT_WORDS = (sizeof(strake_acc) + 4 * WORD_PAYLOAD - 1) / (4 * WORD_PAYLOAD);
 constexpr unsigned LINE_WORDS = 64 / WORD;
 constexpr unsigned SLOT_BYTES = (SLOT_WORDS + LINE_WORDS - 1) / LINE_WORDS * 128;
 

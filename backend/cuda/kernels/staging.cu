@@ -86,9 +86,9 @@ DEVICE void prefetch_bytes(const void *from, unsigned bytes) {
 }
 
 /* Moves the BYTES at stage + shift down to `stage`. */
-template <unsigned BYTES>
+template <unsigned BYTES, unsigned ALIGNMENT>
 DEVICE void remove_shift(char *stage, unsigned shift) {
-  constexpr unsigned BATCH = BYTES % 2048 ? 1 : 4;
+  constexpr unsigned BATCH = BYTES % 1024 ? 1 : 2;
 #pragma unroll 1
   for (unsigned start = 0; start < BYTES; start += BATCH * 512) {
     const unsigned at = start + 16 * lane_id();
@@ -96,7 +96,7 @@ DEVICE void remove_shift(char *stage, unsigned shift) {
     Vector vector[BATCH];
 #pragma unroll
     for (unsigned i = 0; i < BATCH; i++)
-      if (is_inside) vector[i] = load_shifted<Vector>(stage + at + 512 * i + shift);
+      if (is_inside) vector[i] = load_shifted<Vector, ALIGNMENT>(stage + at + 512 * i + shift);
     __syncwarp();
 #pragma unroll
     for (unsigned i = 0; i < BATCH; i++)
@@ -105,7 +105,7 @@ DEVICE void remove_shift(char *stage, unsigned shift) {
 }
 
 /* Copies `bytes`, usually FULL_BYTES, out of `stage`, which is aligned and has 16 to spare. */
-template <unsigned FULL_BYTES>
+template <unsigned FULL_BYTES, unsigned ALIGNMENT>
 DEVICE void store_staged(char *to, const char *stage, unsigned bytes) {
   if (FULL_BYTES % 512 == 0 && bytes == FULL_BYTES && (uintptr_t)to % 32 == 0) {
 #pragma unroll
@@ -118,7 +118,7 @@ DEVICE void store_staged(char *to, const char *stage, unsigned bytes) {
   /* Starting from a line's boundary, each store of the warp fills whole sectors. */
 #pragma unroll 2
   for (int at = head - (int)((uintptr_t)(to + head) % 128) + 16 * lane_id(); at < tail; at += 512)
-    if (at >= head) store_wide(to + at, load_shifted<Vector>(stage + at));
+    if (at >= head) store_wide(to + at, load_shifted<Vector, ALIGNMENT>(stage + at));
   const int at = lane_id() < 16 ? lane_id() : tail + lane_id() - 16;
   if (at < (lane_id() < 16 ? head : bytes)) to[at] = stage[at];
 }
