@@ -1,5 +1,9 @@
 // The cpu backend's workers in a process that forks, exits or unloads the library.
 #include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <functional>
 
 #include "cpu_workers.h"
 #include "support/checks.h"
@@ -24,9 +28,14 @@ class CpuProcess : public ::testing::Test {
   OwnedPolicy policy_;
 };
 
-// A death test runs its statement in a forked child.
-#define EXPECT_IN_CHILD(condition) \
-  EXPECT_EXIT(std::exit((condition) ? 0 : 1), ::testing::ExitedWithCode(0), "")
+// The child ends with exit(), which runs the library's destructor.
+bool holds_in_child(const std::function<bool()> &condition) {
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child == 0) std::exit(condition() ? 0 : 1);
+  int status = -1;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
 
 // ThreadSanitizer does not let a forked child start threads.
 #if defined(__has_feature)
@@ -36,15 +45,18 @@ class CpuProcess : public ::testing::Test {
 #endif
 #if !defined(__SANITIZE_THREAD__) && !defined(HAS_THREAD_SANITIZER)
 TEST_F(CpuProcess, AForkedChildStartsItsOwnWorkersAndExitsWithThePolicyOpen) {
-  EXPECT_IN_CHILD(worker_states().empty() && fills_with_workers(policy()) &&
-                  scans({policy()}, sum(STRAKE_F32), kInclusive, {{300001}}));
+  EXPECT_TRUE(holds_in_child([&] {
+    return worker_states().empty() && fills_with_workers(policy()) &&
+           scans({policy()}, sum(STRAKE_F32), kInclusive, {{300001}});
+  }));
 }
 #endif
 
 TEST_F(CpuProcess, SmallCallsStartNoWorker) {
-  EXPECT_IN_CHILD(fills({policy()}, {{pattern(4), 0, {1000}, {}}}) &&
-                  scans({policy()}, sum(STRAKE_F32), kInclusive, {{1000}}) &&
-                  worker_states().empty());
+  EXPECT_TRUE(holds_in_child([&] {
+    return fills({policy()}, {{pattern(4), 0, {1000}, {}}}) &&
+           scans({policy()}, sum(STRAKE_F32), kInclusive, {{1000}}) && worker_states().empty();
+  }));
 }
 
 TEST_F(CpuProcess, IdleWorkersSleep) {

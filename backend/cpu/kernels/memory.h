@@ -16,19 +16,25 @@ enum { STRAKE_LINE = 64, STRAKE_STREAM_ALIGN = 16 };
 
 typedef long long strake_piece __attribute__((vector_size(STRAKE_STREAM_ALIGN), may_alias));
 
-/* Stores past the cache. Narrow stores in sequence merge into whole lines, and need only the
- * alignment that malloc gives. `bytes` is a multiple of that too. */
+/* Stores a vector past the cache, at its own alignment. Volatile, since a compiler that interleaved
+ * the stores to many lines would have each line written out in parts. */
+#if defined(__AVX__)
+#define STRAKE_STREAM_STORE(place, value) \
+  __asm__ volatile("vmovntps %1, %0" : "=m"(*(place)) : "x"(value))
+#elif defined(__x86_64__)
+#define STRAKE_STREAM_STORE(place, value) \
+  __asm__ volatile("movntps %1, %0" : "=m"(*(place)) : "x"(value))
+#else
+#define STRAKE_STREAM_STORE(place, value) (*(place) = (value))
+#endif
+
+/* Narrow stores in sequence merge into whole lines, and need only the alignment that malloc gives.
+ * `bytes` is a multiple of that too. */
 STRAKE_INLINE void strake_stream(void *to, const void *from, size_t bytes) {
   for (size_t at = 0; at < bytes; at += sizeof(strake_piece)) {
-    strake_piece piece, *place = (strake_piece *)((char *)to + at);
+    strake_piece piece;
     __builtin_memcpy(&piece, (const char *)from + at, sizeof piece);
-#if defined(__clang__)
-    __builtin_nontemporal_store(piece, place);
-#elif defined(__x86_64__)
-    __builtin_ia32_movntdq(place, piece);
-#else
-    *place = piece;
-#endif
+    STRAKE_STREAM_STORE((strake_piece *)((char *)to + at), piece);
   }
 }
 

@@ -13,9 +13,11 @@ STRAKE_INLINE size_t advance(size_t phase, size_t bytes, size_t period) {
 STRAKE_INLINE size_t repeat_lines(char *to, size_t lines, strake_cpu_pattern pattern, size_t phase,
                                   bool stream) {
   if (pattern.period == STRAKE_LINE) {
-    char line[STRAKE_LINE];
-    move_line(line, pattern.bytes + phase, false);
-    for (size_t i = 0; i < lines; i++) move_line(to + i * STRAKE_LINE, line, stream);
+    vector line[LINE_VECTORS];
+    for (size_t k = 0; k < LINE_VECTORS; k++)
+      line[k] = load(pattern.bytes + phase + k * VECTOR_BYTES);
+    for (size_t i = 0; i < lines; i++, to += STRAKE_LINE)
+      for (size_t k = 0; k < LINE_VECTORS; k++) store(to + k * VECTOR_BYTES, line[k], stream);
     return phase;
   }
   for (size_t i = 0; i < lines; i++) {

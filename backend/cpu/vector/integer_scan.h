@@ -76,7 +76,7 @@ STRAKE_INLINE vector slide(vector earlier, vector items, size_t bytes) {
   return bytes == 8 ? below : items << 8 * bytes | below >> (64 - 8 * bytes);
 }
 
-enum { WINDOW_STEPS = 6, PARTS = STRAKE_LINE / VECTOR_BYTES };
+enum { WINDOW_STEPS = 6 };
 
 typedef struct integer_scan {
   vector windows[WINDOW_STEPS]; /* at the vector before: [k] of those that are 2^k bytes long */
@@ -121,18 +121,18 @@ STRAKE_INLINE uint64_t scan_integer_lines(integer_kind kind, strake_cpu_level le
   integer_scan scan = {{none, none, none, none, none, none}, broadcast(kind, prefix)};
   for (vector last = none; at < end; at += STRAKE_LINE) {
     const char *line = (const char *)level.items + at;
-    vector items[PARTS], previous[PARTS];
+    vector items[LINE_VECTORS], previous[LINE_VECTORS];
     strake_look_ahead(level.ahead, at, STRAKE_LINE);
     /* A load slides for free, but in place only within the line that is not yet overwritten. */
 #pragma GCC unroll 4
-    for (size_t part = 0; part < PARTS; part++) {
+    for (size_t part = 0; part < LINE_VECTORS; part++) {
       items[part] = load(line + part * VECTOR_BYTES);
       previous[part] =
           part ? load(line + part * VECTOR_BYTES - kind.size) : slide(last, items[0], kind.size);
     }
-    last = items[PARTS - 1];
+    last = items[LINE_VECTORS - 1];
 #pragma GCC unroll 4
-    for (size_t part = 0; part < PARTS; part++)
+    for (size_t part = 0; part < LINE_VECTORS; part++)
       store((char *)level.out + at + part * VECTOR_BYTES,
             scan_integer_vector(kind, &scan, previous[part], items[part], exclusive), stream);
   }
@@ -158,13 +158,14 @@ STRAKE_INLINE void scan_integers(integer_kind kind, strake_cpu_level level) {
 STRAKE_INLINE void reduce_integers(integer_kind kind, const char *items, size_t count,
                                    void *total) {
   const size_t end = count * kind.size, tail = end - end % STRAKE_LINE;
-  vector totals[PARTS];
-  for (size_t part = 0; part < PARTS; part++) totals[part] = broadcast(kind, kind.identity);
+  vector totals[LINE_VECTORS];
+  for (size_t part = 0; part < LINE_VECTORS; part++) totals[part] = broadcast(kind, kind.identity);
   for (size_t at = 0; at < tail; at += STRAKE_LINE)
-    for (size_t part = 0; part < PARTS; part++)
+    for (size_t part = 0; part < LINE_VECTORS; part++)
       totals[part] = combine_integers(kind, totals[part], load(items + at + part * VECTOR_BYTES));
   vector all = totals[0];
-  for (size_t part = 1; part < PARTS; part++) all = combine_integers(kind, all, totals[part]);
+  for (size_t part = 1; part < LINE_VECTORS; part++)
+    all = combine_integers(kind, all, totals[part]);
 #pragma GCC unroll 6
   for (size_t bytes = kind.size; bytes < VECTOR_BYTES; bytes *= 2)
     all = combine_integers(kind, all, slide(all, all, bytes));

@@ -36,9 +36,24 @@ STRAKE_INLINE vector combine_reals(real_kind kind, vector a, vector b) {
 #define JOIN_DOUBLES(w, side) SPLIT_DOUBLES(w, side)
 #define JOIN_PARTS(w, side) ((w) / 4 % 2 * WORDS + (w) / 8 * 4 + (w) % 4 + WORDS / 2 * (side))
 
+#if defined(__AVX2__) && VECTOR_BYTES == 32
+#include <immintrin.h>
+
+/* With two parts, a split and a join are the same. The one instruction that takes both upper
+ * halves is microcoded on the first Zen, and this way costs other processors only a blend. */
+STRAKE_INLINE vector shuffle_halves(vector a, vector b, int side) {
+  if (side == 0) return SHUFFLE(vector_f32, a, b, SPLIT_PARTS, 0);
+  const __m256 upper = _mm256_castps128_ps256(_mm256_extractf128_ps((__m256)a, 1));
+  return (vector)_mm256_blend_ps((__m256)b, upper, 0x0F);
+}
+#define SHUFFLE_PARTS(WAY, a, b, side) shuffle_halves(a, b, side)
+#else
+#define SHUFFLE_PARTS(WAY, a, b, side) SHUFFLE(vector_f32, a, b, WAY##_PARTS, side)
+#endif
+
 /* `bytes` is how much of a group each of the two items covers. */
 #define SHUFFLE_PAIRS(WAY, kind, bytes, a, b, side)                   \
-  ((bytes) >= 16      ? SHUFFLE(vector_f32, a, b, WAY##_PARTS, side)  \
+  ((bytes) >= 16      ? SHUFFLE_PARTS(WAY, a, b, side)                \
    : (kind).size == 4 ? SHUFFLE(vector_f32, a, b, WAY##_FLOATS, side) \
                       : SHUFFLE(vector_f32, a, b, WAY##_DOUBLES, side))
 
@@ -83,9 +98,15 @@ STRAKE_INLINE void sweep_unit_down(real_kind kind, const vector earlier[WORDS],
     join(kind, bytes_below(node), before[node], between, &before[2 * node]);
     join(kind, bytes_below(node), between, after[node], &after[2 * node]);
   }
+  const bool in_pieces = stream && (uintptr_t)out % VECTOR_BYTES != 0;
 #pragma GCC unroll 16
-  for (size_t i = 0; i < lanes; i++)
-    store(out + i * VECTOR_BYTES, exclusive ? before[lanes + i] : after[lanes + i], stream);
+  for (size_t i = 0; i < lanes; i++) {
+    const vector results = exclusive ? before[lanes + i] : after[lanes + i];
+    if (in_pieces)
+      strake_stream(out + i * VECTOR_BYTES, &results, sizeof results);
+    else
+      store(out + i * VECTOR_BYTES, results, stream);
+  }
 }
 
 STRAKE_INLINE void reduce_reals(real_kind kind, const char *items, size_t count, char *totals) {

@@ -22,6 +22,8 @@ typedef VECTOR_OF(double) vector_f64;
 /* Items of any type. */
 typedef vector_u64 vector;
 
+enum { LINE_VECTORS = STRAKE_LINE / VECTOR_BYTES };
+
 /* EACH_WORD(F, x) is F(0, x), F(1, x), ... for the 4-byte words of a vector. */
 enum { WORDS = VECTOR_BYTES / 4 };
 #define FOUR_WORDS(F, x, w) F((w), x), F((w) + 1, x), F((w) + 2, x), F((w) + 3, x)
@@ -48,9 +50,11 @@ STRAKE_INLINE vector load(const void *from) {
   return items;
 }
 
+/* Streams only to an address that is aligned for a vector. */
 STRAKE_INLINE void store(void *to, vector items, bool stream) {
+  typedef vector __attribute__((may_alias)) place;
   if (stream)
-    strake_stream(to, &items, sizeof items);
+    STRAKE_STREAM_STORE((place *)to, items);
   else
     memcpy(to, &items, sizeof items);
 }
