@@ -24,6 +24,7 @@ void strake_scan_tile_start(strake_scan_tile *tile, const strake_scan_setup *set
       .op = setup->op, .size = setup->size, .memory = tile->ends + aligned(2 * setup->size)};
   tile->stage = tile->stack.memory + aligned(strake_prefix_stack_bytes(setup->size));
   tile->tree.op = setup->op;
+  tile->tree.next_items = NULL;
   tile->tree.size = setup->size;
   tile->tree.memory = tile->stage + stage_bytes(setup);
 }
@@ -85,8 +86,12 @@ static strake_cpu_level leaves_of(const strake_scan_tile *tile, size_t next) {
 static void finish_block(strake_scan_tile *tile, strake_cpu_level block, const void *total) {
   memcpy(tile->ends, strake_prefix_stack_top(&tile->stack), tile->setup->size);
   strake_prefix_stack_push(&tile->stack, total, block.count);
-  if (block.out)
-    strake_tree_sweep_down(&tile->tree, tile->ends, strake_prefix_stack_top(&tile->stack), block);
+  if (!block.out) return;
+  const strake_scan_setup *setup = tile->setup;
+  const bool starts_on_next =
+      block.count == setup->tile_items && !setup->stages_input && setup->op->wide.radix;
+  strake_tree_sweep_down(&tile->tree, tile->ends, strake_prefix_stack_top(&tile->stack), block,
+                         starts_on_next ? block.ahead.from : NULL);
 }
 
 /* With nothing before it, the first item is a block alone, and is its own prefix. */

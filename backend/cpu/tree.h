@@ -14,6 +14,7 @@ typedef struct strake_tree {
   size_t height;
   char *levels[STRAKE_TREE_MAX_LEVELS];
   size_t counts[STRAKE_TREE_MAX_LEVELS];
+  const void *next_items; /* if not NULL, level 1 already has their totals */
 } strake_tree;
 
 /* The memory that a block of `count` needs. */
@@ -23,8 +24,9 @@ size_t strake_tree_bytes(size_t size, size_t count);
 const void *strake_tree_sweep_up(strake_tree *tree, const void *items, size_t count);
 
 /* Scans the block that was swept up. `leaves` gives all but the prefixes, which come from the ones
- * before and after the block. */
+ * before and after the block. `next_items`, if not NULL, is a block of the same length that will be
+ * swept up next; this call starts on it. */
 void strake_tree_sweep_down(strake_tree *tree, const void *before, const void *after,
-                            strake_cpu_level leaves);
+                            strake_cpu_level leaves, const void *next_items);
 
 #endif
