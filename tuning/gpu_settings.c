@@ -54,6 +54,7 @@ static const strake_schema scan = {
                  {"blocks", STRAKE_SETTING_NUMBER, 1, 32, .if_absent = 1},
                  {"load", STRAKE_SETTING_WORD, .if_absent = STRAKE_LOAD_PLAIN, .words = loads},
                  {"word", STRAKE_SETTING_POWER_OF_TWO, 8, 16, .if_absent = 8},
+                 {"window", STRAKE_SETTING_NUMBER, 0, 16, .if_absent = 0},
                  {"prefetch", STRAKE_SETTING_NUMBER, 0, 64 << 20, .if_absent = 0}},
     .obstacle = scan_obstacle};
 

@@ -4,7 +4,7 @@
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 
-enum { WARPS, ITEMS, BLOCKS, LOAD, WORD, STAGES_INPUTS, WARP_BYTES, IS_LARGE };
+enum { WARPS, ITEMS, BLOCKS, LOAD, WORD, WINDOW, STAGES_INPUTS, WARP_BYTES, IS_LARGE };
 enum { MAX_STAGED_ITEM = 128, LINE_BYTES = 128, SMALL_TILE = 16 << 10 };
 
 static const char *const files[] = {strake_text_cuda_bytes,         strake_text_cuda_views,
@@ -12,10 +12,10 @@ static const char *const files[] = {strake_text_cuda_bytes,         strake_text_
                                     strake_text_cuda_thread_sweeps, strake_text_cuda_slots,
                                     strake_text_cuda_tile_tree,     strake_text_cuda_scan_items,
                                     strake_text_cuda_scan,          NULL};
-static const strake_kernel_text text = {
-    "cuda scan",
-    files,
-    {"WARPS", "ITEMS", "BLOCKS", "LOAD", "WORD", "STAGES_INPUTS", "WARP_BYTES", "IS_LARGE"}};
+static const strake_kernel_text text = {"cuda scan",
+                                        files,
+                                        {"WARPS", "ITEMS", "BLOCKS", "LOAD", "WORD", "WINDOW",
+                                         "STAGES_INPUTS", "WARP_BYTES", "IS_LARGE"}};
 
 /* What one item takes in each part of a warp's shared memory, as scan_items.cu lays it out. */
 typedef struct stage_layout {
@@ -63,7 +63,7 @@ static size_t warp_bytes(const stage_layout *layout, size_t items) {
 /* An upper bound on the kernel's other shared memory. */
 static size_t fixed_shared_bytes(strake_type accumulator, size_t warps) {
   const size_t node = strake_type_size(accumulator) + strake_type_align(accumulator) + 32;
-  return (33 + warps) * node + 8 * warps + 512;
+  return (49 + warps) * node + 8 * warps + 512;
 }
 
 static size_t slot_bytes(size_t accumulator, size_t word, size_t tiles) {
@@ -118,6 +118,7 @@ strake_status strake_plan_scan(const strake_gpu *gpu, const strake_scan_job *job
       (uint32_t)strake_min(settings[STRAKE_GPU_SCAN_LOAD], strake_sm_best_load(compiled_sm));
   constants[WORD] = (uint32_t)strake_min(gpu->word ? gpu->word : settings[STRAKE_GPU_SCAN_WORD],
                                          strake_widest_word(gpu->compiler, compiled_sm));
+  constants[WINDOW] = (uint32_t)settings[STRAKE_GPU_SCAN_WINDOW];
   constants[IS_LARGE] = accumulator > 64 || accumulator > 32 * strake_type_align(job->accumulator);
   constants[STAGES_INPUTS] = layout.stages_inputs;
   constants[WARP_BYTES] = (uint32_t)warp_bytes(&layout, items);

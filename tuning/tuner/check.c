@@ -29,8 +29,8 @@ static strake_status compare_with_seq(strake_policy *policy, strake_policy *seq,
                                       strake_reference *reference) {
   const strake_arrays *arrays = reference->arrays;
   const strake_workload start = strake_workload_shrunk(*reference->workload, SERIAL_BYTES);
-  char *serial = host + 2 * SERIAL_BYTES, *parallel = serial + SERIAL_BYTES;
-  STRAKE_TRY(strake_copy(policy, host, arrays->in, strake_workload_input_bytes(&start)));
+  char *serial = host + SERIAL_BYTES, *parallel = serial + SERIAL_BYTES;
+  STRAKE_TRY(strake_copy(policy, host, arrays->in, start.footprint));
   STRAKE_TRY(run_over_poison(policy, &start, arrays->in, arrays->out));
   STRAKE_TRY(strake_copy(policy, parallel, arrays->out, start.footprint));
   const strake_status status = run_over_poison(seq, &start, host, serial);
@@ -56,7 +56,7 @@ strake_status strake_reference_make(strake_policy *policy, strake_reference *ref
   strake_policy *seq;
   STRAKE_TRY(strake_policy_open("seq", &seq));
   void *host;
-  strake_status status = strake_alloc(seq, 4 * SERIAL_BYTES, &host);
+  strake_status status = strake_alloc(seq, 3 * SERIAL_BYTES, &host);
   if (status == STRAKE_OK) status = compare_with_seq(policy, seq, host, reference);
   strake_free(seq, host);
   strake_policy_close(seq);

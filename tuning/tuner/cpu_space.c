@@ -25,10 +25,10 @@ static void propose(const strake_row *best, unsigned step, strake_candidates *ca
   } else if (step == 1) {
     STRAKE_PROPOSE(best, STRAKE_CPU_TILE, candidates, KIB(8), KIB(16), KIB(32), KIB(64), KIB(128),
                    KIB(256));
-  } else {
+  } else if (step == 2) {
     STRAKE_PROPOSE(best, STRAKE_CPU_STREAM_FROM, candidates, 0, NEVER);
-    if (best->algorithm == STRAKE_SCAN)
-      STRAKE_PROPOSE(best, STRAKE_CPU_PREFETCH_FROM, candidates, 0, NEVER);
+  } else if (best->algorithm == STRAKE_SCAN) {
+    STRAKE_PROPOSE(best, STRAKE_CPU_PREFETCH_FROM, candidates, 0, NEVER);
   }
 }
 

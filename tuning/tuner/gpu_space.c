@@ -18,7 +18,7 @@ static const strake_grid fill_rows = {
 static const strake_grid transform = {
     .items = {{{1, 1}, 1}, {{2, 2}, 2}, {{3, 4}, 4}, {{5, 8}, 8}},
     .sizes = {
-        {{0, MIB(1)}, KIB(256)}, {{MIB(1), MIB(32)}, MIB(8)}, {{MIB(32), UINT64_MAX}, MIB(512)}}};
+        {{0, MIB(1)}, KIB(256)}, {{MIB(1), MIB(32)}, MIB(8)}, {{MIB(32), UINT64_MAX}, MIB(1024)}}};
 
 static const strake_grid scan = {
     .items = {{{3, 4}, 4}, {{5, 8}, 8}, {{1, 1}, 1}, {{2, 2}, 2}, {{9, 12}, 12}, {{13, 16}, 16}},
@@ -49,7 +49,7 @@ static void propose_transform(const strake_row *best, unsigned step,
   strake_row row = *best;
   for (uint64_t threads = 128; threads <= 512; threads *= 2) {
     row.settings[STRAKE_GPU_TRANSFORM_THREADS] = threads;
-    STRAKE_PROPOSE(&row, STRAKE_GPU_TRANSFORM_THREAD_BYTES, candidates, 32, 64, 128);
+    STRAKE_PROPOSE(&row, STRAKE_GPU_TRANSFORM_THREAD_BYTES, candidates, 16, 32, 64);
   }
 }
 
@@ -61,8 +61,10 @@ static uint64_t blocks_that_fit(uint32_t sm, uint64_t threads, uint64_t tile) {
 
 static void propose_tiles(const strake_row *best, strake_candidates *candidates) {
   /* Each tile takes 128 bytes of scratch, which must stay under 1 MiB plus 1% of the input. */
-  const uint64_t smallest = best->size.most > MIB(8) ? KIB(16) : KIB(2);
-  const uint64_t largest = best->size.most > MIB(1) ? KIB(64) : KIB(16);
+  const uint64_t smallest = best->size.most > MIB(8)    ? KIB(16)
+                            : best->size.most > KIB(16) ? KIB(4)
+                                                        : KIB(2);
+  const uint64_t largest = best->size.most > KIB(16) ? KIB(64) : KIB(16);
   strake_row row = *best;
   for (uint64_t warps = 1; warps <= 16; warps *= 2) {
     for (uint64_t bytes = 16; bytes <= 512; bytes *= 2) {
@@ -80,6 +82,9 @@ static void propose_scan(const strake_row *best, unsigned step, strake_candidate
   if (step == 0) {
     propose_tiles(best, candidates);
   } else if (step == 1) {
+    if (best->size.most > KIB(16))
+      STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_WINDOW, candidates, 0, 1, 2, 3, 4, 5);
+  } else if (step == 2) {
     STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_LOAD, candidates, STRAKE_LOAD_PLAIN, STRAKE_LOAD_ASYNC,
                    STRAKE_LOAD_BULK);
     if (best->settings[STRAKE_GPU_SCAN_LOAD] == STRAKE_LOAD_BULK && best->size.most > KIB(16))

@@ -62,7 +62,7 @@ static strake_status run_once(strake_policy *policy, void *context) {
   field *all = context;
   const strake_workload *workload = &all->cell->workload;
   const strake_arrays *arrays = &all->tuner->arrays;
-  const size_t bytes = strake_workload_input_bytes(workload);
+  const size_t bytes = workload->footprint;
   if (all->tuner->space->evicts_cache)
     all->offset += strake_round_up(strake_max(bytes, EVICTION_STEP), 256 * workload->item);
   if (all->offset + bytes > arrays->bytes) all->offset = 0;

@@ -68,21 +68,21 @@ strake_status strake_arrays_open(strake_policy *policy, size_t bytes, const void
 static strake_status choose_type(strake_workload *workload) {
   static const strake_type builtin[] = {
       [1] = STRAKE_U8, [2] = STRAKE_U16, [4] = STRAKE_F32, [8] = STRAKE_F64};
-  static const char *const adders[] = {
-      [1] = "uint8_t add(uint8_t a, uint8_t b) { return a + b; }",
-      [2] = "uint16_t add(uint16_t a, uint16_t b) { return a + b; }",
-      [4] = "float add(float a, float b) { return a + b; }",
-      [8] = "double add(double a, double b) { return a + b; }",
+  static const char *const sources[] = {
+      [1] = "uint8_t f(uint8_t a) { return a + 1; }",
+      [2] = "uint16_t f(uint16_t a) { return a + 1; }",
+      [4] = "float f(float a) { return a + 1; }",
+      [8] = "double f(double a) { return a + 1; }",
       [12] =
           "typedef struct { float x, y, z; } triple;"
-          "triple add(triple a, triple b) { return (triple){a.x + b.x, a.y + b.y, a.z + b.z}; }",
+          "triple f(triple a, triple b) { return (triple){a.x + b.x, a.y + b.y, a.z + b.z}; }",
       [16] =
           "typedef struct { double x, y; } couple;"
-          "couple add(couple a, couple b) { return (couple){a.x + b.x, a.y + b.y}; }"};
+          "couple f(couple a, couple b) { return (couple){a.x + b.x, a.y + b.y}; }"};
   const size_t item = workload->item;
   if (workload->algorithm == STRAKE_TRANSFORM || item > 8) {
-    workload->source = adders[item];
-    workload->op = "add";
+    workload->source = sources[item];
+    workload->op = "f";
   }
   if (item > 8)
     return strake_type_define(item == 12 ? "triple" : "couple", item, item == 12 ? 4 : 8,
@@ -105,14 +105,9 @@ strake_workload strake_workload_shrunk(strake_workload workload, size_t bytes) {
 
 strake_status strake_workload_complete(size_t array_bytes, strake_workload *workload) {
   workload->footprint = workload->algorithm == STRAKE_FILL_ROWS ? ROWS_FOOTPRINT : workload->size;
-  *workload = strake_workload_shrunk(
-      *workload, array_bytes / (workload->algorithm == STRAKE_TRANSFORM ? 2 : 1));
+  *workload = strake_workload_shrunk(*workload, array_bytes);
   return workload->type || workload->algorithm <= STRAKE_FILL_ROWS ? STRAKE_OK
                                                                    : choose_type(workload);
-}
-
-size_t strake_workload_input_bytes(const strake_workload *workload) {
-  return workload->footprint * (workload->algorithm == STRAKE_TRANSFORM ? 2 : 1);
 }
 
 static strake_status run_fill(strake_policy *policy, const strake_workload *workload, char *out) {
@@ -139,12 +134,10 @@ strake_status strake_workload_run(strake_policy *policy, const strake_workload *
                                                    .in = {strake_array(type, in)},
                                                    .out = strake_array(type, out)});
   if (workload->algorithm == STRAKE_TRANSFORM)
-    return strake_transform(
-        policy, &(strake_transform_args){
-                    .n = n,
-                    .source = workload->source,
-                    .fn = workload->op,
-                    .in = {strake_array(type, in), strake_array(type, in + workload->footprint)},
-                    .out = {strake_array(type, out)}});
+    return strake_transform(policy, &(strake_transform_args){.n = n,
+                                                             .source = workload->source,
+                                                             .fn = workload->op,
+                                                             .in = {strake_array(type, in)},
+                                                             .out = {strake_array(type, out)}});
   return run_fill(policy, workload, out);
 }

@@ -19,7 +19,7 @@ typedef struct strake_workload {
   strake_algorithm algorithm;
   size_t item;
   size_t size;      /* as in a row */
-  size_t footprint; /* bytes of `out`, and at least half those of `in` */
+  size_t footprint; /* bytes of each array */
   strake_type type;
   const char *source;
   const char *op;
@@ -39,8 +39,5 @@ strake_workload strake_workload_shrunk(strake_workload workload, size_t bytes);
 
 strake_status strake_workload_run(strake_policy *policy, const strake_workload *workload,
                                   const char *in, char *out);
-
-/* Bytes of `in` that a run reads. */
-size_t strake_workload_input_bytes(const strake_workload *workload);
 
 #endif

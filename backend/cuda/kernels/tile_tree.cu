@@ -1,6 +1,9 @@
 /* Tiles learn their prefixes through a radix-32 tree of slots. Level 0 has a slot for each tile's
  * total, and the tile that ends a group of 32 slots publishes their total one level up. A tile
- * reads at most 31 slots on each level, so no serial chain runs through the tiles. */
+ * reads at most 31 slots on each level, so no serial chain runs through the tiles.
+ *
+ * Each level delays a total by a trip through L2. So a tile adds up the last WINDOW whole groups of
+ * level 0 itself, and turns to the upper levels only for older ones, which are there already. */
 struct Scratch {
   uint32_t *next_tile; /* 0 between launches */
   char *slots;         /* unused by a launch of one tile */
@@ -21,22 +24,35 @@ class TileTree {
   /* Publishes the tile's total, and waits for those before it. Called by the whole block. */
   DEVICE void gather(const Scratch &scratch, uint32_t tile, unsigned warp, Node total) {
     if (gridDim.x == 1) return;
-    /* Warp 0 climbs through the levels that this tile closes. The warps share out the rest. */
-    const unsigned last_published = (__ffs(~tile) - 1) / 5;
-    char *slots = scratch.slots;
+    const unsigned recent_count = least<uint32_t>(tile / 32, WINDOW);
+    const uint32_t older = tile / 32 - recent_count;
+
+    /* A task adds up part of one group. The first `climbs` are warp 0's: the tile's own group, and
+     * those above it that the tile ends. The other warps share the recent groups and upper levels.
+     */
+    const unsigned ended = (__ffs(~tile) - 1) / 5, climbs = most(ended, 1u);
+    const unsigned upper = climbs + recent_count, tasks = upper + (36 - __clz(older)) / 5;
+    const unsigned end = warp == 0 && WARPS > 1 ? climbs : tasks;
+    if (threadIdx.x == 0) publish(slot(scratch, 0, tile), total, scratch.epoch);
 #pragma unroll 1
-    for (uint32_t level = 0, index = tile, count = gridDim.x; index || level <= last_published;
-         level++, index /= 32, slots += (size_t)count * SLOT_BYTES, count /= 32) {
-      const bool publishes = level <= last_published;
-      if (warp != (publishes ? 0 : level % WARPS)) continue;
-      if (publishes && lane_id() == 0)
-        publish(slots + (size_t)index * SLOT_BYTES, total, scratch.epoch);
-      const Node swept =
-          sweep_up_lanes<32>(wait_for_group(slots, index, total, publishes, scratch.epoch));
-      const unsigned bit = __ffs(lane_id() + 1) - 1;
-      if (index % 32 >> bit == (lane_id() + 1) >> bit) blocks[5 * level + bit] = swept;
-      total = from_lane(swept, 31);
+    for (unsigned task = warp ? climbs + warp - 1 : 0; task < end; task += warp ? WARPS - 1 : 1) {
+      const bool is_climb = task < climbs, is_recent = !is_climb && task < upper;
+      const unsigned level = is_climb ? task : is_recent ? 0 : task - upper + 1;
+      const uint32_t index =
+          is_recent ? (older + task - climbs) * 32 : (is_climb ? tile : older * 32) >> 5 * level;
+      const unsigned count = is_recent ? 32 : index % 32;
+      total.has_break |= HAS_BREAKS && (!is_climb || lane_id() > count);
+      const Node swept = sweep_up_lanes<32>(
+          wait_for(slot(scratch, level, index / 32 * 32), count, total, scratch.epoch));
+      if (task == 0 || task >= upper) keep_blocks(level, count, swept);
+      if (is_recent && lane_id() == 31) recent[task - climbs] = swept;
+      if (task < ended && lane_id() == 31)
+        publish(slot(scratch, level + 1, index / 32), swept, scratch.epoch);
+      total = swept; /* lane 31 has the next level's last node */
     }
+    __syncthreads();
+    if (recent_count == 0) return;
+    if (threadIdx.x == 0) add_recent(older, recent_count);
     __syncthreads();
   }
 
@@ -57,17 +73,38 @@ class TileTree {
  private:
   /* For each bit set in the tile's number, the total of that aligned block of earlier tiles. */
   Node blocks[31];
+  Node recent[most(WINDOW, 1)];
   uint32_t ticket;
 
-  /* Lane i gets slot i of the group that `index` is in. Lanes past `index` get a break. */
-  static DEVICE Node wait_for_group(char *slots, uint32_t index, Node own, bool has_own,
-                                    uint32_t epoch) {
-    const uint32_t wanted = index / 32 * 32 + lane_id();
-    own.has_break |= HAS_BREAKS && (wanted > index || !has_own);
+  static DEVICE char *slot(const Scratch &scratch, unsigned level, size_t index) {
+#pragma unroll 1
+    for (unsigned below = 0; below < level; below++) index += gridDim.x >> 5 * below;
+    return scratch.slots + index * SLOT_BYTES;
+  }
+
+  /* Lane i gets slot i of the group, if i is below `count`, and else keeps `node`. */
+  static DEVICE Node wait_for(char *group, unsigned count, Node node, uint32_t epoch) {
     /* The loop is warp-uniform, since ptxas 13.0 can fail on a divergent one. */
-    for (bool is_ready = wanted >= index; !__all_sync(ALL_LANES, is_ready);)
-      if (!is_ready) is_ready = try_read(slots + (size_t)wanted * SLOT_BYTES, own, epoch);
-    return own;
+    for (bool is_ready = lane_id() >= count; !__all_sync(ALL_LANES, is_ready);)
+      if (!is_ready) is_ready = try_read(group + lane_id() * SLOT_BYTES, node, epoch);
+    return node;
+  }
+
+  DEVICE void keep_blocks(unsigned level, unsigned count, const Node &swept) {
+    const unsigned bit = __ffs(lane_id() + 1) - 1;
+    if (count >> bit == (lane_id() + 1) >> bit) blocks[5 * level + bit] = swept;
+  }
+
+  /* Counts in binary: each group absorbs the blocks of its own size that precede it. */
+  DEVICE void add_recent(uint32_t older, unsigned count) {
+#pragma unroll 1
+    for (unsigned i = 0; i < count; i++) {
+      Node node = recent[i];
+      unsigned bit = 5;
+#pragma unroll 1
+      for (uint32_t rest = older + i; rest & 1; rest /= 2) node = join(blocks[bit++], node);
+      blocks[bit] = node;
+    }
   }
 
   DEVICE Acc extend(Acc prefix, uint32_t bits) const {
