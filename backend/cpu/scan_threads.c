@@ -96,10 +96,10 @@ size_t strake_scan_threads_bytes(const strake_scan_setup *setup, size_t threads)
 }
 
 void strake_scan_on_threads(const strake_scan_setup *setup, size_t threads,
-                            strake_prefix_stack *stack, char *memory) {
+                            strake_prefix_stack *stack, void *memory) {
   scan_round round = {.setup = setup,
                       .stack = stack,
-                      .slots = memory + threads * strake_scan_tile_bytes(setup),
+                      .slots = (char *)memory + threads * strake_scan_tile_bytes(setup),
                       .slot_bytes = slot_bytes(setup),
                       .workspaces = memory};
   for (; round.first < setup->job->n; round.first = first_item_of(&round, round.tiles)) {

@@ -8,6 +8,6 @@ size_t strake_scan_threads_bytes(const strake_scan_setup *setup, size_t threads)
 
 /* Takes `stack` from the initial value to the total. */
 void strake_scan_on_threads(const strake_scan_setup *setup, size_t threads,
-                            strake_prefix_stack *stack, char *memory);
+                            strake_prefix_stack *stack, void *memory);
 
 #endif

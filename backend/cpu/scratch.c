@@ -34,6 +34,6 @@ char *strake_cpu_borrow(strake_cpu_scratch *scratch, size_t bytes) {
   return created->memory;
 }
 
-void strake_cpu_give_back(strake_cpu_scratch *scratch, char *memory) {
-  free(atomic_exchange(&scratch->spare, (block *)(memory - offsetof(block, memory))));
+void strake_cpu_give_back(strake_cpu_scratch *scratch, void *memory) {
+  free(atomic_exchange(&scratch->spare, (block *)((char *)memory - offsetof(block, memory))));
 }

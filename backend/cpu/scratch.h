@@ -11,6 +11,6 @@ void strake_cpu_scratch_destroy(strake_cpu_scratch *scratch); /* NULL is fine */
 
 /* Uninitialised and aligned for any type, or NULL. Calls that overlap each get their own. */
 char *strake_cpu_borrow(strake_cpu_scratch *scratch, size_t bytes);
-void strake_cpu_give_back(strake_cpu_scratch *scratch, char *memory);
+void strake_cpu_give_back(strake_cpu_scratch *scratch, void *memory);
 
 #endif

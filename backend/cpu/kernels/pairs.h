@@ -13,11 +13,11 @@
   }                                                                                       \
   static void name##_scan_pairs(const strake_cpu_level *level) {                          \
     const T *x = level->items, *prefixes = level->prefixes;                               \
-    T *out = level->out;                                                                  \
+    void *out = level->out;                                                               \
     const size_t pairs = level->count / 2, inclusive = !level->exclusive;                 \
     for (size_t i = 0; i < pairs; i++) {                                                  \
-      out[2 * i + 1 - inclusive] = op(prefixes[i], x[2 * i]);                             \
-      out[2 * i + inclusive] = prefixes[i + inclusive];                                   \
+      ((T *)out)[2 * i + 1 - inclusive] = op(prefixes[i], x[2 * i]);                      \
+      ((T *)out)[2 * i + inclusive] = prefixes[i + inclusive];                            \
     }                                                                                     \
   }
 
