@@ -27,7 +27,7 @@ void strake_propose_values(const strake_row *row, size_t setting, const uint64_t
 
 static bool is_memset(const strake_row *row) {
   return row->target != STRAKE_TARGET_CPU && row->algorithm <= STRAKE_FILL_ROWS &&
-         row->settings[STRAKE_GPU_FILL_USE] == STRAKE_USE_MEMSET;
+         row->item.most <= 4 && row->settings[STRAKE_GPU_FILL_USE] == STRAKE_USE_MEMSET;
 }
 
 /* A memset needs no compile, so a kernel must win by both 5% and half a microsecond. */
