@@ -6,7 +6,9 @@
 
 #include "policy/error.h"
 
-const char *const strake_algorithm_names[] = {"fill", "fill_rows", "transform", "scan"};
+const char *const strake_algorithm_names[] = {"fill",   "fill_rows", "transform",
+                                              "scan",   "scan_rows", "scan_segments",
+                                              "reduce", "copy_if",   "sort"};
 
 strake_status strake_rows_append(strake_row_list *list, const strake_row *row) {
   /* The capacity is the count, rounded up to a power of two. */

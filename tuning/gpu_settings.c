@@ -58,7 +58,7 @@ static const strake_schema scan = {
                  {"prefetch", STRAKE_SETTING_NUMBER, 0, 64 << 20, .if_absent = 0}},
     .obstacle = scan_obstacle};
 
-const strake_schema *const strake_gpu_schemas[] = {[STRAKE_FILL] = &fill,
-                                                   [STRAKE_FILL_ROWS] = &fill,
-                                                   [STRAKE_TRANSFORM] = &transform,
-                                                   [STRAKE_SCAN] = &scan};
+const strake_schema *const strake_gpu_schemas[] = {
+    [STRAKE_FILL] = &fill,   [STRAKE_FILL_ROWS] = &fill, [STRAKE_TRANSFORM] = &transform,
+    [STRAKE_SCAN] = &scan,   [STRAKE_SCAN_ROWS] = &scan, [STRAKE_SCAN_SEGMENTS] = &scan,
+    [STRAKE_REDUCE] = &scan, [STRAKE_COPY_IF] = &scan};

@@ -35,6 +35,7 @@ enum {
   STRAKE_MAX_RANK = 32,
   STRAKE_MAX_FILL_SIZE = 1 << 20,    /* bytes in one item of a fill */
   STRAKE_MAX_ACCUMULATOR_SIZE = 512, /* bytes in a scan's accumulator, `init` or `total` */
+  STRAKE_MAX_KEPT_BYTES = 512,       /* one item of each output of a copy_if, together */
   STRAKE_MAX_VALUE_BYTES = 2048,     /* all the strake_value inputs of a call together */
   STRAKE_MAX_SOURCE_LENGTH = 1 << 20
 };
@@ -80,20 +81,69 @@ typedef struct strake_scan_args {
   /* Optional, one item. Where an empty prefix must be stored without it, a built-in op stores its
    * identity (never combined), and any other is INVALID. */
   strake_view init;
-  /* Optional: init and all items combined, without `finish`. One item, which may be `init`. */
+  /* Optional: init and all items combined, without `finish`. One item, which may be `init`; or one
+   * for each row or `offsets` segment. INVALID with `keys`. */
   strake_view total;
   strake_type accumulator; /* 0: the type of `out`. Required with `finish`, or with no `out`. */
   bool exclusive;
-  /* Segmented scans, which are refused as UNSUPPORTED. Each restarts the scan from `init`: */
-  size_t row_length;   /* every row_length items; the last row may be short */
-  strake_view keys;    /* where a key's bytes differ from the one before */
-  strake_view offsets; /* at each of `segments` + 1 non-decreasing integers, from 0 to n */
+  /* At most one way to restart the scan, from `init` each time: */
+  size_t row_length; /* every row_length items; the last row may be short */
+  strake_view keys;  /* where a key's bytes differ from the one before */
+  /* At each of `segments` + 1 non-decreasing integers, from 0 to n. Any others give unspecified
+   * values, but no access outside the arrays. */
+  strake_view offsets;
   size_t segments;
 } strake_scan_args;
+
+/* A scan that keeps only its total, with the same bits. */
+typedef struct strake_reduce_args {
+  size_t n;
+  const char *source;
+  const char *map;
+  const char *op;
+  strake_view in[STRAKE_MAX_INPUTS];
+  strake_view
+      out; /* one item, or one for each row or segment; strake_result puts them on the host */
+  strake_view init;
+  strake_type accumulator; /* 0: the type of `out` */
+  size_t row_length;
+  strake_view offsets;
+  size_t segments;
+} strake_reduce_args;
+
+/* A transform whose results are packed together, in order. It may run in place. */
+typedef struct strake_copy_if_args {
+  size_t n;
+  const char *source;
+  const char *when; /* keeps the items where when(in...) is true */
+  const char *fn;   /* as in a transform, and called only for kept items. NULL converts in[0] */
+  strake_view in[STRAKE_MAX_INPUTS];
+  strake_view out[STRAKE_MAX_OUTPUTS]; /* optional. Items past the last kept one are left alone */
+  size_t capacity;   /* items in each output; 0: n. Any more are counted, but not stored */
+  strake_view count; /* optional, one item of an integer type: how many were kept */
+} strake_copy_if_args;
+
+/* Stable, in either direction. Reals ascend as: NaNs with the sign bit, -infinity, ..., both zeros
+ * as equals, ..., infinity, other NaNs. NaNs of one sign go by their bits, like large numbers. */
+typedef struct strake_sort_args {
+  size_t n;
+  strake_view keys;          /* an array of a built-in type */
+  strake_view values;        /* optional: an array of any type, moved with the keys as raw bytes */
+  strake_view sorted_keys;   /* optional: an array of the same type. Without it, in place */
+  strake_view sorted_values; /* likewise */
+  bool descending;
+} strake_sort_args;
 
 STRAKE_API strake_status strake_transform_sized(strake_policy *policy,
                                                 const strake_transform_args *args, size_t size);
 STRAKE_API strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *args,
+                                           size_t size);
+
+STRAKE_API strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_args *args,
+                                             size_t size);
+STRAKE_API strake_status strake_copy_if_sized(strake_policy *policy,
+                                              const strake_copy_if_args *args, size_t size);
+STRAKE_API strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args,
                                            size_t size);
 
 static inline strake_status strake_transform(strake_policy *policy,
@@ -103,6 +153,18 @@ static inline strake_status strake_transform(strake_policy *policy,
 
 static inline strake_status strake_scan(strake_policy *policy, const strake_scan_args *args) {
   return strake_scan_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_reduce(strake_policy *policy, const strake_reduce_args *args) {
+  return strake_reduce_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_copy_if(strake_policy *policy, const strake_copy_if_args *args) {
+  return strake_copy_if_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_sort(strake_policy *policy, const strake_sort_args *args) {
+  return strake_sort_sized(policy, args, sizeof *args);
 }
 
 #ifdef __cplusplus

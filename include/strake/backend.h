@@ -55,7 +55,8 @@ typedef enum strake_operator {
   STRAKE_OP_XOR
 } strake_operator;
 
-/* n is 0 only when there is a total to store; the job is then exclusive. */
+/* n is 0 only when there is a total to store; the job is then exclusive. With neither `out` nor
+ * `finish` it is a reduction, and is otherwise inclusive. */
 typedef struct strake_scan_job {
   size_t n;
   const char *source;
@@ -72,6 +73,37 @@ typedef struct strake_scan_job {
   strake_operator op;
   bool exclusive;
 } strake_scan_job;
+
+/* Exactly one of row_length, keys and offsets is set. scan.total is NONE, or an ARRAY or STRIDED
+ * view of `segments` items that overlaps nothing. scan.n is 0 only with offsets and a total. */
+typedef struct strake_segmented_job {
+  size_t row_length;   /* at most n */
+  strake_view keys;    /* ARRAY or STRIDED; only its type's size and alignment matter */
+  strake_view offsets; /* ARRAY or STRIDED, of an integer type; its values are unchecked */
+  size_t segments;     /* rows, or segments between offsets: at least 1. 0 with keys */
+  strake_scan_job scan;
+} strake_segmented_job;
+
+/* transform.when is set. transform.n is 0 only when there is a count to store. An output may be an
+ * input with the same address, stride and item size. */
+typedef struct strake_copy_if_job {
+  size_t capacity;   /* at most n */
+  strake_view count; /* NONE, RESULT or ARRAY, of an integer type that holds n */
+  strake_transform_job transform;
+} strake_copy_if_job;
+
+/* Never empty. Each pair of arrays is either the same or apart. */
+typedef struct strake_sort_job {
+  size_t n;
+  strake_type key_type;
+  const void *keys;
+  void *sorted_keys;
+  size_t value_size; /* 0: no values */
+  size_t value_align;
+  const void *values;
+  void *sorted_values;
+  bool descending;
+} strake_sort_job;
 
 /* One comma-separated part of a spec: "cuda:1,word=8" has {"", "1"} and {"word", "8"}. */
 typedef struct strake_option {
@@ -94,6 +126,9 @@ typedef struct strake_backend {
   strake_status (*fill)(strake_policy *policy, const strake_fill_job *job);
   strake_status (*transform)(strake_policy *policy, const strake_transform_job *job);
   strake_status (*scan)(strake_policy *policy, const strake_scan_job *job);
+  strake_status (*segmented_scan)(strake_policy *policy, const strake_segmented_job *job);
+  strake_status (*copy_if)(strake_policy *policy, const strake_copy_if_job *job);
+  strake_status (*sort)(strake_policy *policy, const strake_sort_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

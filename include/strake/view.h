@@ -66,7 +66,7 @@ STRAKE_API strake_view strake_strided(strake_type type, const void *data, int64_
 /* One host value, read during the call and never compiled in. */
 STRAKE_API strake_view strake_value(strake_type type, const void *value);
 
-/* One host value to receive a total or a count. The call waits for it. */
+/* Host memory to receive a count, or a total for each row or segment. The call waits for it. */
 STRAKE_API strake_view strake_result(strake_type type, void *value);
 
 /* Item i is i, a uint64_t. */
