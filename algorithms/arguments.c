@@ -10,6 +10,8 @@
 
 const char *const strake_input_names[STRAKE_MAX_INPUTS] = {"in[0]", "in[1]", "in[2]", "in[3]",
                                                            "in[4]", "in[5]", "in[6]", "in[7]"};
+const char *const strake_output_names[STRAKE_MAX_OUTPUTS] = {"out[0]", "out[1]", "out[2]",
+                                                             "out[3]"};
 
 strake_status strake_read_args(const void *args, size_t size, void *known, size_t known_size) {
   if (!args) return STRAKE_INVALID("args is NULL");
@@ -38,8 +40,8 @@ static strake_status check_address(const char *name, size_t n, strake_view view)
   if (n == 0 || view.kind == STRAKE_VIEW_INDEX) return STRAKE_OK;
   if (!view.data && view.kind != STRAKE_VIEW_POINTER)
     return STRAKE_INVALID("%s: data is NULL", name);
-  if (on_host) return STRAKE_OK;
-  if (((uintptr_t)view.data | (uint64_t)view.stride) & (align - 1))
+  if (on_host) view.stride = (int64_t)strake_type_size(view.type);
+  if (!on_host && ((uintptr_t)view.data | (uint64_t)view.stride) & (align - 1))
     return STRAKE_INVALID(
         "%s: misaligned: address %p and stride %lld must be multiples of %zu, "
         "the alignment of %s",
@@ -124,14 +126,23 @@ strake_status strake_check_apart(const char *a_name, strake_view a, size_t a_cou
   return STRAKE_OK;
 }
 
-strake_status strake_check_output_overlap(const char *name, strake_view out, const strake_view *in,
-                                          size_t inputs, size_t n) {
+strake_status strake_check_output_overlap(const char *name, strake_view out, size_t out_count,
+                                          const strake_view *in, size_t inputs, size_t n) {
   if (out.kind == STRAKE_VIEW_STRIDED && strake_magnitude(out.stride) < strake_type_size(out.type))
     return STRAKE_INVALID("%s overlaps itself: its stride, %lld, is less than an item", name,
                           (long long)out.stride);
   for (size_t i = 0; i < inputs; i++)
-    if (!strake_same_items(out, in[i], n))
-      STRAKE_TRY(strake_check_apart(name, out, n, strake_input_names[i], in[i], n));
+    if (!strake_same_items(out, in[i], out_count))
+      STRAKE_TRY(strake_check_apart(name, out, out_count, strake_input_names[i], in[i], n));
+  return STRAKE_OK;
+}
+
+strake_status strake_check_holds_count(const char *name, strake_type type, size_t n) {
+  if (!strake_type_is_integer(type))
+    return STRAKE_INVALID("%s: %s is not an integer type", name, strake_type_name(type));
+  const size_t value_bits = 8 * strake_type_size(type) - (type <= STRAKE_I64);
+  if (value_bits < 64 && n >> value_bits)
+    return STRAKE_INVALID("%s: %s cannot hold n = %zu", name, strake_type_name(type), n);
   return STRAKE_OK;
 }
 

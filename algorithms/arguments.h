@@ -1,4 +1,4 @@
-/* Checks that transform and scan share. Each failure names the argument at fault. */
+/* Checks that the algorithms share. Each failure names the argument at fault. */
 #ifndef STRAKE_ALGORITHMS_ARGUMENTS_H
 #define STRAKE_ALGORITHMS_ARGUMENTS_H
 
@@ -6,8 +6,10 @@
 #include <strake/backend.h>
 
 #define STRAKE_KIND(kind) (1u << STRAKE_VIEW_##kind)
+#define STRAKE_IN_MEMORY (STRAKE_KIND(ARRAY) | STRAKE_KIND(STRIDED))
 
 extern const char *const strake_input_names[STRAKE_MAX_INPUTS];
+extern const char *const strake_output_names[STRAKE_MAX_OUTPUTS];
 
 /* Private copies of a call's VALUE views, since an output may cover the caller's. Only `used`
  * needs initialising. */
@@ -33,9 +35,12 @@ strake_status strake_check_inputs(size_t n, strake_view *in, size_t *count,
 
 void strake_keep_value(strake_view *view, strake_value_store *store);
 
-/* Refuses an output of n items that overlaps itself, or an input other than in place. */
-strake_status strake_check_output_overlap(const char *name, strake_view out, const strake_view *in,
-                                          size_t inputs, size_t n);
+/* Refuses an output that overlaps itself, or an input of n items other than in place. */
+strake_status strake_check_output_overlap(const char *name, strake_view out, size_t out_count,
+                                          const strake_view *in, size_t inputs, size_t n);
+
+/* Refuses a known type that is not an integer with room for the number n. */
+strake_status strake_check_holds_count(const char *name, strake_type type, size_t n);
 
 /* Refuses any overlap between two views. Either may be absent or outside the policy's memory. */
 strake_status strake_check_apart(const char *a_name, strake_view a, size_t a_count,

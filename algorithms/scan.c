@@ -1,20 +1,14 @@
+#include "algorithms/scan.h"
+
 #include <string.h>
 
 #include "algorithms/arguments.h"
+#include "algorithms/segments.h"
 #include "policy/arithmetic.h"
 #include "policy/definitions.h"
 #include "policy/error.h"
 #include "policy/registry.h"
 #include "policy/types.h"
-
-static strake_status refuse_segments(const strake_scan_args *args) {
-  const char *field = args->row_length     ? "row_length"
-                      : args->keys.kind    ? "keys"
-                      : args->offsets.kind ? "offsets"
-                      : args->segments     ? "segments"
-                                           : NULL;
-  return field ? STRAKE_UNSUPPORTED("%s: segmented scans are not supported", field) : STRAKE_OK;
-}
 
 static strake_status check_size(const char *name, strake_type type) {
   if (strake_type_size(type) <= STRAKE_MAX_ACCUMULATOR_SIZE) return STRAKE_OK;
@@ -23,14 +17,21 @@ static strake_status check_size(const char *name, strake_type type) {
                             STRAKE_MAX_ACCUMULATOR_SIZE);
 }
 
-static strake_status check_views(strake_scan_job *job, strake_value_store *values) {
-  const unsigned memory = STRAKE_KIND(ARRAY) | STRAKE_KIND(STRIDED);
+static size_t total_count(const strake_segmented_job *job) {
+  return strake_is_segmented(job) ? job->segments : 1;
+}
+
+static strake_status check_views(strake_segmented_job *segmented, const char *total_name,
+                                 strake_value_store *values) {
+  strake_scan_job *job = &segmented->scan;
   STRAKE_TRY(strake_check_inputs(job->n, job->in, &job->inputs, values));
-  STRAKE_TRY(strake_check_view("out", memory, job->n, &job->out));
-  STRAKE_TRY(strake_check_view("init", memory | STRAKE_KIND(VALUE), 1, &job->init));
-  STRAKE_TRY(strake_check_view("total", memory | STRAKE_KIND(RESULT), 1, &job->total));
+  STRAKE_TRY(strake_check_segments(segmented));
+  STRAKE_TRY(strake_check_view("out", STRAKE_IN_MEMORY, job->n, &job->out));
+  STRAKE_TRY(strake_check_view("init", STRAKE_IN_MEMORY | STRAKE_KIND(VALUE), 1, &job->init));
+  STRAKE_TRY(strake_check_view(total_name, STRAKE_IN_MEMORY | STRAKE_KIND(RESULT),
+                               total_count(segmented), &job->total));
   STRAKE_TRY(check_size("init", job->init.type));
-  STRAKE_TRY(check_size("total", job->total.type));
+  STRAKE_TRY(check_size(total_name, job->total.type));
   strake_keep_value(&job->init, values);
   if (!job->out.kind && !job->total.kind && !job->finish)
     return STRAKE_INVALID("out is not set, nor total or finish, so the scan has no result");
@@ -95,16 +96,20 @@ static strake_status check_map(strake_scan_job *job) {
   return STRAKE_OK;
 }
 
-static bool stores_empty_prefix(const strake_scan_job *job) {
+/* Any segment between offsets may be empty. */
+static bool stores_empty_prefix(const strake_segmented_job *segmented) {
+  const strake_scan_job *job = &segmented->scan;
   if (job->init.kind) return false;
-  return job->n ? job->exclusive && (job->out.kind || job->finish) : job->total.kind != 0;
+  if (job->n && job->exclusive) return true;
+  return job->total.kind && total_count(segmented) && (!job->n || segmented->offsets.kind);
 }
 
-static strake_status check_functions(strake_scan_job *job, const char *op) {
+static strake_status check_functions(strake_segmented_job *segmented, const char *op) {
+  strake_scan_job *job = &segmented->scan;
   STRAKE_TRY(choose_operator(job, op ? op : "+"));
   STRAKE_TRY(check_map(job));
   STRAKE_TRY(strake_check_function("finish", job->finish, job->source));
-  if (job->user_op && stores_empty_prefix(job))
+  if (job->user_op && stores_empty_prefix(segmented))
     return STRAKE_INVALID("init must be set: %s has no known identity to store for an empty prefix",
                           job->user_op);
   const strake_view others[] = {job->out, job->init, job->total};
@@ -114,39 +119,57 @@ static strake_status check_functions(strake_scan_job *job, const char *op) {
                                  strake_any_user_type(others, STRAKE_COUNT_OF(others)));
 }
 
-static strake_status check_overlap(const strake_scan_job *job) {
-  STRAKE_TRY(strake_check_output_overlap("out", job->out, job->in, job->inputs, job->n));
+static strake_status check_overlap(const strake_segmented_job *segmented, const char *total_name) {
+  const strake_scan_job *job = &segmented->scan;
+  const size_t totals = total_count(segmented);
+  STRAKE_TRY(strake_check_output_overlap("out", job->out, job->n, job->in, job->inputs, job->n));
   STRAKE_TRY(strake_check_apart("out", job->out, job->n, "init", job->init, 1));
-  STRAKE_TRY(strake_check_apart("total", job->total, 1, "out", job->out, job->n));
+  STRAKE_TRY(strake_check_output_overlap(total_name, job->total, totals, NULL, 0, 0));
+  STRAKE_TRY(strake_check_apart(total_name, job->total, totals, "out", job->out, job->n));
   for (size_t i = 0; i < job->inputs; i++)
-    STRAKE_TRY(
-        strake_check_apart("total", job->total, 1, strake_input_names[i], job->in[i], job->n));
-  if (strake_same_items(job->total, job->init, 1)) return STRAKE_OK;
-  return strake_check_apart("total", job->total, 1, "init", job->init, 1);
+    STRAKE_TRY(strake_check_apart(total_name, job->total, totals, strake_input_names[i], job->in[i],
+                                  job->n));
+  if (strake_is_segmented(segmented))
+    STRAKE_TRY(strake_check_segment_overlap(segmented, total_name));
+  else if (strake_same_items(job->total, job->init, 1))
+    return STRAKE_OK;
+  return strake_check_apart(total_name, job->total, totals, "init", job->init, 1);
 }
 
-strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *args, size_t size) {
-  STRAKE_REQUIRE_SLOT(policy, scan);
-  strake_scan_args given;
-  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
-  STRAKE_TRY(refuse_segments(&given));
-  strake_scan_job job = {.n = given.n,
-                         .source = given.source,
-                         .map = given.map,
-                         .finish = given.finish,
-                         .map_inputs = given.map_inputs,
-                         .out = given.out,
-                         .init = given.init,
-                         .total = given.total,
-                         .accumulator = given.accumulator,
-                         .exclusive = given.exclusive || given.n == 0};
-  memcpy(job.in, given.in, sizeof job.in);
+strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *args,
+                              const char *total_name) {
+  const bool has_prefixes = args->out.kind || args->finish;
+  strake_segmented_job job = {
+      .row_length = args->row_length,
+      .keys = args->keys,
+      .offsets = args->offsets,
+      .segments = args->segments,
+      .scan = {.n = args->n,
+               .source = args->source,
+               .map = args->map,
+               .finish = args->finish,
+               .map_inputs = args->map_inputs,
+               .out = args->out,
+               .init = args->init,
+               .total = args->total,
+               .accumulator = args->accumulator,
+               .exclusive = (args->exclusive && has_prefixes) || args->n == 0}};
+  memcpy(job.scan.in, args->in, sizeof args->in);
 
   strake_value_store values;
   values.used = 0;
-  STRAKE_TRY(check_views(&job, &values));
-  STRAKE_TRY(choose_accumulator(&job));
-  STRAKE_TRY(check_functions(&job, given.op));
-  STRAKE_TRY(check_overlap(&job));
-  return job.n || job.total.kind ? policy->backend->scan(policy, &job) : STRAKE_OK;
+  STRAKE_TRY(check_views(&job, total_name, &values));
+  STRAKE_TRY(choose_accumulator(&job.scan));
+  STRAKE_TRY(check_functions(&job, args->op));
+  STRAKE_TRY(check_overlap(&job, total_name));
+  if (strake_is_segmented(&job)) return strake_run_segmented(policy, &job);
+  STRAKE_REQUIRE_SLOT(policy, scan);
+  return job.scan.n || job.scan.total.kind ? policy->backend->scan(policy, &job.scan) : STRAKE_OK;
+}
+
+strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *args, size_t size) {
+  if (!policy) return STRAKE_INVALID("policy is NULL");
+  strake_scan_args given;
+  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
+  return strake_run_scan(policy, &given, "total");
 }

@@ -1,11 +1,9 @@
+#include "algorithms/transform.h"
+
 #include <string.h>
 
-#include "algorithms/arguments.h"
 #include "policy/error.h"
 #include "policy/registry.h"
-
-static const char *const output_names[STRAKE_MAX_OUTPUTS] = {"out[0]", "out[1]", "out[2]",
-                                                             "out[3]"};
 
 static strake_status check_plain_conversion(const strake_transform_job *job) {
   if (job->outputs != 1)
@@ -16,24 +14,34 @@ static strake_status check_plain_conversion(const strake_transform_job *job) {
   return strake_check_conversion("in[0]", job->in[0], "out[0]", job->out[0].type);
 }
 
-static strake_status check_functions(strake_transform_job *job) {
+static strake_status check_functions(strake_transform_job *job, bool only_tests) {
   STRAKE_TRY(strake_check_function("fn", job->fn, job->source));
   STRAKE_TRY(strake_check_function("when", job->when, job->source));
-  if (!job->fn) STRAKE_TRY(check_plain_conversion(job));
+  if (!job->fn && !only_tests) STRAKE_TRY(check_plain_conversion(job));
   return strake_check_source(&job->source, job->fn || job->when ||
                                                strake_any_user_type(job->in, job->inputs) ||
                                                strake_any_user_type(job->out, job->outputs));
 }
 
-static strake_status check_overlap(const strake_transform_job *job) {
+static strake_status check_overlap(const strake_transform_job *job, size_t output_items) {
+  const char *const *names = strake_output_names;
   for (size_t i = 0; i < job->outputs; i++) {
-    STRAKE_TRY(
-        strake_check_output_overlap(output_names[i], job->out[i], job->in, job->inputs, job->n));
+    STRAKE_TRY(strake_check_output_overlap(names[i], job->out[i], output_items, job->in,
+                                           job->inputs, job->n));
     for (size_t earlier = 0; earlier < i; earlier++)
-      STRAKE_TRY(strake_check_apart(output_names[i], job->out[i], job->n, output_names[earlier],
-                                    job->out[earlier], job->n));
+      STRAKE_TRY(strake_check_apart(names[i], job->out[i], output_items, names[earlier],
+                                    job->out[earlier], output_items));
   }
   return STRAKE_OK;
+}
+
+strake_status strake_check_transform(strake_transform_job *job, size_t output_items,
+                                     bool only_tests, strake_value_store *values) {
+  STRAKE_TRY(strake_check_inputs(job->n, job->in, &job->inputs, values));
+  STRAKE_TRY(strake_check_views(strake_output_names, STRAKE_IN_MEMORY, output_items, job->out,
+                                STRAKE_MAX_OUTPUTS, &job->outputs));
+  STRAKE_TRY(check_functions(job, only_tests));
+  return check_overlap(job, output_items);
 }
 
 /* A copy keeps every bit, which a trip through float would not do for a NaN. */
@@ -55,11 +63,7 @@ strake_status strake_transform_sized(strake_policy *policy, const strake_transfo
 
   strake_value_store values;
   values.used = 0;
-  STRAKE_TRY(strake_check_inputs(job.n, job.in, &job.inputs, &values));
-  STRAKE_TRY(strake_check_views(output_names, STRAKE_KIND(ARRAY) | STRAKE_KIND(STRIDED), job.n,
-                                job.out, STRAKE_MAX_OUTPUTS, &job.outputs));
-  STRAKE_TRY(check_functions(&job));
-  STRAKE_TRY(check_overlap(&job));
+  STRAKE_TRY(strake_check_transform(&job, job.n, false, &values));
   copy_storage_types_as_bits(&job);
   return job.n ? policy->backend->transform(policy, &job) : STRAKE_OK;
 }

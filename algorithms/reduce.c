@@ -1,0 +1,26 @@
+#include <string.h>
+
+#include "algorithms/arguments.h"
+#include "algorithms/scan.h"
+#include "policy/error.h"
+
+strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_args *args,
+                                  size_t size) {
+  if (!policy) return STRAKE_INVALID("policy is NULL");
+  strake_reduce_args given;
+  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
+  if (!given.out.kind) return STRAKE_INVALID("out is not set");
+  if (!given.map && given.in[1].kind) return STRAKE_INVALID("in[1] is set, but map is NULL");
+  strake_scan_args scan = {.n = given.n,
+                           .source = given.source,
+                           .map = given.map,
+                           .op = given.op,
+                           .init = given.init,
+                           .total = given.out,
+                           .accumulator = given.accumulator ? given.accumulator : given.out.type,
+                           .row_length = given.row_length,
+                           .offsets = given.offsets,
+                           .segments = given.segments};
+  memcpy(scan.in, given.in, sizeof scan.in);
+  return strake_run_scan(policy, &scan, "out");
+}

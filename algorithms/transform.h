@@ -1,0 +1,12 @@
+/* A transform's checks, which copy_if shares. */
+#ifndef STRAKE_ALGORITHMS_TRANSFORM_H
+#define STRAKE_ALGORITHMS_TRANSFORM_H
+
+#include "algorithms/arguments.h"
+
+/* Checks and normalises a job whose outputs have `output_items` items each, and counts its views.
+ * With `only_tests`, the job may have neither `fn` nor an output. */
+strake_status strake_check_transform(strake_transform_job *job, size_t output_items,
+                                     bool only_tests, strake_value_store *values);
+
+#endif
