@@ -146,6 +146,31 @@ STRAKE_API strake_status strake_fail(strake_status status, const char *format, .
 #endif
     ;
 
+/* A plugin is a shared object that defines strake_plugin_entry. A spec names it by a path with a
+ * slash, or as NAME for libstrake_NAME.so. The version changes only when growing will not do. */
+enum { STRAKE_PLUGIN_VERSION = 1 };
+
+/* The functions of the library that loaded a plugin. Linking to Strake instead would reach a second
+ * copy if the program has the static library. Grows only at the end. */
+typedef struct strake_host {
+  size_t size;
+  strake_status (*fail)(strake_status status, const char *format, ...)
+#if defined(__GNUC__)
+      __attribute__((format(printf, 2, 3)))
+#endif
+      ;
+  size_t (*type_size)(strake_type type);
+  size_t (*type_align)(strake_type type);
+} strake_host;
+
+typedef struct strake_plugin {
+  uint32_t version; /* STRAKE_PLUGIN_VERSION */
+  /* Not called again once it has succeeded. `host` may be kept, and the plugin stays loaded. */
+  strake_status (*load)(const strake_host *host, const strake_backend **backend);
+} strake_plugin;
+
+STRAKE_API extern const strake_plugin strake_plugin_entry;
+
 #ifdef __cplusplus
 }
 #endif
