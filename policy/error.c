@@ -19,6 +19,10 @@ strake_status strake_fail(strake_status status, const char *format, ...) {
   return status;
 }
 
+strake_status strake_set_error(strake_status status, const char *message) {
+  return strake_fail(status, "%s", message ? message : "");
+}
+
 const char *strake_last_error(void) { return last_error; }
 
 const char *strake_status_name(strake_status status) {

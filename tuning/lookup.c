@@ -136,6 +136,12 @@ strake_status strake_tuning_prepend(const strake_row *row, const strake_tuning *
   return release_on_failure(status, tuning);
 }
 
+const strake_row *strake_tuning_rows(const strake_tuning *tuning, strake_algorithm algorithm,
+                                     size_t *count) {
+  *count = tuning->by_algorithm[algorithm].count;
+  return tuning->by_algorithm[algorithm].rows;
+}
+
 static bool in_range(strake_range range, uint64_t value) {
   return range.least <= value && value <= range.most;
 }

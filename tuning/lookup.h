@@ -33,6 +33,10 @@ void strake_tuning_release(strake_tuning *tuning); /* NULL is fine */
  * an algorithm that the target has no settings for. */
 const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_call *call);
 
+/* One algorithm's rows, in the order they are tried. */
+const strake_row *strake_tuning_rows(const strake_tuning *tuning, strake_algorithm algorithm,
+                                     size_t *count);
+
 /* Where the user's file is when the spec names none. False if there is no such place. */
 bool strake_tuning_user_file(char path[PATH_MAX]);
 

@@ -29,6 +29,9 @@ STRAKE_API const char *strake_last_error(void);
 /* "STRAKE_OK", "STRAKE_ERROR_INVALID" and so on. Never NULL. */
 STRAKE_API const char *strake_status_name(strake_status status);
 
+/* Sets this thread's last failure and returns `status`: for bindings with checks of their own. */
+STRAKE_API strake_status strake_set_error(strake_status status, const char *message);
+
 #ifdef __cplusplus
 }
 #endif
