@@ -79,13 +79,36 @@ typedef struct strake_transform_plan {
 void strake_plan_transform(const strake_gpu *gpu, const strake_transform_job *job,
                            strake_transform_plan *plan);
 
+/* A scan kernel's first parameter. */
+typedef struct strake_scan_shape {
+  uint64_t n;
+  uint64_t row_length;
+  uint64_t segments;
+  uint64_t row_slot_bytes;
+  uint32_t row_tiles; /* all the tiles, if there are no rows */
+  uint32_t prefetch_tiles;
+} strake_scan_shape;
+
 typedef struct strake_scan_plan {
   strake_launch launch;
-  uint32_t prefetch_tiles;
-  size_t slot_bytes; /* scratch for all the slots; 0 for one tile */
+  strake_scan_shape shape;
+  size_t slot_bytes; /* scratch for all the slots; 0 if no tile waits for another */
 } strake_scan_plan;
 
-strake_status strake_plan_scan(const strake_gpu *gpu, const strake_scan_job *job,
+/* A job with no rows, keys or offsets is a plain scan. */
+strake_status strake_plan_scan(const strake_gpu *gpu, const strake_segmented_job *job,
                                strake_scan_plan *plan);
+
+/* From the launch of a scan by offsets with totals: the one that precedes it. */
+void strake_plan_empty_totals(const strake_scan_plan *scan, strake_launch *launch);
+
+typedef struct strake_copy_if_plan {
+  strake_launch launch;
+  uint32_t prefetch_tiles;
+  size_t slot_bytes;
+} strake_copy_if_plan;
+
+strake_status strake_plan_copy_if(const strake_gpu *gpu, const strake_transform_job *job,
+                                  strake_copy_if_plan *plan);
 
 #endif

@@ -1,133 +1,130 @@
-#include "backend/cuda/nvrtc.h"
-#include "backend/cuda/plan.h"
+#include "backend/cuda/plan_tiles.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 
-enum { WARPS, ITEMS, BLOCKS, LOAD, WORD, WINDOW, STAGES_INPUTS, WARP_BYTES, IS_LARGE };
-enum { MAX_STAGED_ITEM = 128, LINE_BYTES = 128, SMALL_TILE = 16 << 10 };
+typedef enum scan_form { WHOLE, LONG_ROWS, SHORT_ROWS, BY_KEY, BY_OFFSET } scan_form;
+enum { FORM = STRAKE_TILE_CONSTANT_COUNT, ROW_PLACES, MARK_SIZE = ROW_PLACES, MARK_UNIT };
+enum { MAX_SEGMENTED_ITEMS = 32, LONE_ROW_BYTES = 4096, EMPTY_TOTALS_THREADS = 256 };
 
-static const char *const files[] = {strake_text_cuda_bytes,         strake_text_cuda_views,
-                                    strake_text_cuda_staging,       strake_text_cuda_nodes,
-                                    strake_text_cuda_thread_sweeps, strake_text_cuda_slots,
-                                    strake_text_cuda_tile_tree,     strake_text_cuda_scan_items,
-                                    strake_text_cuda_scan,          NULL};
-static const strake_kernel_text text = {"cuda scan",
-                                        files,
-                                        {"WARPS", "ITEMS", "BLOCKS", "LOAD", "WORD", "WINDOW",
-                                         "STAGES_INPUTS", "WARP_BYTES", "IS_LARGE"}};
+#define SCAN_PARTS                                                                        \
+  strake_text_cuda_bytes, strake_text_cuda_views, strake_text_cuda_scan_form,             \
+      strake_text_cuda_staging, strake_text_cuda_warp_stage, strake_text_cuda_scan_items, \
+      strake_text_cuda_nodes, strake_text_cuda_thread_sweeps, strake_text_cuda_slots,     \
+      strake_text_cuda_tile_tree, strake_text_cuda_tile_scan
 
-/* What one item takes in each part of a warp's shared memory, as scan_items.cu lays it out. */
-typedef struct stage_layout {
-  size_t sizes[STRAKE_MAX_INPUTS];
-  size_t parts;
-  size_t item_bytes;
-  bool stages_inputs;
-} stage_layout;
+static const strake_kernel_text scan_text = {
+    "cuda scan",
+    (const char *const[]){SCAN_PARTS, strake_text_cuda_scan, NULL},
+    {STRAKE_TILE_CONSTANTS, "FORM"}};
+static const strake_kernel_text short_rows_text = {
+    "cuda scan of short rows",
+    (const char *const[]){SCAN_PARTS, strake_text_cuda_short_rows, NULL},
+    {STRAKE_TILE_CONSTANTS, "FORM", "ROW_PLACES"}};
+static const strake_kernel_text segmented_text = {
+    "cuda segmented scan",
+    (const char *const[]){SCAN_PARTS, strake_text_cuda_marks, strake_text_cuda_segmented_scan,
+                          NULL},
+    {STRAKE_TILE_CONSTANTS, "FORM", "MARK_SIZE", "MARK_UNIT"}};
+static const strake_kernel_text empty_totals_text = {
+    "cuda empty totals",
+    (const char *const[]){strake_text_cuda_bytes, strake_text_cuda_views,
+                          strake_text_cuda_scan_form, strake_text_cuda_parallel_for,
+                          strake_text_cuda_empty_totals, NULL},
+    {"THREADS", "UNROLL", "FORM"}};
 
-static stage_layout lay_out_stage(const strake_scan_job *job, size_t accumulator) {
-  stage_layout layout = {.stages_inputs = true};
-  for (size_t k = 0; k < job->map_inputs; k++) {
-    if (job->in[k].kind != STRAKE_VIEW_ARRAY) continue;
-    const size_t size = (size_t)job->in[k].stride;
-    layout.sizes[layout.parts] = layout.parts ? size : strake_max(size, accumulator);
-    layout.item_bytes += layout.sizes[layout.parts++];
-  }
-  /* A staged array starts on a multiple of 32 bytes, which is too few for some types. */
-  bool is_overaligned = false;
-  for (size_t k = 0; k < job->map_inputs; k++)
-    is_overaligned |= strake_type_align(job->in[k].type) > 32;
-  if (layout.parts && !is_overaligned &&
-      layout.item_bytes <= strake_max(accumulator, MAX_STAGED_ITEM))
-    return layout;
-  return (stage_layout){.sizes = {accumulator}, .parts = 1, .item_bytes = accumulator};
-}
-
-/* A power of two. It is rounded down, unless that would take the scratch past 1% of the input. */
-static size_t items_per_thread(const uint64_t *settings, size_t item_bytes) {
-  const size_t threads = 32 * settings[STRAKE_GPU_SCAN_WARPS];
-  const size_t bytes = settings[STRAKE_GPU_SCAN_THREAD_BYTES];
-  const size_t items = strake_floor_power_of_two(bytes / item_bytes);
-  const bool shrinks_too_far =
-      threads * bytes >= SMALL_TILE && threads * items * item_bytes < SMALL_TILE;
-  return shrinks_too_far ? 2 * items : items;
-}
-
-static size_t warp_bytes(const stage_layout *layout, size_t items) {
-  size_t bytes = 0;
-  for (size_t i = 0; i < layout->parts; i++)
-    bytes += strake_round_up(32 * items * layout->sizes[i] + 16, LINE_BYTES);
-  return bytes;
-}
-
-/* An upper bound on the kernel's other shared memory. */
-static size_t fixed_shared_bytes(strake_type accumulator, size_t warps) {
-  const size_t node = strake_type_size(accumulator) + strake_type_align(accumulator) + 32;
-  return (49 + warps) * node + 8 * warps + 512;
-}
-
-static size_t slot_bytes(size_t accumulator, size_t word, size_t tiles) {
-  if (tiles == 1) return 0;
-  size_t slots = 0;
-  for (; tiles; tiles /= 32) slots += tiles;
-  const size_t words = strake_divide_up(accumulator, word - 4);
-  return slots * LINE_BYTES * strake_divide_up(words * word, LINE_BYTES / 2);
-}
-
-static const char *operator_name(const strake_scan_job *job) {
+static strake_call call_of(const strake_segmented_job *job) {
   static const char *const builtin[] = {NULL, "+", "*", "min", "max", "&", "|", "^"};
-  return job->user_op ? job->user_op : builtin[job->op];
+  const strake_scan_job *scan = &job->scan;
+  const size_t item = strake_type_size(scan->accumulator);
+  return (strake_call){.algorithm = job->row_length                       ? STRAKE_SCAN_ROWS
+                                    : job->keys.kind || job->offsets.kind ? STRAKE_SCAN_SEGMENTS
+                                    : scan->out.kind || scan->finish      ? STRAKE_SCAN
+                                                                          : STRAKE_REDUCE,
+                       .item = item,
+                       .size = (job->row_length ? job->row_length : scan->n) * item,
+                       .type = strake_type_name(scan->accumulator),
+                       .op = scan->user_op ? scan->user_op : builtin[scan->op]};
 }
 
-strake_status strake_plan_scan(const strake_gpu *gpu, const strake_scan_job *job,
+static size_t ceiling_power_of_two(size_t a) {
+  return a > 1 ? 2 * strake_floor_power_of_two(a - 1) : 1;
+}
+
+/* `places` is the row's length, and one more if its total lies past its end. */
+static strake_status plan_short_rows(const strake_gpu *gpu, const strake_segmented_job *job,
+                                     size_t places, strake_tiles *tiles, strake_launch *launch) {
+  places = ceiling_power_of_two(places);
+  const bool has_padding = places > job->row_length;
+  /* Padding goes item by item, so a row that keeps a warp busy gets the warp to itself. */
+  if (has_padding && places >= 32 && places * tiles->item_bytes >= LONE_ROW_BYTES)
+    tiles->items = places / 32;
+  tiles->rounds = strake_divide_up(tiles->items, places);
+  tiles->items /= tiles->rounds;
+  const size_t tile_rows = strake_tile_items(tiles) / places;
+  tiles->padded_pitch = has_padding && tile_rows > tiles->warps ? places : 0;
+
+  launch->request.key.text = &short_rows_text;
+  launch->request.key.constants[FORM] = SHORT_ROWS;
+  launch->request.key.constants[ROW_PLACES] = (uint32_t)places;
+  return strake_tiles_launch(gpu, tiles, strake_divide_up(job->segments, tile_rows), launch);
+}
+
+static void plan_marks(const strake_segmented_job *job, strake_tiles *tiles,
+                       strake_launch *launch) {
+  const strake_view marks = job->keys.kind ? job->keys : job->offsets;
+  const size_t size = strake_type_size(marks.type);
+  const size_t bits = size | (uintptr_t)marks.data | (size_t)marks.stride | 8;
+  tiles->items = strake_min(tiles->items, MAX_SEGMENTED_ITEMS);
+  launch->request.key.text = &segmented_text;
+  launch->request.key.constants[FORM] = job->keys.kind ? BY_KEY : BY_OFFSET;
+  launch->request.key.constants[MARK_SIZE] = (uint32_t)size;
+  launch->request.key.constants[MARK_UNIT] = (uint32_t)(bits & (0 - bits));
+}
+
+strake_status strake_plan_scan(const strake_gpu *gpu, const strake_segmented_job *job,
                                strake_scan_plan *plan) {
-  const size_t accumulator = strake_type_size(job->accumulator);
+  const strake_scan_job *scan = &job->scan;
+  *plan = (strake_scan_plan){.launch.call = call_of(job),
+                             .shape = {scan->n, job->row_length, job->segments}};
   strake_launch *launch = &plan->launch;
-  *launch = (strake_launch){.call = {.algorithm = STRAKE_SCAN,
-                                     .item = accumulator,
-                                     .size = job->n * accumulator,
-                                     .type = strake_type_name(job->accumulator),
-                                     .op = operator_name(job)}};
-  strake_launch_start(gpu, &text, launch);
-  strake_bind_scan(job, &launch->request.binding);
-  const uint64_t *settings = launch->row->settings;
+  strake_launch_start(gpu, &scan_text, launch);
+  strake_bind_scan(scan, &launch->request.binding);
+  strake_tiles tiles = strake_tiles_of_row(gpu, launch->row, scan->in, scan->map_inputs,
+                                           launch->call.item, scan->accumulator);
 
-  /* A row covers many item sizes, so its tile shrinks where it would not fit. */
-  const stage_layout layout = lay_out_stage(job, accumulator);
-  size_t warps = settings[STRAKE_GPU_SCAN_WARPS];
-  const size_t items = items_per_thread(settings, layout.item_bytes);
-  while (warps > 1 &&
-         warps * warp_bytes(&layout, items) + fixed_shared_bytes(job->accumulator, warps) >
-             gpu->shared_bytes)
-    warps /= 2;
+  const size_t places =
+      (job->row_length ? job->row_length : scan->n) + (scan->exclusive && scan->total.kind);
+  if (job->row_length) {
+    if (places <= 32 * tiles.items) return plan_short_rows(gpu, job, places, &tiles, launch);
+    for (; places <= strake_tile_items(&tiles) / 2; tiles.warps /= 2) tiles.blocks *= 2;
+    launch->request.key.constants[FORM] = LONG_ROWS;
+  } else if (job->keys.kind || job->offsets.kind) {
+    plan_marks(job, &tiles, launch);
+  }
 
-  const size_t tile_items = 32 * warps * items;
-  const bool covers_item_n = job->exclusive && job->total.kind;
-  const size_t tiles =
-      covers_item_n ? job->n / tile_items + 1 : strake_divide_up(job->n, tile_items);
-  if (tiles > STRAKE_MAX_BLOCKS)
-    return STRAKE_UNSUPPORTED("n: %zu is past the limit of 2^31 tiles of %zu items", job->n,
-                              tile_items);
-
-  const uint32_t compiled_sm = (uint32_t)strake_min(gpu->sm, gpu->target % STRAKE_TARGET_PTX);
-  uint32_t *constants = launch->request.key.constants;
-  constants[WARPS] = (uint32_t)warps;
-  constants[ITEMS] = (uint32_t)items;
-  constants[BLOCKS] = (uint32_t)settings[STRAKE_GPU_SCAN_BLOCKS];
-  constants[LOAD] =
-      (uint32_t)strake_min(settings[STRAKE_GPU_SCAN_LOAD], strake_sm_best_load(compiled_sm));
-  constants[WORD] = (uint32_t)strake_min(gpu->word ? gpu->word : settings[STRAKE_GPU_SCAN_WORD],
-                                         strake_widest_word(gpu->compiler, compiled_sm));
-  constants[WINDOW] = (uint32_t)settings[STRAKE_GPU_SCAN_WINDOW];
-  constants[IS_LARGE] = accumulator > 64 || accumulator > 32 * strake_type_align(job->accumulator);
-  constants[STAGES_INPUTS] = layout.stages_inputs;
-  constants[WARP_BYTES] = (uint32_t)warp_bytes(&layout, items);
-
-  launch->blocks = (uint32_t)tiles;
-  launch->threads = 32 * constants[WARPS];
-  launch->shared_bytes = constants[WARPS] * constants[WARP_BYTES];
-  plan->prefetch_tiles = (uint32_t)strake_divide_up(settings[STRAKE_GPU_SCAN_PREFETCH],
-                                                    tile_items * layout.item_bytes);
-  plan->slot_bytes = slot_bytes(accumulator, constants[WORD], tiles);
+  const size_t rows = job->row_length ? job->segments : 1;
+  const size_t row_tiles = strake_divide_up(places, strake_tile_items(&tiles));
+  STRAKE_TRY(strake_tiles_launch(gpu, &tiles, rows * row_tiles, launch));
+  plan->shape.row_tiles = (uint32_t)row_tiles;
+  plan->shape.row_slot_bytes = strake_tiles_slot_bytes(&tiles, launch, row_tiles);
+  plan->shape.prefetch_tiles = job->row_length ? 0 : strake_tiles_prefetch(&tiles, launch);
+  plan->slot_bytes = rows * plan->shape.row_slot_bytes;
   return STRAKE_OK;
+}
+
+void strake_plan_empty_totals(const strake_scan_plan *scan, strake_launch *launch) {
+  enum { UNROLL = 4 };
+  const strake_kernel_key *key = &scan->launch.request.key;
+  *launch = scan->launch;
+  launch->request.key = (strake_kernel_key){key->toolchain,
+                                            &empty_totals_text,
+                                            key->target,
+                                            key->device,
+                                            {EMPTY_TOTALS_THREADS, UNROLL, BY_OFFSET}};
+  launch->threads = EMPTY_TOTALS_THREADS;
+  launch->blocks = (uint32_t)strake_min(
+      strake_divide_up(scan->shape.segments, (size_t)UNROLL * EMPTY_TOTALS_THREADS),
+      STRAKE_MAX_BLOCKS);
+  launch->shared_bytes = 0;
 }

@@ -190,4 +190,6 @@ const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .copy = strake_cuda_copy,
                                             .fill = strake_cuda_fill,
                                             .transform = strake_cuda_transform,
-                                            .scan = strake_cuda_scan};
+                                            .scan = strake_cuda_scan,
+                                            .segmented_scan = strake_cuda_segmented_scan,
+                                            .copy_if = strake_cuda_copy_if};

@@ -19,6 +19,7 @@ class Planner : public strake_policy {
  public:
   strake_gpu gpu{};
   strake_launch launch{};  // of the last job
+  strake_launch empty_totals{};
   size_t slot_bytes = 0;
 
   explicit Planner(uint32_t sm, const char *tuning_file = "none") : strake_policy{&vtable()} {
@@ -62,12 +63,27 @@ class Planner : public strake_policy {
     return STRAKE_OK;
   }
 
+  static strake_status copy_if(strake_policy *policy, const strake_copy_if_job *job) {
+    auto *self = static_cast<Planner *>(policy);
+    strake_copy_if_plan plan{};
+    const strake_status status = strake_plan_copy_if(&self->gpu, &job->transform, &plan);
+    self->launch = plan.launch;
+    return status;
+  }
+
   static strake_status scan(strake_policy *policy, const strake_scan_job *job) {
+    strake_segmented_job whole{};
+    whole.scan = *job;
+    return segmented_scan(policy, &whole);
+  }
+
+  static strake_status segmented_scan(strake_policy *policy, const strake_segmented_job *job) {
     auto *self = static_cast<Planner *>(policy);
     strake_scan_plan plan{};
     const strake_status status = strake_plan_scan(&self->gpu, job, &plan);
     self->launch = plan.launch;
     self->slot_bytes = plan.slot_bytes;
+    strake_plan_empty_totals(&plan, &self->empty_totals);
     return status;
   }
 
@@ -79,6 +95,8 @@ class Planner : public strake_policy {
       made.fill = fill;
       made.transform = transform;
       made.scan = scan;
+      made.segmented_scan = segmented_scan;
+      made.copy_if = copy_if;
       return made;
     }();
     return backend;

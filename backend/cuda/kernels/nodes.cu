@@ -1,9 +1,9 @@
 /* The totals of runs of items, and sweeps over those that a warp's lanes hold.
  *
- * A break is an item that does not combine with what precedes it: one past the end, or the first
- * when there is no initial value. So a user's operator sees only adjacent runs of real items.
- * Built-in operators start from a neutral value and may see anything, so they need no breaks. */
-constexpr bool HAS_BREAKS = STRAKE_HAS_USER_OP;
+ * A break is an item that does not combine with what precedes it: the first of a segment, one past
+ * the end, or the first of all when there is no initial value. So a user's operator sees only
+ * adjacent runs of real items. Built-in operators start from a neutral value and may see anything,
+ * so only segments give them breaks. */
 constexpr unsigned UNROLL_UNLESS_LARGE = IS_LARGE ? 1 : 32;
 
 /* A large accumulator travels as opaque vectors and is combined by a real call. Copied field by
@@ -62,7 +62,7 @@ DEVICE Node from_lane(const Node &node, unsigned lane) {
   return {from_lane(node.value, lane), HAS_BREAKS && __shfl_sync(ALL_LANES, node.has_break, lane)};
 }
 
-/* Leaves in each of the first LANES lanes the largest aligned block that ends at that lane. */
+/* Within each group of LANES lanes, leaves in each the largest aligned block that ends there. */
 template <unsigned LANES>
 DEVICE Node sweep_up_lanes(Node node) {
 #pragma unroll UNROLL_UNLESS_LARGE
@@ -73,12 +73,12 @@ DEVICE Node sweep_up_lanes(Node node) {
   return node;
 }
 
-/* `prefix` followed by the first `count` lanes, fewer than LANES, of what sweep_up_lanes left. */
+/* `prefix` followed by the first `count` of the group's LANES, as sweep_up_lanes left them. */
 template <unsigned LANES>
 DEVICE Acc extend_by_lanes(Acc prefix, const Node &swept, unsigned count) {
 #pragma unroll UNROLL_UNLESS_LARGE
   for (unsigned size = LANES / 2; size; size /= 2) {
-    const Node block = from_lane(swept, (count & -size) - 1);
+    const Node block = from_lane(swept, (lane_id() & -LANES) + (count & -size) - 1);
     if (count & size) prefix = join(prefix, block);
   }
   return prefix;

@@ -79,10 +79,9 @@ class WarpLoader {
 };
 
 /* Asks L2 for `bytes`, a multiple of 16, from the first 16-byte boundary at or after `from`. */
-DEVICE void prefetch_bytes(const void *from, unsigned bytes) {
+DEVICE void prefetch_bytes(uintptr_t from, unsigned bytes) {
   if constexpr (LOAD == LOAD_BULK)
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((uintptr_t)from + 15 & ~15ul),
-                 "r"(bytes));
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from + 15 & ~15ul), "r"(bytes));
 }
 
 /* Moves the BYTES at stage + shift down to `stage`. */

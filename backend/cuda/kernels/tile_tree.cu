@@ -10,20 +10,27 @@ struct Scratch {
   uint32_t epoch;      /* above 0, and in no slot yet */
 };
 
+/* Tiles that make one scan. */
+struct Chain {
+  char *slots;
+  uint32_t tiles;
+  uint32_t epoch;
+};
+
 /* One for each block, in shared memory. */
 class TileTree {
  public:
   /* Blocks need not start in order, so tiles go by ticket: each waits only for running blocks. */
-  DEVICE uint32_t take_tile(const Scratch &scratch) {
-    if (gridDim.x == 1) return 0;
+  DEVICE uint32_t take_ticket(const Scratch &scratch) {
     if (threadIdx.x == 0) ticket = atomicInc(scratch.next_tile, gridDim.x - 1);
     __syncthreads();
     return uniform(ticket);
   }
 
-  /* Publishes the tile's total, and waits for those before it. Called by the whole block. */
-  DEVICE void gather(const Scratch &scratch, uint32_t tile, unsigned warp, Node total) {
-    if (gridDim.x == 1) return;
+  /* Publishes the tile's total, and may wait for all before it. Called by the whole block. */
+  DEVICE void gather(const Chain &chain, uint32_t tile, unsigned warp, Node total,
+                     bool wants_prefix) {
+    if (chain.tiles == 1) return;
     const unsigned recent_count = least<uint32_t>(tile / 32, WINDOW);
     const uint32_t older = tile / 32 - recent_count;
 
@@ -32,8 +39,8 @@ class TileTree {
      */
     const unsigned ended = (__ffs(~tile) - 1) / 5, climbs = most(ended, 1u);
     const unsigned upper = climbs + recent_count, tasks = upper + (36 - __clz(older)) / 5;
-    const unsigned end = warp == 0 && WARPS > 1 ? climbs : tasks;
-    if (threadIdx.x == 0) publish(slot(scratch, 0, tile), total, scratch.epoch);
+    const unsigned end = !wants_prefix ? ended : warp == 0 && WARPS > 1 ? climbs : tasks;
+    if (threadIdx.x == 0) publish(slot(chain, 0, tile), total, chain.epoch);
 #pragma unroll 1
     for (unsigned task = warp ? climbs + warp - 1 : 0; task < end; task += warp ? WARPS - 1 : 1) {
       const bool is_climb = task < climbs, is_recent = !is_climb && task < upper;
@@ -43,13 +50,14 @@ class TileTree {
       const unsigned count = is_recent ? 32 : index % 32;
       total.has_break |= HAS_BREAKS && (!is_climb || lane_id() > count);
       const Node swept = sweep_up_lanes<32>(
-          wait_for(slot(scratch, level, index / 32 * 32), count, total, scratch.epoch));
+          wait_for(slot(chain, level, index / 32 * 32), count, total, chain.epoch));
       if (task == 0 || task >= upper) keep_blocks(level, count, swept);
       if (is_recent && lane_id() == 31) recent[task - climbs] = swept;
       if (task < ended && lane_id() == 31)
-        publish(slot(scratch, level + 1, index / 32), swept, scratch.epoch);
+        publish(slot(chain, level + 1, index / 32), swept, chain.epoch);
       total = swept; /* lane 31 has the next level's last node */
     }
+    if (!wants_prefix) return;
     __syncthreads();
     if (recent_count == 0) return;
     if (threadIdx.x == 0) add_recent(older, recent_count);
@@ -76,10 +84,10 @@ class TileTree {
   Node recent[most(WINDOW, 1)];
   uint32_t ticket;
 
-  static DEVICE char *slot(const Scratch &scratch, unsigned level, size_t index) {
+  static DEVICE char *slot(const Chain &chain, unsigned level, size_t index) {
 #pragma unroll 1
-    for (unsigned below = 0; below < level; below++) index += gridDim.x >> 5 * below;
-    return scratch.slots + index * SLOT_BYTES;
+    for (unsigned below = 0; below < level; below++) index += chain.tiles >> 5 * below;
+    return chain.slots + index * SLOT_BYTES;
   }
 
   /* Lane i gets slot i of the group, if i is below `count`, and else keeps `node`. */

@@ -1,0 +1,118 @@
+#include "backend/cuda/plan_tiles.h"
+
+#include "backend/cuda/nvrtc.h"
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+
+enum {
+  WARPS,
+  ITEMS,
+  ROUNDS,
+  PADDED_PITCH,
+  BLOCKS,
+  LOAD,
+  WORD,
+  WINDOW,
+  STAGES_INPUTS,
+  WARP_BYTES,
+  IS_LARGE
+};
+enum { MAX_STAGED_ITEM = 128, SPARE_BYTES = 64, LINE_BYTES = 128, SMALL_TILE = 16 << 10 };
+
+static strake_tiles lay_out_stage(const strake_view *in, size_t inputs, size_t staged_bytes) {
+  strake_tiles tiles = {.stages_inputs = true};
+  for (size_t k = 0; k < inputs; k++) {
+    if (in[k].kind != STRAKE_VIEW_ARRAY) continue;
+    const size_t size = strake_type_size(in[k].type);
+    tiles.sizes[tiles.parts] = tiles.parts ? size : strake_max(size, staged_bytes);
+    tiles.item_bytes += tiles.sizes[tiles.parts++];
+    /* A staged array starts on a multiple of 16 bytes, which is too few for some types. */
+    tiles.stages_inputs &= strake_type_align(in[k].type) <= 16;
+  }
+  if (tiles.parts && tiles.stages_inputs &&
+      tiles.item_bytes <= strake_max(staged_bytes, MAX_STAGED_ITEM))
+    return tiles;
+  return (strake_tiles){.sizes = {staged_bytes}, .parts = 1, .item_bytes = staged_bytes};
+}
+
+/* A power of two. It is rounded down, unless that would take the scratch past 1% of the input. */
+static size_t items_per_thread(const uint64_t *settings, size_t item_bytes) {
+  const size_t threads = 32 * settings[STRAKE_GPU_SCAN_WARPS];
+  const size_t bytes = settings[STRAKE_GPU_SCAN_THREAD_BYTES];
+  const size_t items = strake_floor_power_of_two(bytes / item_bytes);
+  const bool shrinks_too_far =
+      threads * bytes >= SMALL_TILE && threads * items * item_bytes < SMALL_TILE;
+  return shrinks_too_far ? 2 * items : items;
+}
+
+static size_t warp_bytes(const strake_tiles *tiles) {
+  size_t bytes = 0;
+  for (size_t i = 0; i < tiles->parts; i++)
+    bytes += strake_round_up(32 * tiles->items * tiles->rounds * tiles->sizes[i] + SPARE_BYTES,
+                             LINE_BYTES);
+  return bytes;
+}
+
+/* An upper bound on all of a block's shared memory. */
+static size_t shared_bytes(const strake_tiles *tiles) {
+  const size_t node =
+      strake_type_size(tiles->accumulator) + strake_type_align(tiles->accumulator) + 32;
+  return tiles->warps * (warp_bytes(tiles) + node + 136) + 49 * node + 512;
+}
+
+strake_tiles strake_tiles_of_row(const strake_gpu *gpu, const strake_row *row,
+                                 const strake_view *in, size_t inputs, size_t staged_bytes,
+                                 strake_type accumulator) {
+  strake_tiles tiles = lay_out_stage(in, inputs, staged_bytes);
+  tiles.accumulator = accumulator;
+  tiles.warps = row->settings[STRAKE_GPU_SCAN_WARPS];
+  tiles.blocks = row->settings[STRAKE_GPU_SCAN_BLOCKS];
+  tiles.items = items_per_thread(row->settings, tiles.item_bytes);
+  tiles.rounds = 1;
+  /* A row covers many item sizes, so its tile shrinks where it would not fit. */
+  while (tiles.warps > 1 && shared_bytes(&tiles) > gpu->shared_bytes) tiles.warps /= 2;
+  return tiles;
+}
+
+strake_status strake_tiles_launch(const strake_gpu *gpu, const strake_tiles *tiles, size_t blocks,
+                                  strake_launch *launch) {
+  if (blocks > STRAKE_MAX_BLOCKS)
+    return STRAKE_UNSUPPORTED("n is past the limit of 2^31 tiles of %zu items",
+                              strake_tile_items(tiles));
+  const uint64_t *settings = launch->row->settings;
+  const uint32_t sm = (uint32_t)strake_min(gpu->sm, gpu->target % STRAKE_TARGET_PTX);
+  const size_t accumulator = strake_type_size(tiles->accumulator);
+  uint32_t *constants = launch->request.key.constants;
+  constants[WARPS] = (uint32_t)tiles->warps;
+  constants[ITEMS] = (uint32_t)tiles->items;
+  constants[ROUNDS] = (uint32_t)tiles->rounds;
+  constants[PADDED_PITCH] = (uint32_t)tiles->padded_pitch;
+  constants[BLOCKS] = (uint32_t)strake_min(tiles->blocks, strake_sm_blocks(gpu->sm));
+  constants[LOAD] = (uint32_t)strake_min(settings[STRAKE_GPU_SCAN_LOAD], strake_sm_best_load(sm));
+  constants[WORD] = (uint32_t)strake_min(gpu->word ? gpu->word : settings[STRAKE_GPU_SCAN_WORD],
+                                         strake_widest_word(gpu->compiler, sm));
+  constants[WINDOW] = (uint32_t)settings[STRAKE_GPU_SCAN_WINDOW];
+  constants[STAGES_INPUTS] = tiles->stages_inputs;
+  constants[WARP_BYTES] = (uint32_t)warp_bytes(tiles);
+  constants[IS_LARGE] =
+      accumulator > 64 || accumulator > 32 * strake_type_align(tiles->accumulator);
+  launch->blocks = (uint32_t)blocks;
+  launch->threads = 32 * constants[WARPS];
+  launch->shared_bytes = constants[WARPS] * constants[WARP_BYTES];
+  return STRAKE_OK;
+}
+
+size_t strake_tiles_slot_bytes(const strake_tiles *tiles, const strake_launch *launch,
+                               size_t count) {
+  if (count == 1) return 0;
+  size_t slots = 0;
+  for (; count; count /= 32) slots += count;
+  const size_t word = launch->request.key.constants[WORD];
+  const size_t words = strake_divide_up(strake_type_size(tiles->accumulator), word - 4);
+  return slots * LINE_BYTES * strake_divide_up(words * word, LINE_BYTES / 2);
+}
+
+uint32_t strake_tiles_prefetch(const strake_tiles *tiles, const strake_launch *launch) {
+  return (uint32_t)strake_divide_up(launch->row->settings[STRAKE_GPU_SCAN_PREFETCH],
+                                    strake_tile_items(tiles) * tiles->item_bytes);
+}
