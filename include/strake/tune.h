@@ -26,7 +26,7 @@ typedef struct strake_tune_args {
   /* Gains the measured rows, and keeps whatever else it holds. NULL: the file that policies load by
    * default, which is $STRAKE_TUNING, else the one in the user's config folder. */
   const char *file;
-  const char *algorithm; /* only "fill", "fill_rows", "transform" or "scan"; NULL: all */
+  const char *algorithm; /* only its rows, such as "scan"; NULL: all */
   size_t max_bytes;      /* in each of three arrays. 0: 1 GiB on a GPU, 256 MiB on a CPU */
 
   /* With `type` set, only its scan is tuned. `source` and `op` are as in strake_scan_args. */

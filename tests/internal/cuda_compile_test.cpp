@@ -1,5 +1,6 @@
 // Every kernel becomes machine code for every SM. NVRTC needs no GPU for that.
 #include <cstdlib>
+#include <utility>
 
 #include "cuda_plans.h"
 #include "support/specs.h"
@@ -103,6 +104,39 @@ TEST_P(Compiling, AScanWithEveryOption) {
   args.accumulator = STRAKE_F64;
   args.exclusive = true;
   EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+}
+
+TEST_P(Compiling, SegmentedScansAndAReduction) {
+  strake_scan_args args = planned_scan(STRAKE_F32, 1000000);
+  for (const size_t length : {7, 100000}) {
+    args.row_length = length;
+    EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+  }
+  args.row_length = 0;
+  args.keys = strake_array(STRAKE_U16, Planner::address(2));
+  EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+  args.offsets = std::exchange(args.keys, {});
+  args.segments = 10;
+  args.total = strake_array(STRAKE_F32, Planner::address(3));
+  EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+  planner.launch = planner.empty_totals;
+  EXPECT_TRUE(compiles(STRAKE_OK));
+
+  strake_reduce_args reduction{};
+  reduction.n = args.n;
+  reduction.in[0] = args.in[0];
+  reduction.out = args.total;
+  EXPECT_TRUE(compiles(strake_reduce(&planner, &reduction)));
+}
+
+TEST_P(Compiling, CopyIf) {
+  strake_copy_if_args args{};
+  args.n = 1000000;
+  args.source = "bool keep(float x) { return x > 0; }";
+  args.when = "keep";
+  args.in[0] = strake_array(STRAKE_F32, Planner::address(0));
+  args.out[0] = strake_array(STRAKE_F32, Planner::address(1));
+  EXPECT_TRUE(compiles(strake_copy_if(&planner, &args)));
 }
 
 TEST_P(Compiling, ScansOfStructs) {

@@ -39,7 +39,49 @@ Operator operator_for(strake_range item) {
   throw std::out_of_range("no operator has an item in that range");
 }
 
+// Other tests hold seq to an oracle, so here a row only has to agree with it.
+AssertionResult agrees_with_seq(Target target, const strake_row &row, size_t row_length) {
+  const Operator op = row.algorithm == STRAKE_COPY_IF && row.item.least <= 8
+                          ? sum(row.item.least > 4 ? STRAKE_U64 : STRAKE_U32)
+                          : operator_for(row.item);
+  const size_t n = (size_t{3} << 20) / strake_type_size(op.type) + 1;
+  const Items input = op.make_input(op.type, n, 1);
+  const Items keys = tabulate(STRAKE_U32, n, [](size_t i) { return i * i >> 28; });
+  const auto run = [&](strake_policy *policy, strake_view in, strake_view key_view,
+                       strake_view out) {
+    if (row.algorithm == STRAKE_COPY_IF) {
+      const std::string source = op.source + "bool keep(" +
+                                 (op.source.empty() ? "uint64_t" : strake_type_name(op.type)) +
+                                 " x, uint32_t key) { return key % 3; }";
+      strake_copy_if_args args{};
+      args.n = n;
+      args.source = source.c_str();
+      args.when = "keep";
+      args.in[0] = in;
+      args.in[1] = key_view;
+      args.out[0] = out;
+      return require(strake_copy_if(policy, &args));
+    }
+    strake_scan_args args = scan_args(op, n, in, out);
+    args.accumulator = op.type;
+    if (row.algorithm == STRAKE_REDUCE) std::swap(args.out, args.total);
+    if (row.algorithm == STRAKE_SCAN_SEGMENTS) args.keys = key_view;
+    if (row.algorithm == STRAKE_SCAN_ROWS) args.row_length = row_length;
+    require(strake_scan(policy, &args));
+  };
+  Items expected = poison(op.type, n);
+  run(open_policy("seq").get(), strake_array(op.type, input.at(0)),
+      strake_array(STRAKE_U32, keys.at(0)), strake_array(op.type, expected.at(0)));
+  const Buffer in(target, input), key_buffer(target, keys), out(target, poison(op.type, n));
+  run(target.policy, in.view(), key_buffer.view(), out.view());
+  return out.holds(expected);
+}
+
 AssertionResult runs(Target target, const strake_row &row) {
+  if (row.algorithm == STRAKE_SCAN_ROWS)
+    if (AssertionResult short_rows = agrees_with_seq(target, row, 100); !short_rows)
+      return short_rows;
+  if (row.algorithm > STRAKE_SCAN) return agrees_with_seq(target, row, 50000);
   const size_t item = std::clamp<size_t>(4, row.item.least, row.item.most);
   if (row.algorithm == STRAKE_FILL)
     return fills(target, {{pattern(item), 0, {100001}, {}}, {pattern(item), 1, {33}, {}}});

@@ -12,8 +12,8 @@ namespace {
 strake_row row(const std::string &text) { return parse_rows("format 1\n" + text).rows.at(0); }
 
 TEST(TunerRules, AKernelMustBeatAMemsetByFivePercentAndHalfAMicrosecond) {
-  const strake_row memset = row("sm_90 fill * * use=memset");
-  const strake_row kernel = row("sm_90 fill * * use=kernel");
+  const strake_row memset = row("sm_90 fill 4 * use=memset");
+  const strake_row kernel = row("sm_90 fill 4 * use=kernel");
   const struct {
     double kernel_us, memset_us;
     bool kernel_wins;

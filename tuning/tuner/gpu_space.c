@@ -30,6 +30,20 @@ static const strake_grid scan = {
               {{MIB(32), MIB(128)}, MIB(64)},
               {{MIB(128), UINT64_MAX}, MIB(1024)}}};
 
+static const strake_grid scan_rows = {
+    .items = {{{3, 4}, 4}},
+    .sizes = {
+        {{0, 64}, 32}, {{64, 512}, 128}, {{512, KIB(8)}, 4000}, {{KIB(8), UINT64_MAX}, KIB(512)}}};
+
+static const strake_grid scan_like = {
+    .items = {{{3, 4}, 4}, {{5, 8}, 8}},
+    .sizes = {{{0, MIB(8)}, MIB(1)}, {{MIB(8), UINT64_MAX}, MIB(1024)}}};
+
+/* A scan of rows goes by the size of one, which says nothing of how many there are. */
+static uint64_t largest_problem(const strake_row *row) {
+  return row->algorithm == STRAKE_SCAN_ROWS ? UINT64_MAX : row->size.most;
+}
+
 static void propose_fill(const strake_row *best, unsigned step, strake_candidates *candidates) {
   const uint64_t item = best->item.most;
   if (step == 1 && item <= 4)
@@ -61,10 +75,10 @@ static uint64_t blocks_that_fit(uint32_t sm, uint64_t threads, uint64_t tile) {
 
 static void propose_tiles(const strake_row *best, strake_candidates *candidates) {
   /* Each tile takes 128 bytes of scratch, which must stay under 1 MiB plus 1% of the input. */
-  const uint64_t smallest = best->size.most > MIB(8)    ? KIB(16)
-                            : best->size.most > KIB(16) ? KIB(4)
-                                                        : KIB(2);
-  const uint64_t largest = best->size.most > KIB(16) ? KIB(64) : KIB(16);
+  const uint64_t smallest = largest_problem(best) > MIB(8)    ? KIB(16)
+                            : largest_problem(best) > KIB(16) ? KIB(4)
+                                                              : KIB(2);
+  const uint64_t largest = largest_problem(best) > KIB(16) ? KIB(64) : KIB(16);
   strake_row row = *best;
   for (uint64_t warps = 1; warps <= 16; warps *= 2) {
     for (uint64_t bytes = 16; bytes <= 512; bytes *= 2) {
@@ -82,12 +96,12 @@ static void propose_scan(const strake_row *best, unsigned step, strake_candidate
   if (step == 0) {
     propose_tiles(best, candidates);
   } else if (step == 1) {
-    if (best->size.most > KIB(16))
+    if (largest_problem(best) > KIB(16))
       STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_WINDOW, candidates, 0, 1, 2, 3, 4, 5);
   } else if (step == 2) {
     STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_LOAD, candidates, STRAKE_LOAD_PLAIN, STRAKE_LOAD_ASYNC,
                    STRAKE_LOAD_BULK);
-    if (best->settings[STRAKE_GPU_SCAN_LOAD] == STRAKE_LOAD_BULK && best->size.most > KIB(16))
+    if (best->settings[STRAKE_GPU_SCAN_LOAD] == STRAKE_LOAD_BULK && largest_problem(best) > KIB(16))
       STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_PREFETCH, candidates, 0, 1, MIB(1), MIB(2), MIB(4),
                      MIB(8));
   } else {
@@ -98,7 +112,7 @@ static void propose_scan(const strake_row *best, unsigned step, strake_candidate
 }
 
 static void propose(const strake_row *best, unsigned step, strake_candidates *candidates) {
-  if (best->algorithm == STRAKE_SCAN)
+  if (best->algorithm >= STRAKE_SCAN)
     propose_scan(best, step, candidates);
   else if (best->algorithm == STRAKE_TRANSFORM)
     propose_transform(best, step, candidates);
@@ -109,7 +123,11 @@ static void propose(const strake_row *best, unsigned step, strake_candidates *ca
 const strake_space strake_gpu_space = {.grids = {[STRAKE_FILL] = &fill,
                                                  [STRAKE_FILL_ROWS] = &fill_rows,
                                                  [STRAKE_TRANSFORM] = &transform,
-                                                 [STRAKE_SCAN] = &scan},
+                                                 [STRAKE_SCAN] = &scan,
+                                                 [STRAKE_SCAN_ROWS] = &scan_rows,
+                                                 [STRAKE_SCAN_SEGMENTS] = &scan_like,
+                                                 [STRAKE_REDUCE] = &scan_like,
+                                                 [STRAKE_COPY_IF] = &scan_like},
                                        .array_bytes = MIB(1024),
                                        .evicts_cache = true,
                                        .margin = 0.005,

@@ -24,8 +24,10 @@ static strake_status check_args(const strake_tune_args *args) {
   for (size_t a = 0; a < STRAKE_ALGORITHM_COUNT && !is_known; a++)
     is_known = strcmp(args->algorithm, strake_algorithm_names[a]) == 0;
   if (!is_known)
-    return STRAKE_INVALID("algorithm: \"%.80s\" is not fill, fill_rows, transform or scan",
-                          args->algorithm);
+    return STRAKE_INVALID(
+        "algorithm: \"%.80s\" is not fill, fill_rows, transform, scan, scan_rows, scan_segments, "
+        "reduce, copy_if or sort",
+        args->algorithm);
   if (!args->type)
     return args->source || args->op || args->sample
                ? STRAKE_INVALID("type must be set with source, op or sample")

@@ -6,12 +6,7 @@
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 
-enum {
-  SMALLEST_ARRAY = 64 << 10,
-  SEED_ITEMS = 16381,
-  MAX_PATTERN = 1024,
-  ROWS_FOOTPRINT = 64 << 20
-};
+enum { SMALLEST_ARRAY = 64 << 10, SEED_ITEMS = 16381, MAX_PATTERN = 1024 };
 
 static strake_status allocate_arrays(strake_policy *policy, strake_arrays *arrays) {
   STRAKE_TRY(strake_alloc(policy, arrays->bytes, (void **)&arrays->in));
@@ -87,7 +82,9 @@ static strake_status choose_type(strake_workload *workload) {
   if (item > 8)
     return strake_type_define(item == 12 ? "triple" : "couple", item, item == 12 ? 4 : 8,
                               &workload->type);
-  workload->type = builtin[item];
+  const bool takes_bits =
+      workload->algorithm == STRAKE_COPY_IF || workload->algorithm == STRAKE_SORT;
+  workload->type = !takes_bits || item < 4 ? builtin[item] : item == 4 ? STRAKE_U32 : STRAKE_U64;
   return STRAKE_OK;
 }
 
@@ -95,16 +92,19 @@ static size_t row_pitch(const strake_workload *workload) {
   return 2 * strake_floor_power_of_two(workload->size);
 }
 
+static bool has_rows(const strake_workload *workload) {
+  return workload->algorithm == STRAKE_FILL_ROWS || workload->algorithm == STRAKE_SCAN_ROWS;
+}
+
 strake_workload strake_workload_shrunk(strake_workload workload, size_t bytes) {
-  const bool has_rows = workload.algorithm == STRAKE_FILL_ROWS;
-  const size_t unit = has_rows ? row_pitch(&workload) : workload.item;
+  const size_t unit = workload.algorithm == STRAKE_FILL_ROWS ? row_pitch(&workload) : workload.item;
   workload.footprint = strake_min(workload.footprint, bytes) / unit * unit;
-  if (!has_rows) workload.size = workload.footprint;
+  if (!has_rows(&workload)) workload.size = workload.footprint;
   return workload;
 }
 
 strake_status strake_workload_complete(size_t array_bytes, strake_workload *workload) {
-  workload->footprint = workload->algorithm == STRAKE_FILL_ROWS ? ROWS_FOOTPRINT : workload->size;
+  workload->footprint = has_rows(workload) ? array_bytes / 4 : workload->size;
   *workload = strake_workload_shrunk(*workload, array_bytes);
   return workload->type || workload->algorithm <= STRAKE_FILL_ROWS ? STRAKE_OK
                                                                    : choose_type(workload);
@@ -123,21 +123,45 @@ static strake_status run_fill(strake_policy *policy, const strake_workload *work
   return strake_fill_nd(policy, out, 2, extents, strides, value, workload->item);
 }
 
+static strake_status run_scan(strake_policy *policy, const strake_workload *workload,
+                              strake_view in, strake_view out) {
+  strake_scan_args args = {.n = workload->footprint / workload->item,
+                           .source = workload->source,
+                           .op = workload->op,
+                           .in = {in},
+                           .out = out};
+  if (workload->algorithm == STRAKE_SCAN_ROWS) args.row_length = workload->size / workload->item;
+  if (workload->algorithm == STRAKE_SCAN_SEGMENTS) {
+    args.n /= 2;
+    args.keys = strake_array(in.type, (const char *)in.data + args.n * workload->item);
+  }
+  return strake_scan(policy, &args);
+}
+
 strake_status strake_workload_run(strake_policy *policy, const strake_workload *workload,
-                                  const char *in, char *out) {
-  const size_t n = workload->size / workload->item;
-  const strake_type type = workload->type;
-  if (workload->algorithm == STRAKE_SCAN)
-    return strake_scan(policy, &(strake_scan_args){.n = n,
-                                                   .source = workload->source,
-                                                   .op = workload->op,
-                                                   .in = {strake_array(type, in)},
-                                                   .out = strake_array(type, out)});
-  if (workload->algorithm == STRAKE_TRANSFORM)
-    return strake_transform(policy, &(strake_transform_args){.n = n,
-                                                             .source = workload->source,
-                                                             .fn = workload->op,
-                                                             .in = {strake_array(type, in)},
-                                                             .out = {strake_array(type, out)}});
-  return run_fill(policy, workload, out);
+                                  const char *input, char *output) {
+  const size_t n = workload->footprint / workload->item;
+  const strake_view in = strake_array(workload->type, input),
+                    out = strake_array(workload->type, output);
+  switch (workload->algorithm) {
+    case STRAKE_FILL:
+    case STRAKE_FILL_ROWS: return run_fill(policy, workload, output);
+    case STRAKE_TRANSFORM:
+      return strake_transform(
+          policy,
+          &(strake_transform_args){
+              .n = n, .source = workload->source, .fn = workload->op, .in = {in}, .out = {out}});
+    case STRAKE_REDUCE:
+      return strake_reduce(policy, &(strake_reduce_args){.n = n, .in = {in}, .out = out});
+    case STRAKE_COPY_IF:
+      return strake_copy_if(
+          policy, &(strake_copy_if_args){.n = n,
+                                         .source = "bool keep(uint64_t x) { return x & 4; }",
+                                         .when = "keep",
+                                         .in = {in},
+                                         .out = {out}});
+    case STRAKE_SORT:
+      return strake_sort(policy, &(strake_sort_args){.n = n, .keys = in, .sorted_keys = out});
+    default: return run_scan(policy, workload, in, out);
+  }
 }

@@ -38,6 +38,6 @@ strake_status strake_workload_complete(size_t array_bytes, strake_workload *work
 strake_workload strake_workload_shrunk(strake_workload workload, size_t bytes);
 
 strake_status strake_workload_run(strake_policy *policy, const strake_workload *workload,
-                                  const char *in, char *out);
+                                  const char *input, char *output);
 
 #endif
