@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(strake VERSION 0.1.0 LANGUAGES C)
+project(strake VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Parallel algorithms for C, on a backend chosen at run time")
 
 option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
 option(STRAKE_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
@@ -43,6 +44,8 @@ add_library(strake_objects OBJECT ${sources})
 target_link_libraries(strake_objects PRIVATE strake_private)
 set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                 C_VISIBILITY_PRESET hidden)
+set_property(SOURCE backend/describe.c PROPERTY COMPILE_DEFINITIONS
+                                                STRAKE_VERSION="${PROJECT_VERSION}")
 include(cmake/cpu.cmake)
 include(cmake/embed.cmake)
 strake_embed(strake_objects)
@@ -61,14 +64,17 @@ add_library(strake_static STATIC $<TARGET_OBJECTS:strake_objects>)
 set_target_properties(strake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 set_target_properties(strake_static PROPERTIES OUTPUT_NAME strake)
 foreach(library strake strake_static)
-  target_include_directories(${library} PUBLIC "${PROJECT_SOURCE_DIR}/include")
-  target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  # The plain flag, since finding Threads needs C or C++ enabled in the project that links.
+  target_link_libraries(${library} PRIVATE -pthread ${CMAKE_DL_LIBS})
   add_library(strake::${library} ALIAS ${library})
 endforeach()
 
 add_executable(strake-tune tools/tune.c)
 target_compile_definitions(strake-tune PRIVATE _GNU_SOURCE)
 target_link_libraries(strake-tune PRIVATE strake::strake)
+add_executable(strake-info tools/info.c)
+target_link_libraries(strake-info PRIVATE strake::strake)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)

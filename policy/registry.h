@@ -7,8 +7,12 @@
 /* Those compiled into the library, ending with NULL. Defined in backend/builtin.c. */
 extern const strake_backend *const strake_builtin_backends[];
 
-/* UNAVAILABLE, listing the known names, if there is no such backend. */
+/* A built-in or registered backend, else a plugin's. UNAVAILABLE, listing the known names, if there
+ * is none. */
 strake_status strake_backend_find(const char *name, const strake_backend **backend);
+
+/* The built-in backends, then the registered ones, then NULL. */
+const strake_backend *strake_backend_at(size_t index);
 
 /* Whether the backend's vtable is long enough for `slot`, and fills it. */
 #define STRAKE_HAS_SLOT(backend, slot) \

@@ -3,6 +3,7 @@
 #define STRAKE_H
 
 #include <strake/algorithms.h>
+#include <strake/info.h>
 #include <strake/policy.h>
 #include <strake/status.h>
 #include <strake/tune.h>

@@ -1,0 +1,157 @@
+#include "backend/describe.h"
+
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "backend/cpu/loops.h"
+#include "backend/cpu/policy.h"
+#include "backend/cuda/describe.h"
+#include "backend/host/process.h"
+#include "backend/host/toolchain.h"
+#include "backend/jit/disk_cache.h"
+#include "policy/environment.h"
+#include "policy/error.h"
+#include "policy/registry.h"
+#include "tuning/format.h"
+
+const char *strake_version(void) { return STRAKE_VERSION; }
+
+void strake_report_line(FILE *report, const char *label, const char *format, ...) {
+  fprintf(report, "  %-10s ", label);
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(report, format, arguments);
+  va_end(arguments);
+  fputc('\n', report);
+}
+
+void strake_report_failure(FILE *report, const char *label) {
+  strake_report_line(report, label, "unavailable: %s", strake_last_error());
+}
+
+static void describe_backend(FILE *report, const char *name) {
+  strake_policy *policy;
+  if (strake_policy_open(name, &policy) == STRAKE_OK)
+    strake_report_line(report, name, "available");
+  else
+    strake_report_failure(report, name);
+  strake_policy_close(policy);
+}
+
+static void describe_backends(FILE *report) {
+  fputs("\nBackends\n", report);
+  for (size_t i = 0; strake_backend_at(i); i++)
+    if (strcmp(strake_backend_at(i)->name, "cub") != 0)
+      describe_backend(report, strake_backend_at(i)->name);
+  /* The plugin that ships with the library is listed whether or not it is loaded. */
+  describe_backend(report, "cub");
+}
+
+static void describe_devices(FILE *report) {
+  fputs("\nDevices\n", report);
+  const strake_cpu_loops *loops;
+  if (strake_cpu_choose_loops(NULL, &loops) == STRAKE_OK)
+    strake_report_line(report, "cpu", "%zu usable cores, %s vectors", (size_t)strake_cpu_cores(),
+                       loops->name);
+#if STRAKE_HAVE_CUDA
+  strake_cuda_describe_devices(report);
+#endif
+}
+
+static void describe_compilers(FILE *report) {
+  fputs("\nCompilers\n", report);
+  const char *chosen = strake_environment("STRAKE_CC");
+  char stamp[STRAKE_STAMP_SIZE], path[PATH_MAX];
+  if (strake_host_toolchain.identify(stamp) == STRAKE_OK &&
+      strake_find_program(chosen ? chosen : "cc", path))
+    strake_report_line(report, "C", "%s", path);
+  else
+    strake_report_failure(report, "C");
+#if STRAKE_HAVE_CUDA
+  strake_cuda_describe_compiler(report);
+#endif
+}
+
+static void describe_cache(FILE *report) {
+  fputs("\nCache\n", report);
+  char path[PATH_MAX] = "";
+  if (strake_cache_folder(path) && access(path, W_OK) == 0)
+    strake_report_line(report, "folder", "%s", path);
+  else
+    strake_report_line(report, "folder",
+                       "unavailable: %s%s, so each process compiles anew; set STRAKE_CACHE_DIR to "
+                       "a folder that you, and only you, can write",
+                       path, *path ? " is not private and writable" : "HOME is not set");
+}
+
+/* The user's rows come before the shipped ones, so each file's rows are together. */
+static void describe_rows(FILE *report, const char *algorithm, const strake_row *rows, size_t count,
+                          unsigned flags) {
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    size_t measured = 0;
+    for (; end < count && strcmp(rows[end].file, rows[first].file) == 0; end++)
+      measured += *rows[end].measured_on != '\0';
+    fprintf(report, "  %-14s %zu from %s, %zu measured\n", algorithm, end - first, rows[first].file,
+            measured);
+    for (size_t i = first; i < end && flags & STRAKE_DESCRIBE_ROWS; i++) {
+      fputs("    ", report);
+      strake_row_write(&rows[i], report);
+      fputc('\n', report);
+    }
+  }
+}
+
+static void describe_tuning(FILE *report, strake_policy *policy, unsigned flags) {
+  const strake_tunable *const *tunable = strake_builtin_tunables;
+  while (*tunable && (*tunable)->backend != policy->backend) tunable++;
+  strake_hardware hardware;
+  if (!*tunable || (*tunable)->describe(policy, &hardware) != STRAKE_OK) return;
+  strake_report_line(report, "hardware", "%s", hardware.name);
+  fputs("\nTuning rows, in the order they are tried (strake-tune measures new ones)\n", report);
+  for (size_t algorithm = 0; algorithm < STRAKE_ALGORITHM_COUNT; algorithm++) {
+    size_t count;
+    const strake_row *rows =
+        strake_tuning_rows(hardware.tuning, (strake_algorithm)algorithm, &count);
+    describe_rows(report, strake_algorithm_names[algorithm], rows, count, flags);
+  }
+}
+
+static strake_status describe_policy(FILE *report, const char *spec, unsigned flags) {
+  fputs("\nPolicy\n", report);
+  const char *preferred = strake_environment("STRAKE_POLICY");
+  if (spec)
+    strake_report_line(report, "spec", "%s", spec);
+  else if (preferred)
+    strake_report_line(report, "spec", "%s, from STRAKE_POLICY", preferred);
+  else
+    strake_report_line(report, "spec", "auto, as STRAKE_POLICY is not set");
+  strake_policy *policy;
+  const strake_status status = strake_policy_open(spec, &policy);
+  if (status != STRAKE_OK) {
+    strake_report_failure(report, "backend");
+    return status;
+  }
+  strake_report_line(report, "backend", "%s", strake_policy_backend(policy));
+  describe_tuning(report, policy, flags);
+  strake_policy_close(policy);
+  return STRAKE_OK;
+}
+
+strake_status strake_describe(const char *spec, unsigned flags, char **report) {
+  if (!report) return STRAKE_INVALID("report is NULL");
+  *report = NULL;
+  if (flags & ~(unsigned)STRAKE_DESCRIBE_ROWS) return STRAKE_INVALID("flags: unknown %#x", flags);
+  strake_blob text = {NULL, 0};
+  FILE *stream = open_memstream(&text.data, &text.size);
+  if (!stream) return STRAKE_OUT_OF_MEMORY();
+  fprintf(stream, "Strake %s\n", strake_version());
+  describe_backends(stream);
+  describe_devices(stream);
+  describe_compilers(stream);
+  describe_cache(stream);
+  const strake_status status = describe_policy(stream, spec, flags);
+  if (!strake_close_blob(stream, &text)) return STRAKE_OUT_OF_MEMORY();
+  *report = text.data;
+  return status;
+}
