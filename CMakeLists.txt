@@ -3,8 +3,10 @@ project(strake VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Parallel algorithms for C, on a backend chosen at run time")
 
 option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
+option(STRAKE_CUB "Build libstrake_cub.so, the GPU sort and the cub policy, if nvcc is found" ON)
 option(STRAKE_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
 option(STRAKE_BENCH "Build strake-bench, which needs Google Benchmark" OFF)
+option(STRAKE_MPI "Build strake_mpi if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(STRAKE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -75,6 +77,14 @@ target_compile_definitions(strake-tune PRIVATE _GNU_SOURCE)
 target_link_libraries(strake-tune PRIVATE strake::strake)
 add_executable(strake-info tools/info.c)
 target_link_libraries(strake-info PRIVATE strake::strake)
+
+if(STRAKE_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+  message(STATUS "Strake MPI library: ${MPI_C_FOUND}")
+  if(MPI_C_FOUND)
+    add_subdirectory(bindings/mpi)
+  endif()
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)

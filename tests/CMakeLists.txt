@@ -57,3 +57,6 @@ add_shards(strake-tests large-host 1 "Large*-*/cuda*" CONFIGURATIONS large)
 add_shards(strake-tests large-cuda 1 "Large*/cuda*" CONFIGURATIONS large)
 
 add_subdirectory(internal)
+if(TARGET strake_mpi)
+  add_subdirectory(mpi)
+endif()

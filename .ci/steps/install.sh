@@ -1,6 +1,7 @@
 # Installs the Debian packages that the other steps need.
 packages=(build-essential cmake git libgtest-dev libbenchmark-dev libtbb-dev
-  clang-format clang-tidy libomp-dev python3-venv)
+  clang-format clang-tidy libomp-dev python3-venv
+  dpkg-dev file pkg-config gfortran libopenmpi-dev openmpi-bin)
 
 missing=()
 for package in "${packages[@]}"; do

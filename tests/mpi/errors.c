@@ -1,0 +1,183 @@
+/* A failure on any one rank is returned on all. */
+#include <stdio.h>
+#include <strake/backend.h>
+#include <string.h>
+
+#include "harness.h"
+
+enum { ITEMS = 7, NO_CULPRIT = -1 };
+
+/* Passes its work on to a real policy, except for one call, which fails. */
+typedef struct faulty_policy {
+  strake_policy base;
+  strake_policy *real;
+  int calls_to_fault;
+  int allocations;
+} faulty_policy;
+
+#define PASS_ON(call)                                                                   \
+  faulty_policy *self = (faulty_policy *)policy;                                        \
+  if (self->calls_to_fault-- == 0) return strake_fail(STRAKE_ERROR_DEVICE, "injected"); \
+  const strake_status status = call
+
+static strake_status faulty_sync(strake_policy *policy) {
+  PASS_ON(strake_sync(self->real));
+  return status;
+}
+
+static strake_status faulty_alloc(strake_policy *policy, size_t bytes, void **memory) {
+  PASS_ON(strake_alloc(self->real, bytes, memory));
+  self->allocations += status == STRAKE_OK;
+  return status;
+}
+
+static strake_status faulty_free(strake_policy *policy, void *memory) {
+  faulty_policy *self = (faulty_policy *)policy;
+  self->allocations--;
+  return strake_free(self->real, memory);
+}
+
+static strake_status faulty_copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
+  PASS_ON(strake_copy(self->real, to, from, bytes));
+  return status;
+}
+
+static strake_status faulty_scan(strake_policy *policy, const strake_scan_job *job) {
+  PASS_ON(self->real->backend->scan(self->real, job));
+  return status;
+}
+
+static const strake_backend faulty_backend = {.size = sizeof(strake_backend),
+                                              .name = "faulty",
+                                              .sync = faulty_sync,
+                                              .alloc = faulty_alloc,
+                                              .free = faulty_free,
+                                              .copy = faulty_copy,
+                                              .scan = faulty_scan};
+
+static void check_message(int culprit, const char *cause) {
+  char expected[128];
+  snprintf(expected, sizeof expected, "rank %d: %s", culprit, cause);
+  CHECK(strncmp(strake_last_error(), expected, strlen(expected)) == 0);
+}
+
+static void fail_each_call(strake_policy *policy, int culprit, void *out) {
+  const int32_t init = 1;
+  for (int call = 0;; call++) {
+    snprintf(current_case, sizeof current_case, "a fault in call %d of rank %d", call, culprit);
+    faulty_policy faulty = {{&faulty_backend}, policy, rank == culprit ? call : -1, 0};
+    int32_t total = 0;
+    const strake_status status =
+        strake_mpi_scan(&faulty.base, MPI_COMM_WORLD,
+                        &(strake_scan_args){.n = ITEMS,
+                                            .in = {strake_index()},
+                                            .out = strake_array(STRAKE_I32, out),
+                                            .init = strake_value(STRAKE_I32, &init),
+                                            .total = strake_result(STRAKE_I32, &total)});
+    CHECK(faulty.allocations == 0);
+    int has_faulted = faulty.calls_to_fault < 0;
+    MPI_Bcast(&has_faulted, 1, MPI_INT, culprit, MPI_COMM_WORLD);
+    CHECK(status == (has_faulted ? STRAKE_ERROR_DEVICE : STRAKE_OK));
+    if (!has_faulted) {
+      CHECK(call > 0 && total == init + ITEMS * ranks * (ITEMS * ranks - 1) / 2);
+      return;
+    }
+    check_message(culprit, "injected");
+  }
+}
+
+static strake_scan_args sum_of(void *items) {
+  return (strake_scan_args){.n = ITEMS,
+                            .source = "int32_t last(int32_t a, int32_t b) { return b; }",
+                            .in = {strake_array(STRAKE_I32, items)},
+                            .out = strake_array(STRAKE_I32, items)};
+}
+
+/* The last rank passes `bad`, and the others a good call. No rank may write anything. */
+static void check_refusal(strake_policy *policy, const strake_scan_args *bad, void *items,
+                          strake_status status, int culprit, const char *cause) {
+  snprintf(current_case, sizeof current_case, "the refusal \"%s\"", cause);
+  const int32_t before[ITEMS] = {1, 2, 3, 4, 5, 6, 7};
+  int32_t after[ITEMS];
+  const strake_scan_args good = sum_of(items);
+  CHECK_OK(strake_copy(policy, items, before, sizeof before));
+  CHECK(strake_mpi_scan(policy, MPI_COMM_WORLD, rank == ranks - 1 ? bad : &good) == status);
+  if (culprit != NO_CULPRIT) check_message(culprit, cause);
+  CHECK(strstr(strake_last_error(), cause));
+  CHECK_OK(strake_copy(policy, after, items, sizeof after));
+  CHECK(memcmp(before, after, sizeof before) == 0);
+}
+
+static void refuse_bad_arguments(strake_policy *policy, void *items) {
+  const int last = ranks - 1;
+  check_refusal(policy, NULL, items, STRAKE_ERROR_INVALID, last, "args is NULL");
+  strake_scan_args bad = sum_of(items);
+  bad.out.data = NULL;
+  check_refusal(policy, &bad, items, STRAKE_ERROR_INVALID, last, "out: data is NULL");
+  bad.out.data = (int32_t *)items + 1;
+  check_refusal(policy, &bad, items, STRAKE_ERROR_INVALID, last, "out overlaps in[0]");
+  bad = sum_of(items);
+  bad.row_length = 2;
+  check_refusal(policy, &bad, items, STRAKE_ERROR_UNSUPPORTED, last, "row_length");
+  bad = sum_of(items);
+  bad.accumulator = STRAKE_I32;
+  bad.finish = "last"; /* it takes one input too few, which only the compiler sees */
+  bad.in[1] = bad.in[0];
+  check_refusal(policy, &bad, items, STRAKE_ERROR_COMPILE, last, "");
+
+  const strake_scan_args good = sum_of(items);
+  CHECK(strake_mpi_scan(rank == last ? NULL : policy, MPI_COMM_WORLD, &good) ==
+        STRAKE_ERROR_INVALID);
+  check_message(last, "policy is NULL");
+  CHECK(strake_mpi_scan(policy, MPI_COMM_NULL, &good) == STRAKE_ERROR_INVALID);
+}
+
+static void refuse_disagreement(strake_policy *policy, void *items) {
+  const int32_t init = 0;
+  const char *const causes[] = {"op differs", "exclusive differs", "accumulator differs",
+                                "init differs", "source differs"};
+  strake_scan_args bad[] = {sum_of(items), sum_of(items), sum_of(items), sum_of(items),
+                            sum_of(items)};
+  bad[0].op = "max";
+  bad[1].exclusive = true;
+  bad[2].accumulator = STRAKE_F32;
+  bad[3].init = strake_value(STRAKE_I32, &init);
+  bad[4].source = NULL;
+  for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+    check_refusal(policy, &bad[i], items, STRAKE_ERROR_INVALID, NO_CULPRIT, causes[i]);
+
+  snprintf(current_case, sizeof current_case, "too many items");
+  int32_t total;
+  const strake_reduce_args huge = {.n = INT64_MAX,
+                                   .in = {strake_value(STRAKE_I32, &init)},
+                                   .out = strake_result(STRAKE_I32, &total)};
+  CHECK(strake_mpi_reduce(policy, MPI_COMM_WORLD, &huge) == STRAKE_ERROR_INVALID);
+  CHECK(strstr(strake_last_error(), "overflow"));
+}
+
+/* A user's operator needs `init` only if every part is empty. */
+static void reduce_without_identity(strake_policy *policy, void *items) {
+  snprintf(current_case, sizeof current_case, "an operator with no identity");
+  const int32_t given[] = {4, 9};
+  int32_t total = 0;
+  CHECK_OK(strake_copy(policy, items, given, sizeof given));
+  strake_reduce_args args = {.source = sum_of(items).source,
+                             .op = "last",
+                             .in = {strake_array(STRAKE_I32, items)},
+                             .out = strake_result(STRAKE_I32, &total)};
+  CHECK(strake_mpi_reduce(policy, MPI_COMM_WORLD, &args) == STRAKE_ERROR_INVALID);
+  CHECK(strstr(strake_last_error(), "init must be set"));
+  args.n = rank == 0 ? 2 : 0;
+  CHECK_OK(strake_mpi_reduce(policy, MPI_COMM_WORLD, &args));
+  CHECK(total == 9);
+}
+
+void test_errors(strake_policy *policy) {
+  void *items;
+  CHECK_OK(strake_alloc(policy, (ITEMS + 1) * sizeof(int32_t), &items));
+  refuse_bad_arguments(policy, items);
+  if (ranks > 1) refuse_disagreement(policy, items);
+  reduce_without_identity(policy, items);
+  for (int culprit = 0; culprit < ranks; culprit++) fail_each_call(policy, culprit, items);
+  CHECK_OK(strake_free(policy, items));
+}
