@@ -26,7 +26,7 @@ static void fill_dimensions(const strake_fill_job *job, size_t rank, char *first
 }
 
 strake_status strake_seq_fill(strake_policy *policy, const strake_fill_job *job) {
-  (void)policy;
+  if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   fill_dimensions(job, job->rank, job->first);
   return STRAKE_OK;
 }

@@ -1,30 +1,25 @@
 /* The prefix of the first i items folds from the left: `init`, then the aligned power-of-two
  * blocks that make up [0, i), largest first. Each block is a balanced tree. */
-#include <stdalign.h>
-#include <string.h>
+#include "backend/seq/scan.h"
 
 #include "backend/host/scalar.h"
 #include "backend/host/toolchain.h"
-#include "backend/seq/kernels/interface.h"
 #include "backend/seq/seq.h"
 #include "embedded.h"
 #include "policy/error.h"
 #include "policy/types.h"
 
-typedef struct accumulator {
-  alignas(STRAKE_MAX_TYPE_ALIGN) char bytes[STRAKE_MAX_ACCUMULATOR_SIZE];
-} accumulator;
-
-static void scan_in_order(const strake_scan_job *job, const strake_seq_scan_kernel *steps) {
+void strake_seq_scan_items(const strake_scan_job *job, const strake_seq_scan_kernel *steps,
+                           size_t first, size_t count, void *total) {
   /* The items so far make `depth` blocks. prefix[d] covers the first d of them. */
-  accumulator block[64], prefix[65];
+  strake_seq_accumulator block[STRAKE_SEQ_MAX_BLOCKS], prefix[STRAKE_SEQ_MAX_BLOCKS + 1];
   size_t depth = 0;
   steps->read_init(job, &prefix[0], job->init.data);
-  for (size_t i = 0; i < job->n; i++) {
+  for (size_t i = first; i < first + count; i++) {
     steps->read_item(job, &block[depth], job->in, i);
     if (job->exclusive) steps->write_item(job, &prefix[depth], job->in, &job->out, i);
-    /* Each trailing 1 of i is a block as long as the new one, and the two merge. */
-    for (size_t bits = i; bits & 1; bits >>= 1, depth--)
+    /* Each trailing 1 of the item's place is a block as long as the new one, and the two merge. */
+    for (size_t bits = i - first; bits & 1; bits >>= 1, depth--)
       steps->combine(job, &block[depth - 1], &block[depth - 1], &block[depth]);
     if (depth > 0 || job->init.kind)
       steps->combine(job, &prefix[depth + 1], &prefix[depth], &block[depth]);
@@ -33,7 +28,7 @@ static void scan_in_order(const strake_scan_job *job, const strake_seq_scan_kern
     depth++;
     if (!job->exclusive) steps->write_item(job, &prefix[depth], job->in, &job->out, i);
   }
-  if (job->total.kind) steps->write_total(job, &prefix[depth], job->total.data);
+  if (total) steps->write_total(job, &prefix[depth], total);
 }
 
 static void read_item(const void *scan, void *item, const strake_view *in, size_t i) {
@@ -74,14 +69,22 @@ static const char *const files[] = {strake_text_host_items, strake_text_seq_inte
                                     strake_text_seq_scan, NULL};
 static const strake_kernel_text text = {.name = "seq scan", .files = files};
 
-strake_status strake_seq_scan(strake_policy *policy, const strake_scan_job *job) {
-  (void)policy;
-  const void *steps = &builtin_steps;
+strake_status strake_seq_scan_steps(const strake_scan_job *job,
+                                    const strake_seq_scan_kernel **steps) {
+  const void *kernel = &builtin_steps;
   if (job->source) {
     strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
     strake_bind_scan(job, &request.binding);
-    STRAKE_TRY(strake_jit_kernel(&request, &steps));
+    STRAKE_TRY(strake_jit_kernel(&request, &kernel));
   }
-  scan_in_order(job, steps);
+  *steps = kernel;
+  return STRAKE_OK;
+}
+
+strake_status strake_seq_scan(strake_policy *policy, const strake_scan_job *job) {
+  const strake_seq_scan_kernel *steps;
+  STRAKE_TRY(strake_seq_scan_steps(job, &steps));
+  if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
+  strake_seq_scan_items(job, steps, 0, job->n, job->total.data);
   return STRAKE_OK;
 }

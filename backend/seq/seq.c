@@ -5,6 +5,9 @@
 
 /* It has no state, so one policy serves everyone. */
 static strake_policy the_policy = {&strake_seq_backend};
+static strake_policy the_warm_up = {&strake_seq_backend};
+
+bool strake_seq_is_warm_up(const strake_policy *policy) { return policy == &the_warm_up; }
 
 static strake_status seq_open(const strake_option *options, size_t count, strake_policy **policy) {
   if (count) return strake_option_unknown(options[0], "seq", "none");
@@ -20,14 +23,28 @@ static strake_status seq_on(const strake_policy *parent, void *stream, strake_po
   return seq_open(NULL, 0, policy);
 }
 
+static strake_status seq_warm_up(strake_policy *policy, strake_policy **warm_up) {
+  (void)policy;
+  *warm_up = &the_warm_up;
+  return STRAKE_OK;
+}
+
+static strake_status seq_copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
+  return strake_seq_is_warm_up(policy) ? STRAKE_OK : strake_host_copy(policy, to, from, bytes);
+}
+
 const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .name = "seq",
                                            .open = seq_open,
                                            .close = seq_close,
                                            .on = seq_on,
+                                           .warm_up = seq_warm_up,
                                            .alloc = strake_host_alloc,
                                            .free = strake_host_free,
-                                           .copy = strake_host_copy,
+                                           .copy = seq_copy,
                                            .fill = strake_seq_fill,
                                            .transform = strake_seq_transform,
-                                           .scan = strake_seq_scan};
+                                           .scan = strake_seq_scan,
+                                           .segmented_scan = strake_seq_segmented_scan,
+                                           .copy_if = strake_seq_copy_if,
+                                           .sort = strake_seq_sort};

@@ -6,8 +6,14 @@
 
 extern const strake_backend strake_seq_backend;
 
+/* Whether calls on the policy stop once their kernel is loaded. */
+bool strake_seq_is_warm_up(const strake_policy *policy);
+
 strake_status strake_seq_fill(strake_policy *policy, const strake_fill_job *job);
 strake_status strake_seq_transform(strake_policy *policy, const strake_transform_job *job);
 strake_status strake_seq_scan(strake_policy *policy, const strake_scan_job *job);
+strake_status strake_seq_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
+strake_status strake_seq_copy_if(strake_policy *policy, const strake_copy_if_job *job);
+strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *job);
 
 #endif

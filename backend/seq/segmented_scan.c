@@ -1,0 +1,114 @@
+/* A row is scanned as if it were alone. With keys or offsets, the order of scan.c runs over the
+ * whole array, on pairs of a value and whether it starts a segment. */
+#include <string.h>
+
+#include "backend/host/scalar.h"
+#include "backend/seq/scan.h"
+#include "backend/seq/seq.h"
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+#include "policy/types.h"
+
+/* Some adjacent items, combined from the last one among them that starts a segment. */
+typedef struct pair {
+  strake_seq_accumulator value;
+  bool has_start;
+} pair;
+
+typedef struct pair_scan {
+  /* The items so far make `depth` blocks. prefix[d] covers the first d + 1 of them. */
+  pair block[STRAKE_SEQ_MAX_BLOCKS], prefix[STRAKE_SEQ_MAX_BLOCKS];
+  strake_seq_accumulator init; /* or the identity */
+  size_t depth;
+  const strake_scan_job *job;
+  const strake_seq_scan_kernel *steps;
+} pair_scan;
+
+static void combine(const pair_scan *scan, pair *result, const pair *earlier, const pair *later) {
+  if (later->has_start)
+    memcpy(&result->value, &later->value, strake_type_size(scan->job->accumulator));
+  else
+    scan->steps->combine(scan->job, &result->value, &earlier->value, &later->value);
+  result->has_start = earlier->has_start || later->has_start;
+}
+
+/* Takes in item i, which is in block[depth], and returns its inclusive prefix. */
+static const void *push(pair_scan *scan, size_t i) {
+  pair *block = scan->block, *prefix = scan->prefix;
+  size_t last = scan->depth;
+  for (size_t bits = i; bits & 1; bits >>= 1, last--)
+    combine(scan, &block[last - 1], &block[last - 1], &block[last]);
+  if (last > 0)
+    combine(scan, &prefix[last], &prefix[last - 1], &block[last]);
+  else
+    prefix[0] = block[0];
+  scan->depth = last + 1;
+  return &prefix[last].value;
+}
+
+/* Segments come in order, with no gaps. `total` may be NULL. */
+static void scan_segment(pair_scan *scan, size_t first, size_t end, void *total) {
+  const strake_scan_job *job = scan->job;
+  const strake_seq_scan_kernel *steps = scan->steps;
+  const void *prefix = &scan->init;
+  for (size_t i = first; i < end; i++) {
+    pair *item = &scan->block[scan->depth];
+    steps->read_item(job, &item->value, job->in, i);
+    item->has_start = i == first;
+    if (item->has_start && job->init.kind)
+      steps->combine(job, &item->value, &scan->init, &item->value);
+    if (job->exclusive) steps->write_item(job, prefix, job->in, &job->out, i);
+    prefix = push(scan, i);
+    if (!job->exclusive) steps->write_item(job, prefix, job->in, &job->out, i);
+  }
+  if (total) steps->write_total(job, prefix, total);
+}
+
+static void *total_of(const strake_segmented_job *job, size_t segment) {
+  return job->scan.total.kind ? strake_view_item(job->scan.total, segment) : NULL;
+}
+
+static void scan_rows(const strake_segmented_job *job, const strake_seq_scan_kernel *steps) {
+  for (size_t row = 0; row < job->segments; row++) {
+    const size_t first = row * job->row_length;
+    strake_seq_scan_items(&job->scan, steps, first,
+                          strake_min(job->row_length, job->scan.n - first), total_of(job, row));
+  }
+}
+
+static void scan_by_key(const strake_segmented_job *job, pair_scan *scan) {
+  const size_t n = job->scan.n, key_size = strake_type_size(job->keys.type);
+  for (size_t first = 0, end = 0; first < n; first = end) {
+    const char *key = strake_view_item(job->keys, first);
+    while (end < n && memcmp(strake_view_item(job->keys, end), key, key_size) == 0) end++;
+    scan_segment(scan, first, end, NULL);
+  }
+}
+
+static void scan_by_offsets(const strake_segmented_job *job, pair_scan *scan) {
+  for (size_t segment = 0, first = 0; segment < job->segments; segment++) {
+    uint64_t offset;
+    strake_scalar_read(STRAKE_U64, &offset, job->offsets, segment + 1);
+    /* Whatever the offsets hold, this stays inside the arrays. */
+    const size_t end = strake_min(strake_max(offset, first), job->scan.n);
+    scan_segment(scan, first, end, total_of(job, segment));
+    first = end;
+  }
+}
+
+strake_status strake_seq_segmented_scan(strake_policy *policy, const strake_segmented_job *job) {
+  const strake_seq_scan_kernel *steps;
+  STRAKE_TRY(strake_seq_scan_steps(&job->scan, &steps));
+  if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
+  if (job->row_length) {
+    scan_rows(job, steps);
+    return STRAKE_OK;
+  }
+  pair_scan scan = {.job = &job->scan, .steps = steps};
+  steps->read_init(&job->scan, &scan.init, job->scan.init.data);
+  if (job->keys.kind)
+    scan_by_key(job, &scan);
+  else
+    scan_by_offsets(job, &scan);
+  return STRAKE_OK;
+}

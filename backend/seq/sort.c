@@ -1,0 +1,73 @@
+/* Gives each key an unsigned rank, merge-sorts the ranks, and then moves the items. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/host/scalar.h"
+#include "backend/seq/seq.h"
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+#include "policy/types.h"
+
+typedef struct entry {
+  uint64_t rank;
+  size_t index;
+} entry;
+
+static uint64_t bits_of(const void *key, size_t size) {
+  static const strake_type unsigned_types[] = {
+      [1] = STRAKE_U8, [2] = STRAKE_U16, [4] = STRAKE_U32, [8] = STRAKE_U64};
+  uint64_t bits;
+  strake_scalar_convert(STRAKE_U64, &bits, unsigned_types[size], key);
+  return bits;
+}
+
+static uint64_t ascending_rank(const strake_sort_job *job, size_t i) {
+  const size_t size = strake_type_size(job->key_type);
+  const uint64_t bits = bits_of((const char *)job->keys + i * size, size);
+  const uint64_t sign = (uint64_t)1 << (8 * size - 1), magnitude = bits & (sign - 1);
+  if (!strake_type_is_integer(job->key_type))
+    return bits & sign ? sign - magnitude : sign + magnitude;
+  return job->key_type <= STRAKE_I64 ? bits ^ sign : bits;
+}
+
+static void merge_sort(entry *entries, size_t n, entry *spare) {
+  if (n < 2) return;
+  const size_t half = n / 2;
+  merge_sort(entries, half, spare);
+  merge_sort(entries + half, n - half, spare);
+  memcpy(spare, entries, half * sizeof *entries);
+  for (size_t left = 0, right = half, to = 0; left < half; to++) {
+    /* A tie goes to the earlier item. */
+    const bool right_first = right < n && entries[right].rank < spare[left].rank;
+    entries[to] = right_first ? entries[right++] : spare[left++];
+  }
+}
+
+/* Goes through `spare`, since `to` may be `from`. */
+static void permute(void *to, const char *from, size_t size, const entry *order, size_t n,
+                    char *spare) {
+  for (size_t i = 0; i < n; i++) memcpy(spare + i * size, from + order[i].index * size, size);
+  memcpy(to, spare, n * size);
+}
+
+static void sort(const strake_sort_job *job, entry *order, void *spare) {
+  for (size_t i = 0; i < job->n; i++) {
+    const uint64_t rank = ascending_rank(job, i);
+    order[i] = (entry){job->descending ? ~rank : rank, i};
+  }
+  merge_sort(order, job->n, spare);
+  permute(job->sorted_keys, job->keys, strake_type_size(job->key_type), order, job->n, spare);
+  if (job->value_size)
+    permute(job->sorted_values, job->values, job->value_size, order, job->n, spare);
+}
+
+strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *job) {
+  if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
+  entry *order = calloc(job->n, sizeof *order);
+  void *spare = calloc(job->n, strake_max(job->value_size, sizeof *order));
+  const bool allocated = order && spare;
+  if (allocated) sort(job, order, spare);
+  free(order);
+  free(spare);
+  return allocated ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
+}
