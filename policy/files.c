@@ -13,10 +13,12 @@ static bool fail_with(int error) {
   return false;
 }
 
-static int read_all(int file, size_t limit, strake_blob *contents) {
+static int read_all(int file, size_t limit, bool must_be_private, strake_blob *contents) {
   struct stat facts;
   if (fstat(file, &facts) != 0) return errno;
   if (!S_ISREG(facts.st_mode)) return S_ISDIR(facts.st_mode) ? EISDIR : EINVAL;
+  if (must_be_private && (facts.st_uid != geteuid() || facts.st_mode & (S_IWGRP | S_IWOTH)))
+    return EPERM;
   const size_t size = (size_t)facts.st_size;
   if (size > limit) return EFBIG;
   contents->data = malloc(size + 1);
@@ -31,17 +33,25 @@ static int read_all(int file, size_t limit, strake_blob *contents) {
   return 0;
 }
 
-bool strake_read_file(const char *path, size_t limit, strake_blob *contents) {
+static bool read_file(const char *path, size_t limit, bool must_be_private, strake_blob *contents) {
   *contents = (strake_blob){NULL, 0};
   /* Without O_NONBLOCK, a FIFO in the file's place would hang the open. */
   const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file < 0) return false;
-  const int error = read_all(file, limit, contents);
+  const int error = read_all(file, limit, must_be_private, contents);
   close(file);
   if (!error) return true;
   free(contents->data);
   *contents = (strake_blob){NULL, 0};
   return fail_with(error);
+}
+
+bool strake_read_file(const char *path, size_t limit, strake_blob *contents) {
+  return read_file(path, limit, false, contents);
+}
+
+bool strake_read_private_file(const char *path, size_t limit, strake_blob *contents) {
+  return read_file(path, limit, true, contents);
 }
 
 static int write_all(int file, const char *data, size_t size) {
@@ -79,9 +89,30 @@ bool strake_make_folders(const char *path) {
   return mkdir(path, 0700) == 0 || errno == EEXIST;
 }
 
+static ssize_t append_to_blob(void *cookie, const char *data, size_t size) {
+  strake_blob *blob = cookie;
+  char *grown = realloc(blob->data, blob->size + size + 1);
+  if (!grown) return 0;
+  memcpy(grown + blob->size, data, size);
+  *blob = (strake_blob){grown, blob->size + size};
+  grown[blob->size] = '\0';
+  return (ssize_t)size;
+}
+
+FILE *strake_open_blob(strake_blob *blob) {
+  *blob = (strake_blob){calloc(1, 1), 0};
+  FILE *stream =
+      blob->data ? fopencookie(blob, "w", (cookie_io_functions_t){.write = append_to_blob}) : NULL;
+  if (!stream) {
+    free(blob->data);
+    blob->data = NULL;
+  }
+  return stream;
+}
+
 bool strake_close_blob(FILE *stream, strake_blob *blob) {
   const bool written = !ferror(stream);
-  if (fclose(stream) == 0 && written && blob->data) return true;
+  if (fclose(stream) == 0 && written) return true;
   free(blob->data);
   *blob = (strake_blob){NULL, 0};
   return fail_with(ENOMEM);

@@ -41,6 +41,13 @@ strake_status strake_policy_on(const strake_policy *parent, void *stream, strake
   return parent->backend->on(parent, stream, policy);
 }
 
+strake_status strake_policy_warm_up(strake_policy *policy, strake_policy **warm_up) {
+  if (!warm_up) return STRAKE_INVALID("warm_up is NULL");
+  *warm_up = NULL;
+  STRAKE_REQUIRE_SLOT(policy, warm_up);
+  return policy->backend->warm_up(policy, warm_up);
+}
+
 void strake_policy_close(strake_policy *policy) {
   if (policy) policy->backend->close(policy);
 }

@@ -117,7 +117,8 @@ strake_status strake_cpu_fill(strake_policy *policy, const strake_fill_job *job)
   const strake_cpu_plan plan = plan_fill(cpu, job);
   const fill_run run = {job, cpu->loops, {pattern, period}, plan.stream};
   strake_cpu_log_plan(&plan, cpu->loops->name);
-  strake_cpu_parallel_for(&plan, plan.bytes, 1, fill_range, &run);
+  if (!strake_cpu_only_warms_up(cpu, plan.threads))
+    strake_cpu_parallel_for(&plan, plan.bytes, 1, fill_range, &run);
   if (pattern != on_stack) strake_cpu_give_back(cpu->scratch, pattern);
   return STRAKE_OK;
 }

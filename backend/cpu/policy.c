@@ -21,6 +21,7 @@ static strake_status create(const strake_cpu_policy *like, strake_policy **polic
   }
   *created = *like;
   created->scratch = scratch;
+  created->is_warm_up = false;
   strake_tuning_retain(created->tuning);
   *policy = &created->base;
   return STRAKE_OK;
@@ -54,13 +55,33 @@ static strake_status cpu_open(const strake_option *options, size_t count, strake
 static void cpu_close(strake_policy *policy) {
   strake_cpu_policy *cpu = (strake_cpu_policy *)policy;
   strake_tuning_release(cpu->tuning);
-  strake_cpu_scratch_destroy(cpu->scratch);
+  if (!cpu->is_warm_up) strake_cpu_scratch_destroy(cpu->scratch);
   free(cpu);
 }
 
 static strake_status cpu_on(const strake_policy *parent, void *stream, strake_policy **policy) {
   (void)stream;
   return create((const strake_cpu_policy *)parent, policy);
+}
+
+static strake_status cpu_warm_up(strake_policy *policy, strake_policy **warm_up) {
+  strake_cpu_policy *created = malloc(sizeof *created);
+  if (!created) return STRAKE_OUT_OF_MEMORY();
+  *created = *(const strake_cpu_policy *)policy;
+  created->is_warm_up = true;
+  strake_tuning_retain(created->tuning);
+  *warm_up = &created->base;
+  return STRAKE_OK;
+}
+
+static void do_nothing(void *context, size_t member) {
+  (void)context;
+  (void)member;
+}
+
+bool strake_cpu_only_warms_up(const strake_cpu_policy *policy, size_t threads) {
+  if (policy->is_warm_up && threads > 1) strake_cpu_pool_run(threads, do_nothing, NULL);
+  return policy->is_warm_up;
 }
 
 strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning) {
@@ -78,6 +99,7 @@ const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .open = cpu_open,
                                            .close = cpu_close,
                                            .on = cpu_on,
+                                           .warm_up = cpu_warm_up,
                                            .alloc = strake_host_alloc,
                                            .free = strake_host_free,
                                            .copy = strake_cpu_copy,

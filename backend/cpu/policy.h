@@ -16,6 +16,7 @@ typedef struct strake_cpu_policy {
   const struct strake_cpu_loops *integer_scan_loops;
   strake_tuning *tuning;
   struct strake_cpu_scratch *scratch;
+  bool is_warm_up; /* calls stop before they read or write; `scratch` is the warmed policy's */
 } strake_cpu_policy;
 
 extern const strake_backend strake_cpu_backend;
@@ -23,6 +24,10 @@ extern const strake_tunable strake_cpu_tunable;
 
 /* Makes a cpu policy go by `tuning`, which it retains. No call may be running on the policy. */
 strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning);
+
+/* True for a warm-up policy, after starting the workers for a call on `threads` threads. Each slot
+ * asks once it has its kernel and scratch, and then does no work. */
+bool strake_cpu_only_warms_up(const strake_cpu_policy *policy, size_t threads);
 
 /* The vtable's slots. */
 strake_status strake_cpu_copy(strake_policy *policy, void *to, const void *from, size_t bytes);

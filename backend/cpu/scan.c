@@ -134,7 +134,7 @@ strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *job)
   char *memory = strake_cpu_borrow(cpu->scratch, strake_scan_tile_bytes(&setup) + shared_bytes);
   if (!memory) return STRAKE_OUT_OF_MEMORY();
   const uint64_t callers_mode = strake_enter_default_float_mode();
-  scan_in(memory, &setup, plan.threads);
+  if (!strake_cpu_only_warms_up(cpu, plan.threads)) scan_in(memory, &setup, plan.threads);
   strake_leave_default_float_mode(callers_mode);
   strake_cpu_give_back(cpu->scratch, memory);
   return STRAKE_OK;

@@ -88,6 +88,7 @@ strake_status strake_cpu_transform(strake_policy *policy, const strake_transform
   if (job->source) STRAKE_TRY(compile(&run));
   strake_cpu_log_plan(&plan, job->source ? "compiled" : cpu->loops->name);
 
+  if (strake_cpu_only_warms_up(cpu, plan.threads)) return STRAKE_OK;
   const uint64_t callers_mode = strake_enter_default_float_mode();
   strake_cpu_parallel_for(&plan, job->n, plan.call.item, transform_range, &run);
   strake_leave_default_float_mode(callers_mode);

@@ -15,13 +15,31 @@ static strake_status find_capture(strake_cuda_call *call) {
   return strake_driver_status(result, "cuStreamIsCapturing");
 }
 
-strake_status strake_cuda_enter(strake_policy *policy, strake_cuda_call *call) {
+/* cudaDeviceReset keeps the context's handle, but not the streams and memory that went with it. */
+static strake_status check_context(const strake_cuda_policy *policy) {
+  unsigned long long id = 0;
+  const CUresult result = strake_driver.cuCtxGetId(policy->context, &id);
+  if (result == CUDA_SUCCESS ? id != policy->context_id : result == CUDA_ERROR_CONTEXT_IS_DESTROYED)
+    return STRAKE_UNAVAILABLE("policy: its context was reset or destroyed; open a new policy");
+  return strake_driver_status(result, "cuCtxGetId");
+}
+
+strake_status strake_cuda_enter_context(strake_policy *policy, strake_cuda_call *call) {
   STRAKE_TRY(strake_driver_check_alive());
-  *call = (strake_cuda_call){.policy = (strake_cuda_policy *)policy};
+  strake_cuda_policy *given = (strake_cuda_policy *)policy;
+  *call = (strake_cuda_call){.policy = given->warmed ? given->warmed : given,
+                             .is_warm_up = given->warmed != NULL};
+  STRAKE_TRY(check_context(call->policy));
   CUcontext current;
   STRAKE_TRY(STRAKE_CU(cuCtxGetCurrent, &current));
-  call->pushed_context = current != call->policy->context;
-  if (call->pushed_context) STRAKE_TRY(STRAKE_CU(cuCtxPushCurrent, call->policy->context));
+  if (current == call->policy->context) return STRAKE_OK;
+  STRAKE_TRY(STRAKE_CU(cuCtxPushCurrent, call->policy->context));
+  call->pushed_context = true;
+  return STRAKE_OK;
+}
+
+strake_status strake_cuda_enter(strake_policy *policy, strake_cuda_call *call) {
+  STRAKE_TRY(strake_cuda_enter_context(policy, call));
   const strake_status status = find_capture(call);
   return status == STRAKE_OK ? STRAKE_OK : strake_cuda_leave(call, status);
 }
@@ -122,8 +140,18 @@ strake_status strake_cuda_prepare(const strake_launch *launch, const void **kern
   return strake_jit_kernel(&launch->request, kernel);
 }
 
+/* The driver would otherwise leave this to the first launch. */
+static strake_status load_into_context(const void *kernel) {
+  CUfunction function;
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  const strake_status status = STRAKE_CU(cuKernelGetFunction, &function, (CUkernel)kernel);
+  strake_restore_capture(mode);
+  return status;
+}
+
 strake_status strake_cuda_launch(const strake_cuda_call *call, const strake_launch *launch,
                                  const void *kernel, void **parameters) {
+  if (call->is_warm_up) return load_into_context(kernel);
   return STRAKE_CU(cuLaunchKernel, (CUfunction)kernel, launch->blocks, 1, 1, launch->threads, 1, 1,
                    launch->shared_bytes, call->policy->stream, parameters, NULL);
 }

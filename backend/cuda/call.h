@@ -8,11 +8,15 @@ typedef struct strake_cuda_call {
   strake_cuda_policy *policy;
   bool pushed_context;
   bool is_captured;
+  bool is_warm_up; /* nothing may be run or written */
 } strake_cuda_call;
 
 /* After a successful enter, leave restores the caller's context and passes `status` through. */
 strake_status strake_cuda_enter(strake_policy *policy, strake_cuda_call *call);
 strake_status strake_cuda_leave(const strake_cuda_call *call, strake_status status);
+
+/* The first part of entering: the context alone. Leave undoes it. */
+strake_status strake_cuda_enter_context(strake_policy *policy, strake_cuda_call *call);
 
 /* INVALID during a capture, which waiting would spoil. `what` names the argument or function. */
 strake_status strake_cuda_check_may_wait(const strake_cuda_call *call, const char *what);
@@ -41,6 +45,7 @@ void **strake_cuda_view_parameters(void **parameters, strake_view *views, size_t
 /* Logs the launch's row and route, and gets its kernel. */
 strake_status strake_cuda_prepare(const strake_launch *launch, const void **kernel);
 
+/* A warm-up only loads the kernel into the context. */
 strake_status strake_cuda_launch(const strake_cuda_call *call, const strake_launch *launch,
                                  const void *kernel, void **parameters);
 

@@ -13,6 +13,12 @@
 CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start,
                                     CUevent end);  // NOLINT(readability-redundant-declaration)
 
+/* Drivers before 12.3 lack the newer version, and newer headers this prototype. */
+// NOLINTNEXTLINE(readability-redundant-declaration)
+CUresult CUDAAPI cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus *status,
+                                           cuuint64_t *id, CUgraph *graph,
+                                           const CUgraphNode **dependencies, size_t *count);
+
 #define STRAKE_DRIVER_FUNCTIONS(X)     \
   X(cuInit)                            \
   X(cuDriverGetVersion)                \
@@ -25,12 +31,18 @@ CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start,
   X(cuDevicePrimaryCtxRetain)          \
   X(cuCtxGetCurrent)                   \
   X(cuCtxGetDevice)                    \
+  X(cuCtxGetId)                        \
   X(cuCtxPushCurrent)                  \
   X(cuCtxPopCurrent)                   \
   X(cuStreamGetCtx)                    \
   X(cuStreamIsCapturing)               \
+  X(cuStreamGetCaptureInfo_v2)         \
+  X(cuStreamWaitEvent)                 \
   X(cuStreamSynchronize)               \
   X(cuThreadExchangeStreamCaptureMode) \
+  X(cuUserObjectCreate)                \
+  X(cuUserObjectRelease)               \
+  X(cuGraphRetainUserObject)           \
   X(cuPointerGetAttribute)             \
   X(cuMemAlloc)                        \
   X(cuMemFree)                         \
@@ -52,6 +64,7 @@ CUresult CUDAAPI cuEventElapsedTime(float *milliseconds, CUevent start,
   X(cuLibraryLoadData)                 \
   X(cuLibraryUnload)                   \
   X(cuLibraryGetKernel)                \
+  X(cuKernelGetFunction)               \
   X(cuKernelGetAttribute)              \
   X(cuKernelSetAttribute)              \
   X(cuLaunchKernel)
@@ -69,6 +82,11 @@ strake_status strake_driver_load(void);
 
 /* UNAVAILABLE in a child of the process that loaded the driver, and once exit has begun. */
 strake_status strake_driver_check_alive(void);
+
+bool strake_driver_is_exiting(void);
+
+/* Call it from any thread that makes a policy. */
+void strake_driver_watch_for_exit(void);
 
 /* Sets the last error unless `result` is success. */
 strake_status strake_driver_status(CUresult result, const char *function);

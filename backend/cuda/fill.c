@@ -46,6 +46,7 @@ static strake_status fill(const strake_cuda_call *call, strake_fill_job job) {
   strake_launch launch;
   if (strake_plan_fill(&call->policy->gpu, &job, !is_pageable, &launch)) {
     strake_tuning_log("cuda", &launch.call, launch.row, launch.route);
+    if (call->is_warm_up) return STRAKE_OK;
     const CUresult result = queue_memset(&job, call->policy->stream);
     /* The driver states no limits on a memset's shape, but has some. */
     if (result != CUDA_ERROR_INVALID_VALUE) return strake_driver_status(result, "cuMemset");

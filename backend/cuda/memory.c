@@ -33,11 +33,14 @@ static strake_status free_memory(const strake_cuda_call *call, void *memory) {
 
 strake_status strake_cuda_free(strake_policy *policy, void *memory) {
   strake_cuda_call call;
-  STRAKE_TRY(strake_cuda_enter(policy, &call));
-  return strake_cuda_leave(&call, free_memory(&call, memory));
+  strake_status status = strake_cuda_enter(policy, &call);
+  if (status == STRAKE_OK) status = strake_cuda_leave(&call, free_memory(&call, memory));
+  /* The memory is about to go with the process. */
+  return strake_driver_is_exiting() ? STRAKE_OK : status;
 }
 
 static strake_status copy(const strake_cuda_call *call, void *to, const void *from, size_t bytes) {
+  if (call->is_warm_up) return STRAKE_OK;
   STRAKE_TRY(strake_cuda_check_may_wait(call, "strake_copy"));
   /* The driver may read pageable memory at once, before earlier work has written it. */
   STRAKE_TRY(strake_cuda_wait(call));

@@ -1,6 +1,5 @@
 #include "backend/cuda/nvrtc.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,48 +13,52 @@ enum { OLDEST_MAJOR = 12, NEWEST_MAJOR = 13, MAX_ARCHITECTURES = 128 };
 
 strake_nvrtc_table strake_nvrtc;
 
-static pthread_once_t once = PTHREAD_ONCE_INIT;
-static char load_failure[512];
-
-static void *open_library(const char *path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL); }
-
-static void *find_release(int major) {
+static strake_status find_release(int major, void **library) {
   const char *const folders[][2] = {{"", ""},
                                     {strake_environment("CUDA_HOME"), "/lib64/"},
                                     {strake_environment("CUDA_PATH"), "/lib64/"},
                                     {STRAKE_TOOLKIT_LIBRARIES, "/"},
                                     {"/usr/local/cuda", "/lib64/"}};
-  void *library = NULL;
-  for (size_t i = 0; i < STRAKE_COUNT_OF(folders) && !library; i++) {
+  strake_status status = STRAKE_ERROR_UNAVAILABLE;
+  for (size_t i = 0; i < STRAKE_COUNT_OF(folders) && status == STRAKE_ERROR_UNAVAILABLE; i++) {
     if (!folders[i][0]) continue;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s%slibnvrtc.so.%d", folders[i][0], folders[i][1], major);
-    library = open_library(path);
+    status = strake_open_library(path, library);
   }
-  return library;
+  return status;
 }
 
-/* NVRTC asks for this by its bare name, which fails if its folder is not on the loader's path. */
-static void open_builtins(int major, int minor) {
-  const char *slash = strrchr(strake_nvrtc.path, '/');
-  char path[PATH_MAX + 64];
-  snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d",
-           slash ? (int)(slash + 1 - strake_nvrtc.path) : 0, strake_nvrtc.path, major, minor);
-  open_library(path);
-}
-
-static strake_status open_nvrtc(void) {
-  const int newest = strake_driver.version ? strake_driver.version / 1000 : NEWEST_MAJOR;
+static strake_status find_library(int newest, void **library) {
   const char *named = strake_environment("STRAKE_NVRTC");
-  void *library = named ? open_library(named) : NULL;
-  if (named && !library) return STRAKE_UNAVAILABLE("cuda: no NVRTC at STRAKE_NVRTC: %s", dlerror());
-  for (int major = newest; major >= OLDEST_MAJOR && !library; major--)
-    library = find_release(major);
-  if (!library)
+  strake_status status = named ? strake_open_library(named, library) : STRAKE_ERROR_UNAVAILABLE;
+  if (named && status == STRAKE_ERROR_UNAVAILABLE)
+    return STRAKE_UNAVAILABLE("cuda: no NVRTC at STRAKE_NVRTC: %s", strake_last_error());
+  for (int major = newest; major >= OLDEST_MAJOR && status == STRAKE_ERROR_UNAVAILABLE; major--)
+    status = find_release(major, library);
+  if (status == STRAKE_ERROR_UNAVAILABLE)
     return STRAKE_UNAVAILABLE(
         "cuda: NVRTC was not found; install libnvrtc.so.%d from the CUDA Toolkit, or set "
         "STRAKE_NVRTC to its path",
         newest);
+  return status == STRAKE_OK ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
+}
+
+/* NVRTC asks for this by its bare name, which fails if its folder is not on the loader's path. */
+static strake_status open_builtins(int major, int minor) {
+  const char *slash = strrchr(strake_nvrtc.path, '/');
+  char path[PATH_MAX + 64];
+  snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d",
+           slash ? (int)(slash + 1 - strake_nvrtc.path) : 0, strake_nvrtc.path, major, minor);
+  void *library;
+  return strake_open_library(path, &library) == STRAKE_ERROR_MEMORY ? STRAKE_OUT_OF_MEMORY()
+                                                                    : STRAKE_OK;
+}
+
+static strake_status open_nvrtc(void) {
+  const int newest = strake_driver.version ? strake_driver.version / 1000 : NEWEST_MAJOR;
+  void *library;
+  STRAKE_TRY(find_library(newest, &library));
 
   strake_nvrtc_table *table = &strake_nvrtc;
   const char *missing = NULL;
@@ -71,18 +74,12 @@ static strake_status open_nvrtc(void) {
   Dl_info facts;
   if (dladdr((void *)table->nvrtcVersion, &facts))
     snprintf(table->path, sizeof table->path, "%s", facts.dli_fname);
-  open_builtins(major, minor);
-  return STRAKE_OK;
-}
-
-static void load_once(void) {
-  if (open_nvrtc() != STRAKE_OK)
-    snprintf(load_failure, sizeof load_failure, "%s", strake_last_error());
+  return open_builtins(major, minor);
 }
 
 strake_status strake_nvrtc_load(void) {
-  pthread_once(&once, load_once);
-  return *load_failure ? STRAKE_UNAVAILABLE("%s", load_failure) : STRAKE_OK;
+  static strake_loader loader;
+  return strake_load_once(&loader, open_nvrtc);
 }
 
 uint32_t strake_nvrtc_version(void) { return strake_nvrtc.version; }

@@ -36,18 +36,19 @@ static strake_status read_option(strake_option option, strake_cuda_policy *polic
                                "a device number, tuning, sm, word, fill and epochs");
 }
 
-/* Retained once and for good: the last release would destroy the kernels and the user's memory. */
+static _Atomic(CUcontext) primary_contexts[MAX_DEVICES];
+
+/* Never released: the last release would destroy the kernels and the user's memory. Retained each
+ * time, since that is what revives it after a cudaDeviceReset. */
 static strake_status primary_context(uint32_t ordinal, CUcontext *context) {
-  static _Atomic(CUcontext) retained[MAX_DEVICES];
   int count;
   STRAKE_TRY(STRAKE_CU(cuDeviceGetCount, &count));
   if (ordinal >= (uint32_t)count)
     return STRAKE_UNAVAILABLE("cuda: there is no device %u; the driver sees %d", ordinal, count);
   CUdevice device;
   STRAKE_TRY(STRAKE_CU(cuDeviceGet, &device, (int)ordinal));
-  *context = atomic_load(&retained[ordinal]);
-  if (!*context) STRAKE_TRY(STRAKE_CU(cuDevicePrimaryCtxRetain, context, device));
-  atomic_store(&retained[ordinal], *context);
+  STRAKE_TRY(STRAKE_CU(cuDevicePrimaryCtxRetain, context, device));
+  atomic_store(&primary_contexts[ordinal], *context);
   return STRAKE_OK;
 }
 
@@ -62,7 +63,14 @@ static strake_status choose_context(uint32_t ordinal, CUcontext *context) {
   if (ordinal != ANY_DEVICE) return primary_context(ordinal, context);
   CUdevice device = 0;
   STRAKE_TRY(STRAKE_CU(cuCtxGetCurrent, context));
-  if (*context) STRAKE_TRY(STRAKE_CU(cuCtxGetDevice, &device));
+  const CUresult result = *context ? strake_driver.cuCtxGetDevice(&device) : CUDA_SUCCESS;
+  if (result != CUDA_ERROR_CONTEXT_IS_DESTROYED) {
+    STRAKE_TRY(strake_driver_status(result, "cuCtxGetDevice"));
+  } else {
+    /* A context that was reset stays current, but no longer names its device. */
+    device = MAX_DEVICES - 1;
+    while (device > 0 && atomic_load(&primary_contexts[device]) != *context) device--;
+  }
   return primary_context((uint32_t)device, context);
 }
 
@@ -110,8 +118,10 @@ static void free_policy(strake_cuda_policy *policy) {
 /* `draft` has its options, context and stream. `parent` may be NULL. */
 static strake_status create(strake_cuda_policy draft, const char *tuning_file,
                             const strake_cuda_policy *parent, strake_policy **created) {
+  strake_driver_watch_for_exit();
   CUdevice device;
   STRAKE_TRY(device_of(draft.context, &device));
+  STRAKE_TRY(STRAKE_CU(cuCtxGetId, draft.context, &draft.context_id));
   STRAKE_TRY(describe_gpu(&draft, device));
   strake_cuda_policy *policy = malloc(sizeof *policy);
   if (!policy) return STRAKE_OUT_OF_MEMORY();
@@ -151,6 +161,7 @@ static strake_status cuda_open(const strake_option *options, size_t count, strak
 
 static strake_status cuda_on(const strake_policy *base, void *stream, strake_policy **policy) {
   const strake_cuda_policy *parent = (const strake_cuda_policy *)base;
+  if (parent->warmed) parent = parent->warmed;
   STRAKE_TRY(strake_driver_check_alive());
   strake_cuda_policy draft = {.gpu = parent->gpu,
                               .sm_option = parent->sm_option,
@@ -163,18 +174,46 @@ static strake_status cuda_on(const strake_policy *base, void *stream, strake_pol
   return create(draft, parent->tuning_file, parent, policy);
 }
 
+static strake_status cuda_warm_up(strake_policy *base, strake_policy **warm_up) {
+  strake_cuda_policy *given = (strake_cuda_policy *)base;
+  strake_cuda_policy *created = malloc(sizeof *created);
+  if (!created) return STRAKE_OUT_OF_MEMORY();
+  *created = (strake_cuda_policy){
+      .base = *base, .gpu = given->gpu, .warmed = given->warmed ? given->warmed : given};
+  strake_tuning_retain(created->gpu.tuning);
+  *warm_up = &created->base;
+  return STRAKE_OK;
+}
+
+/* Waits for the stream, or if a capture forbids that, for the device: freeing a plain allocation
+ * does so without touching any stream. */
+static void finish_work(strake_cuda_call *call) {
+  const strake_cuda_policy *policy = call->policy;
+  CUstreamCaptureStatus capture;
+  call->is_captured = strake_driver.cuStreamIsCapturing(policy->stream, &capture) != CUDA_SUCCESS ||
+                      capture != CU_STREAM_CAPTURE_STATUS_NONE;
+  CUdeviceptr memory;
+  if (!call->is_captured) {
+    strake_scratch_follow_last_use(call);
+    strake_driver.cuStreamSynchronize(policy->stream);
+  } else if (strake_driver.cuMemAlloc(&memory, 1) == CUDA_SUCCESS) {
+    strake_driver.cuMemFree(memory);
+  }
+}
+
 static void cuda_close(strake_policy *base) {
   strake_cuda_policy *policy = (strake_cuda_policy *)base;
   strake_cuda_call call;
-  if (strake_cuda_enter(base, &call) == STRAKE_OK) {
+  if (!policy->warmed && strake_cuda_enter_context(base, &call) == STRAKE_OK) {
     const CUstreamCaptureMode mode = strake_relax_capture();
-    if (!call.is_captured) strake_driver.cuStreamSynchronize(policy->stream);
+    finish_work(&call);
     strake_scratch_free_all(&call, &policy->scratch);
     strake_result_free_all(policy->free_results);
     strake_restore_capture(mode);
     strake_cuda_leave(&call, STRAKE_OK);
   } else {
     strake_scratch_free_all(NULL, &policy->scratch);
+    strake_result_forget_all(policy->free_results);
   }
   free_policy(policy);
 }
@@ -184,6 +223,7 @@ const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .open = cuda_open,
                                             .close = cuda_close,
                                             .on = cuda_on,
+                                            .warm_up = cuda_warm_up,
                                             .sync = strake_cuda_sync,
                                             .alloc = strake_cuda_alloc,
                                             .free = strake_cuda_free,
@@ -191,5 +231,6 @@ const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .fill = strake_cuda_fill,
                                             .transform = strake_cuda_transform,
                                             .scan = strake_cuda_scan,
+                                            .sort = strake_cuda_sort,
                                             .segmented_scan = strake_cuda_segmented_scan,
                                             .copy_if = strake_cuda_copy_if};

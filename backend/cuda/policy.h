@@ -14,10 +14,12 @@
 typedef struct strake_cuda_policy {
   strake_policy base;
   strake_gpu gpu;
-  uint32_t sm_option; /* 0: none */
-  uint32_t epochs;    /* launches on a scratch before it is cleared */
-  char *tuning_file;  /* from the spec, or NULL */
+  uint32_t sm_option;                /* 0: none */
+  uint32_t epochs;                   /* launches on a scratch before it is cleared */
+  char *tuning_file;                 /* from the spec, or NULL */
+  struct strake_cuda_policy *warmed; /* in a warm-up policy, whose calls use that one */
   CUcontext context;
+  unsigned long long context_id;
   CUstream stream;
   bool reaches_pageable;
   bool has_memory_pools;
@@ -38,5 +40,6 @@ strake_status strake_cuda_transform(strake_policy *policy, const strake_transfor
 strake_status strake_cuda_scan(strake_policy *policy, const strake_scan_job *job);
 strake_status strake_cuda_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
 strake_status strake_cuda_copy_if(strake_policy *policy, const strake_copy_if_job *job);
+strake_status strake_cuda_sort(strake_policy *policy, const strake_sort_job *job);
 
 #endif

@@ -1,12 +1,27 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/cuda/call.h"
 #include "policy/error.h"
 
 struct strake_result_slot {
-  char value[STRAKE_MAX_ACCUMULATOR_SIZE];
+  void *value; /* pinned */
   strake_result_slot *next;
 };
+
+static strake_status create_slot(strake_result_slot **slot) {
+  strake_result_slot *created = malloc(sizeof *created);
+  if (!created) return STRAKE_OUT_OF_MEMORY();
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  const strake_status status = STRAKE_CU(cuMemHostAlloc, &created->value,
+                                         STRAKE_MAX_ACCUMULATOR_SIZE, CU_MEMHOSTALLOC_DEVICEMAP);
+  strake_restore_capture(mode);
+  if (status == STRAKE_OK)
+    *slot = created;
+  else
+    free(created);
+  return status;
+}
 
 strake_status strake_result_open(const strake_cuda_call *call, const char *name, strake_view view,
                                  strake_result_lease *lease) {
@@ -21,22 +36,16 @@ strake_status strake_result_open(const strake_cuda_call *call, const char *name,
   lease->slot = policy->free_results;
   if (lease->slot) policy->free_results = lease->slot->next;
   pthread_mutex_unlock(&policy->lock);
-  lease->address = lease->slot;
-  if (lease->slot) return STRAKE_OK;
-
-  const CUstreamCaptureMode mode = strake_relax_capture();
-  const strake_status status =
-      STRAKE_CU(cuMemHostAlloc, &lease->address, sizeof *lease->slot, CU_MEMHOSTALLOC_DEVICEMAP);
-  strake_restore_capture(mode);
-  lease->slot = lease->address;
-  return status;
+  if (!lease->slot) STRAKE_TRY(create_slot(&lease->slot));
+  lease->address = lease->slot->value;
+  return STRAKE_OK;
 }
 
 strake_status strake_result_close(const strake_cuda_call *call, const strake_result_lease *lease,
                                   strake_status status) {
   if (!lease->slot) return status;
-  if (status == STRAKE_OK) status = strake_cuda_wait(call);
-  if (status == STRAKE_OK)
+  if (status == STRAKE_OK && !call->is_warm_up) status = strake_cuda_wait(call);
+  if (status == STRAKE_OK && !call->is_warm_up)
     memcpy(lease->view.data, lease->slot->value, strake_type_size(lease->view.type));
   strake_cuda_policy *policy = call->policy;
   pthread_mutex_lock(&policy->lock);
@@ -47,8 +56,14 @@ strake_status strake_result_close(const strake_cuda_call *call, const strake_res
 }
 
 void strake_result_free_all(strake_result_slot *slots) {
+  for (const strake_result_slot *each = slots; each; each = each->next)
+    strake_driver.cuMemFreeHost(each->value);
+  strake_result_forget_all(slots);
+}
+
+void strake_result_forget_all(strake_result_slot *slots) {
   for (strake_result_slot *next; slots; slots = next) {
     next = slots->next;
-    strake_driver.cuMemFreeHost(slots);
+    free(slots);
   }
 }

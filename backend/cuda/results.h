@@ -23,4 +23,7 @@ strake_status strake_result_close(const struct strake_cuda_call *call,
 
 void strake_result_free_all(strake_result_slot *slots);
 
+/* Frees only host memory, for when the driver may not be called. */
+void strake_result_forget_all(strake_result_slot *slots);
+
 #endif

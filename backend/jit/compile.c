@@ -51,7 +51,7 @@ static strake_status compile(const strake_kernel_request *request, strake_blob t
 
 strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image) {
   strake_blob text = {NULL, 0};
-  FILE *stream = open_memstream(&text.data, &text.size);
+  FILE *stream = strake_open_blob(&text);
   if (!stream) return STRAKE_OUT_OF_MEMORY();
   write_kernel_text(request, stream);
   if (!strake_close_blob(stream, &text)) return STRAKE_OUT_OF_MEMORY();

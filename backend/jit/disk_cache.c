@@ -59,7 +59,7 @@ static bool entry_matches(strake_blob entry, strake_blob key, const char *stamp)
 bool strake_cache_load(strake_blob key, const char *stamp, strake_blob *image) {
   char folder[PATH_MAX], path[PATH_MAX];
   strake_blob entry;
-  if (!entry_path(key, folder, path) || !strake_read_file(path, CACHE_CAPACITY, &entry))
+  if (!entry_path(key, folder, path) || !strake_read_private_file(path, CACHE_CAPACITY, &entry))
     return false;
   if (!entry_matches(entry, key, stamp)) {
     free(entry.data);

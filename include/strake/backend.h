@@ -129,6 +129,8 @@ typedef struct strake_backend {
   strake_status (*segmented_scan)(strake_policy *policy, const strake_segmented_job *job);
   strake_status (*copy_if)(strake_policy *policy, const strake_copy_if_job *job);
   strake_status (*sort)(strake_policy *policy, const strake_sort_job *job);
+  /* A policy whose slots do all that `policy`'s would to get ready, and run and write nothing. */
+  strake_status (*warm_up)(strake_policy *policy, strake_policy **warm_up);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

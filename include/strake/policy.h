@@ -23,6 +23,12 @@ STRAKE_API strake_status strake_policy_open(const char *spec, strake_policy **po
 STRAKE_API strake_status strake_policy_on(const strake_policy *parent, void *stream,
                                           strake_policy **policy);
 
+/* A policy for warming `policy` up, to be closed before it. An algorithm called on it is checked,
+ * compiled and loaded, and `policy` gets the scratch and threads that the call needs, but nothing
+ * is run, read or written, not even a host result. strake_copy copies nothing; the other functions
+ * act as on `policy`. */
+STRAKE_API strake_status strake_policy_warm_up(strake_policy *policy, strake_policy **warm_up);
+
 /* Waits for queued work. Graphs captured from the policy are valid until then. NULL is fine. */
 STRAKE_API void strake_policy_close(strake_policy *policy);
 

@@ -95,7 +95,7 @@ static strake_status replace_file(const char *path, const char *old_text,
   if (rows->count == 0) return STRAKE_OK;
 
   strake_blob merged = {NULL, 0};
-  FILE *text = open_memstream(&merged.data, &merged.size);
+  FILE *text = strake_open_blob(&merged);
   if (!text) return STRAKE_OUT_OF_MEMORY();
   write_merged(old_text, old, rows, text);
   if (!strake_close_blob(text, &merged)) return STRAKE_OUT_OF_MEMORY();

@@ -1,0 +1,18 @@
+/* Device memory for captured work. A graph may replay on any stream, beside plain calls, so what it
+ * gets is its own until it and its instances are destroyed, and then serves another capture. */
+#ifndef STRAKE_CUDA_GRAPH_MEMORY_H
+#define STRAKE_CUDA_GRAPH_MEMORY_H
+
+#include "backend/cuda/driver.h"
+
+struct strake_cuda_call;
+typedef struct strake_graph_block strake_graph_block;
+
+/* For the graph that the call's stream is being captured into. The contents are junk. */
+strake_status strake_graph_memory(const struct strake_cuda_call *call, size_t bytes,
+                                  CUdeviceptr *memory);
+
+/* When the policy closes. A NULL `call` frees only host memory. */
+void strake_graph_memory_free_all(const struct strake_cuda_call *call, strake_graph_block *blocks);
+
+#endif
