@@ -72,6 +72,11 @@ foreach(library strake strake_static)
   add_library(strake::${library} ALIAS ${library})
 endforeach()
 
+if(STRAKE_CUB AND STRAKE_HAVE_CUDA AND CUDAToolkit_NVCC_EXECUTABLE
+   AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
+  add_subdirectory(backend/cub)
+endif()
+
 add_executable(strake-tune tools/tune.c)
 target_compile_definitions(strake-tune PRIVATE _GNU_SOURCE)
 target_link_libraries(strake-tune PRIVATE strake::strake)

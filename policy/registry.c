@@ -52,7 +52,8 @@ strake_status strake_backend_find(const char *name, const strake_backend **backe
     snprintf(known + used, sizeof known - used, ", %s", strake_backend_at(index)->name);
   }
   return STRAKE_UNAVAILABLE(
-      "spec: unknown policy \"%.80s\"; the known ones are %s, and no plugin libstrake_%.80s.so loads "
+      "spec: unknown policy \"%.80s\"; the known ones are %s, and no plugin libstrake_%.80s.so "
+      "loads "
       "from STRAKE_PLUGIN_PATH, the library's folder or the loader's path",
       name, known, name);
 }

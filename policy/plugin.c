@@ -1,0 +1,121 @@
+#include "policy/plugin.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "policy/environment.h"
+#include "policy/error.h"
+
+enum { MAX_PLUGINS = 64 };
+
+const strake_host strake_plugin_host = {.size = sizeof(strake_host),
+                                        .fail = strake_fail,
+                                        .type_size = strake_type_size,
+                                        .type_align = strake_type_align};
+
+/* Recursive, since a plugin may open another while it loads. */
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static struct {
+  const strake_plugin *entry;
+  const strake_backend *backend;
+} loaded[MAX_PLUGINS];
+static size_t loaded_count;
+
+static void *open_file(const char *path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL); }
+
+static strake_status open_path(const char *path, void **handle) {
+  struct stat facts;
+  /* The loader would wait for ever on a FIFO. */
+  if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+    return STRAKE_UNAVAILABLE("plugin %s is not a regular file", path);
+  *handle = open_file(path);
+  return *handle ? STRAKE_OK : STRAKE_UNAVAILABLE("plugin cannot be loaded: %s", dlerror());
+}
+
+static bool is_in_folder(const char *folder, size_t length, const char *file, char path[PATH_MAX]) {
+  return length && length < PATH_MAX &&
+         snprintf(path, PATH_MAX, "%.*s/%s", (int)length, folder, file) < PATH_MAX &&
+         access(path, F_OK) == 0;
+}
+
+static bool is_in_named_folders(const char *file, char path[PATH_MAX]) {
+  for (const char *rest = strake_environment("STRAKE_PLUGIN_PATH"); rest && *rest;) {
+    const size_t length = strcspn(rest, ":");
+    if (is_in_folder(rest, length, file, path)) return true;
+    rest += length + (rest[length] == ':');
+  }
+  return false;
+}
+
+static bool is_beside(const char *neighbour, const char *file, char path[PATH_MAX]) {
+  const char *slash = strrchr(neighbour, '/');
+  return slash && is_in_folder(neighbour, (size_t)(slash - neighbour), file, path);
+}
+
+static bool is_beside_library(const char *file, char path[PATH_MAX]) {
+  Dl_info facts;
+  struct link_map *object;
+  if (!dladdr1(&strake_plugin_host, &facts, (void **)&object, RTLD_DL_LINKMAP)) return false;
+  if (*object->l_name) return is_beside(object->l_name, file, path);
+
+  /* The static library is part of the program. A set-user-ID one can be linked into any folder. */
+  char program[PATH_MAX] = "", in_lib[PATH_MAX];
+  if (getauxval(AT_SECURE) || readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+    return false;
+  snprintf(in_lib, sizeof in_lib, "../lib/%s", file);
+  return is_beside(program, file, path) || is_beside(program, in_lib, path);
+}
+
+strake_status strake_plugin_open(const char *name, void **handle) {
+  *handle = NULL;
+  if (strchr(name, '/')) return open_path(name, handle);
+  char file[NAME_MAX + 1], path[PATH_MAX];
+  if ((size_t)snprintf(file, sizeof file, "libstrake_%s.so", name) >= sizeof file) return STRAKE_OK;
+  if (is_in_named_folders(file, path) || is_beside_library(file, path))
+    return open_path(path, handle);
+  *handle = open_file(file);
+  if (!*handle) dlerror(); /* which the program might take for an error of its own */
+  return STRAKE_OK;
+}
+
+static strake_status load_once(const char *name, const strake_plugin *entry,
+                               const strake_backend **backend) {
+  for (size_t i = 0; i < loaded_count; i++) {
+    if (loaded[i].entry != entry) continue;
+    *backend = loaded[i].backend;
+    return STRAKE_OK;
+  }
+  STRAKE_TRY(entry->load(&strake_plugin_host, backend));
+  if (!*backend) return STRAKE_UNAVAILABLE("plugin %s gave no backend", name);
+  if (loaded_count == MAX_PLUGINS)
+    return STRAKE_UNSUPPORTED("plugin %s is past the limit of %d", name, MAX_PLUGINS);
+  loaded[loaded_count].entry = entry;
+  loaded[loaded_count++].backend = *backend;
+  return STRAKE_OK;
+}
+
+strake_status strake_plugin_load(const char *name, const strake_backend **backend) {
+  *backend = NULL;
+  void *handle;
+  STRAKE_TRY(strake_plugin_open(name, &handle));
+  if (!handle) return STRAKE_OK;
+  const strake_plugin *entry = dlsym(handle, "strake_plugin_entry");
+  if (!entry)
+    return STRAKE_UNAVAILABLE("plugin %s is not for Strake: it has no strake_plugin_entry", name);
+  if (entry->version != STRAKE_PLUGIN_VERSION)
+    return STRAKE_UNAVAILABLE(
+        "plugin %s has interface version %u, and this Strake has %d; rebuild it with this Strake",
+        name, entry->version, STRAKE_PLUGIN_VERSION);
+  if (!entry->load) return STRAKE_UNAVAILABLE("plugin %s has no load function", name);
+  pthread_mutex_lock(&lock);
+  const strake_status status = load_once(name, entry, backend);
+  pthread_mutex_unlock(&lock);
+  return status;
+}
