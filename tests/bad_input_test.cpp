@@ -1,5 +1,6 @@
 // A refused call gives a status, names the argument at fault, and writes nothing.
-#include "support/checks.h"
+#include "support/reorder_checks.h"
+#include "support/segment_checks.h"
 
 namespace strake_test {
 namespace {
@@ -48,6 +49,21 @@ class BadInput : public PolicyTest {
     strake_scan_args args = valid_scan();
     args.*field = value;
     return run(args);
+  }
+
+  // Runs `args` with one field changed.
+  template <typename Args, typename Field, typename Value>
+  strake_status run_with(Args args, Field Args::*field, Value value) const {
+    args.*field = value;
+    return run(args);
+  }
+
+  strake_scan_args valid_offsets() const {
+    strake_scan_args args = valid_scan();
+    args.offsets = ints(kKiB);
+    args.segments = 10;
+    args.total = ints(2 * kKiB);
+    return args;
   }
 
  private:
@@ -256,10 +272,131 @@ TEST_P(BadInput, PastTheLimits) {
       unsupported(run(transform_args(kCount, source.c_str(), "twice", {in()}, {out()})), "source"));
 }
 
-TEST_P(BadInput, SegmentedScans) {
-  EXPECT_TRUE(unsupported(scan_with(&strake_scan_args::row_length, size_t{10}), "row_length"));
-  EXPECT_TRUE(unsupported(scan_with(&strake_scan_args::keys, ints(kKiB)), "keys"));
-  EXPECT_TRUE(unsupported(scan_with(&strake_scan_args::offsets, ints(kKiB)), "offsets"));
+TEST_P(BadInput, OneWayToRestartAScan) {
+  using Args = strake_scan_args;
+  Args keyed = valid_scan();
+  keyed.keys = ints(3 * kKiB);
+  EXPECT_TRUE(invalid(run_with(keyed, &Args::row_length, 10), "row_length and keys"));
+  EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::row_length, 10), "row_length and offsets"));
+  EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::keys, keyed.keys), "keys and offsets"));
+  EXPECT_TRUE(invalid(run_with(keyed, &Args::total, ints(kKiB)), "total"));
+  EXPECT_TRUE(invalid(run_with(keyed, &Args::segments, 10), "segments"));
+  EXPECT_TRUE(invalid(scan_with(&Args::segments, 10), "segments"));
+  for (const size_t segments : {size_t{0}, SIZE_MAX})
+    EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::segments, segments), "segments"));
+  EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::segments, SIZE_MAX / 4), "offsets"));
+}
+
+TEST_P(BadInput, KeysAndOffsets) {
+  using Args = strake_scan_args;
+  int host = 0;
+  for (const strake_view view :
+       {strake_array(STRAKE_I32, nullptr), strake_array(kUnknownType, at(kKiB)), ints(kKiB + 1),
+        strake_index(), strake_value(STRAKE_I32, &host), strake_pointer(STRAKE_I32, at(kKiB)),
+        out(), ints(32 * kKiB - 40)}) {
+    EXPECT_TRUE(invalid(scan_with(&Args::keys, view), "keys"));
+    EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::offsets, view), "offsets"));
+  }
+  Args args = valid_offsets();
+  EXPECT_TRUE(
+      invalid(run_with(args, &Args::offsets, strake_array(STRAKE_F32, at(kKiB))), "offsets"));
+  args.n = 128;
+  EXPECT_TRUE(
+      invalid(run_with(args, &Args::offsets, strake_array(STRAKE_I8, at(kKiB))), "offsets"));
+}
+
+TEST_P(BadInput, TotalsOfSegments) {
+  using Args = strake_scan_args;
+  // The last three reach an array only with their tenth item.
+  for (const strake_view view :
+       {strake_strided(STRAKE_I32, at(2 * kKiB), 0), strake_result(STRAKE_I32, nullptr),
+        strake_strided(STRAKE_I32, at(396 + 36), -4), ints(kKiB - 36), ints(32 * kKiB - 36)})
+    EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::total, view), "total"));
+  Args args = valid_offsets();
+  EXPECT_TRUE(invalid(run_with(args, &Args::init, args.total), "init"));
+  EXPECT_TRUE(invalid(run_with(args, &Args::op, "add"), "init"));
+
+  Items host = poison(STRAKE_I32, 10);
+  args.total = strake_result(STRAKE_I32, host.at(0));
+  args.source = "int broken(int x) { return x +; }";
+  EXPECT_TRUE(fails(run_with(args, &Args::map, "broken"), STRAKE_ERROR_COMPILE, "error"));
+  EXPECT_TRUE(same(host, poison(STRAKE_I32, 10)));
+}
+
+TEST_P(BadInput, Reduce) {
+  using Args = strake_reduce_args;
+  Args args = reduce_args(valid_offsets());
+  EXPECT_TRUE(invalid(strake_reduce(nullptr, &args), "policy"));
+  EXPECT_TRUE(invalid(strake_reduce(policy(), nullptr), "args"));
+  for (const strake_view view : {strake_view{}, strake_array(STRAKE_I32, nullptr), strake_index(),
+                                 strake_array(kUnknownType, at(4 * kKiB)), in(), ints(kKiB)})
+    EXPECT_TRUE(invalid(run_with(args, &Args::out, view), "out"));
+  EXPECT_TRUE(
+      unsupported(run_with(args, &Args::out, strake_array(blob_type(513), at(4 * kKiB))), "out"));
+  EXPECT_TRUE(invalid(run_with(args, &Args::op, "add"), "init"));
+  EXPECT_TRUE(invalid(run_with(args, &Args::row_length, 10), "row_length"));
+  args.in[1] = in();
+  EXPECT_TRUE(invalid(run(args), "in[1]"));
+}
+
+TEST_P(BadInput, CopyIf) {
+  using Args = strake_copy_if_args;
+  const auto copy = [&](std::initializer_list<strake_view> outputs) {
+    return copy_if_args(200, kSource, "twice", {in()}, outputs);
+  };
+  const Args args = copy({out()});
+  int host = 0;
+  EXPECT_TRUE(invalid(strake_copy_if(nullptr, &args), "policy"));
+  EXPECT_TRUE(invalid(strake_copy_if(policy(), nullptr), "args"));
+  for (const char *name : {static_cast<const char *>(nullptr), "2x", "missing"})
+    EXPECT_TRUE(invalid(run_with(args, &Args::when, name), "when"));
+  EXPECT_TRUE(invalid(run_with(args, &Args::fn, "missing"), "fn"));
+  EXPECT_TRUE(invalid(run(copy({out(), ints(kKiB)})), "fn"));
+  EXPECT_TRUE(invalid(run(copy({})), "count"));
+  EXPECT_TRUE(invalid(run(copy({{}, out()})), "out[1]"));
+  for (const strake_view view : {ints(4), ints(kKiB + 1), strake_array(STRAKE_I32, nullptr),
+                                 strake_array(STRAKE_I64, at(0))})
+    EXPECT_TRUE(invalid(run(copy({view})), "out[0]"));
+  EXPECT_TRUE(invalid(run_with(copy({ints(796)}), &Args::capacity, 1), "out[0]"));
+  for (const strake_view view :
+       {strake_array(STRAKE_F32, at(kKiB)), strake_array(STRAKE_I8, at(kKiB)), ints(kKiB + 1),
+        strake_result(STRAKE_I32, nullptr), strake_value(STRAKE_I32, &host), ints(796),
+        ints(32 * kKiB + 796)})
+    EXPECT_TRUE(invalid(run_with(args, &Args::count, view), "count"));
+
+  Args wide = copy({out(), strake_array(blob_type(STRAKE_MAX_KEPT_BYTES - 3), at(kKiB))});
+  wide.capacity = 2;
+  EXPECT_TRUE(unsupported(run_with(wide, &Args::fn, "both"), "out[1]"));
+}
+
+TEST_P(BadInput, Sort) {
+  using Args = strake_sort_args;
+  const Args args = {kCount, in(), ints(kKiB), ints(2 * kKiB), ints(3 * kKiB), false};
+  EXPECT_TRUE(invalid(strake_sort(nullptr, &args), "policy"));
+  EXPECT_TRUE(invalid(strake_sort(policy(), nullptr), "args"));
+  EXPECT_TRUE(invalid(run_with(args, &Args::n, SIZE_MAX / 4 + 2), "n"));
+  for (const auto &[field, name] : {std::pair{&Args::keys, "keys"},
+                                    {&Args::values, "values"},
+                                    {&Args::sorted_keys, "sorted_keys"},
+                                    {&Args::sorted_values, "sorted_values"}}) {
+    for (const strake_view view :
+         {strake_array(STRAKE_I32, nullptr), strake_array(kUnknownType, at(4 * kKiB)),
+          strake_array(STRAKE_U32, at(4 * kKiB)), ints(4 * kKiB + 1), strake_index(),
+          strake_strided(STRAKE_I32, at(4 * kKiB), 8)})
+      EXPECT_TRUE(invalid(run_with(args, field, view), name));
+    for (const auto other :
+         {&Args::keys, &Args::values, &Args::sorted_keys, &Args::sorted_values}) {
+      if (other == field) continue;
+      const strake_view last =
+          strake_array(STRAKE_I32, static_cast<int32_t *>((args.*other).data) + kCount - 1);
+      EXPECT_TRUE(invalid(run_with(args, field, last), name));
+    }
+  }
+  EXPECT_TRUE(invalid(run_with(args, &Args::keys, strake_view{}), "keys"));
+  EXPECT_TRUE(invalid(run_with(args, &Args::values, strake_view{}), "sorted_values"));
+  EXPECT_TRUE(invalid(run(Args{kCount, in(), in(), {}, {}, false}), "values"));
+  EXPECT_TRUE(
+      invalid(run(Args{kCount, strake_array(blob_type(4), at(0)), {}, {}, {}, false}), "keys"));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
-// Counts and byte offsets past 32 bits. Each test takes a little over 4 GiB of the policy's memory.
-#include "support/checks.h"
+// Counts and byte offsets past 32 bits. A test takes a little over 4 GiB of the policy's memory, or
+// twice that with keys or a sort.
+#include "support/reorder_checks.h"
+#include "support/segment_checks.h"
 
 namespace strake_test {
 namespace {
@@ -20,6 +22,20 @@ class Large : public PolicyTest {
     require(strake_alloc(policy(), size_ + 2 * kGuard, &memory_));
     require(strake_fill_n(policy(), memory_, size_ + 2 * kGuard, &kPoisonByte, 1));
     return strake_array(type, data());
+  }
+
+  strake_view allocate_ones(size_t n) {
+    const strake_view items = allocate(STRAKE_U8, n);
+    const uint8_t one = 1;
+    require(strake_fill_n(policy(), data(), n, &one, 1));
+    return items;
+  }
+
+  // Sets byte i to the C expression `formula`.
+  void tabulate_bytes(void *bytes, size_t n, const std::string &formula) const {
+    const std::string source = "uint8_t item(uint64_t i) { return " + formula + "; }";
+    require(run(transform_args(n, source.c_str(), "item", {strake_index()},
+                               {strake_array(STRAKE_U8, bytes)})));
   }
 
   uint8_t *data() const { return static_cast<uint8_t *>(memory_) + kGuard; }
@@ -55,9 +71,7 @@ class Large : public PolicyTest {
   }
 
   void expect_sums_ones_in_place(size_t n) {
-    const strake_view items = allocate(STRAKE_U8, n);
-    const uint8_t one = 1;
-    ASSERT_TRUE(succeeds(strake_fill_n(policy(), data(), n, &one, 1)));
+    const strake_view items = allocate_ones(n);
     ASSERT_TRUE(succeeds(run(scan_args(n, {items}, items))));
     expect_items(STRAKE_U8, "(i + 1) % 256", [](uint64_t i) { return (i + 1) % 256; });
   }
@@ -127,6 +141,108 @@ TEST_P(Large, FillOfRowsMoreThan2To32BytesApart) {
   ASSERT_TRUE(succeeds(strake_fill_nd(policy(), data(), 2, extents, strides, &value, 4)));
   expect_items(STRAKE_U32, "i % (1 << 30) < 128 ? 7 : 0xA5A5A5A5",
                [](uint64_t i) -> uint64_t { return i % k2To30 < 128 ? 7 : 0xA5A5A5A5; });
+}
+
+TEST_P(Large, ShortRowsPast2To32Items) {
+  const strake_view items = allocate_ones(k2To32 + 5);
+  strake_scan_args args = scan_args(k2To32 + 5, {items}, items);
+  args.row_length = 1000;
+  ASSERT_TRUE(succeeds(run(args)));
+  expect_items(STRAKE_U8, "(i % 1000 + 1) % 256", [](uint64_t i) { return (i % 1000 + 1) % 256; });
+}
+
+TEST_P(Large, ARowOfMoreThan2To32Items) {
+  const strake_view items = allocate_ones(k2To32 + 9);
+  const Buffer totals = output(STRAKE_U64, 2);
+  strake_scan_args args = scan_args(k2To32 + 9, {items}, items);
+  args.row_length = k2To32 + 3;
+  args.accumulator = STRAKE_U64;
+  args.total = totals.view();
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_TRUE(totals.holds(numbers(STRAKE_U64, {k2To32 + 3, 6})));
+  expect_items(STRAKE_U8, "(i % 0x100000003 + 1) % 256",
+               [](uint64_t i) { return (i % (k2To32 + 3) + 1) % 256; });
+}
+
+TEST_P(Large, KeysPast2To32Items) {
+  const size_t n = k2To32 + 2000;
+  const strake_view items = allocate_ones(n);
+  void *keys = nullptr;
+  require(strake_alloc(policy(), n, &keys));
+  tabulate_bytes(keys, n, "i / 1000");
+  strake_scan_args args = scan_args(n, {items}, items);
+  args.keys = strake_array(STRAKE_U8, keys);
+  EXPECT_TRUE(succeeds(run(args)));
+  require(strake_free(policy(), keys));
+  expect_items(STRAKE_U8, "(i % 1000 + 1) % 256", [](uint64_t i) { return (i % 1000 + 1) % 256; });
+}
+
+TEST_P(Large, OffsetsPast2To32) {
+  const size_t n = k2To32 + 20;
+  const strake_view items = allocate_ones(n);
+  const PlacedSegments segments(target(),
+                                by_offsets({0, 5, k2To32 + 9, k2To32 + 9, n}, STRAKE_I64));
+  const Buffer totals = output(STRAKE_U64, 4);
+  strake_scan_args args = scan_args(n, {items}, items);
+  segments.restart(args);
+  args.accumulator = STRAKE_U64;
+  args.total = totals.view();
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_TRUE(totals.holds(numbers(STRAKE_U64, {5, k2To32 + 4, 0, 11})));
+  expect_items(STRAKE_U8, "(i + 1 - (i < 5 ? 0 : i < 0x100000009 ? 5 : 9)) % 256", [](uint64_t i) {
+    return (i + 1 - (i < 5 ? 0 : i < k2To32 + 9 ? 5 : 9)) % 256;
+  });
+}
+
+TEST_P(Large, ReducePast2To32Items) {
+  uint64_t total = 0;
+  strake_scan_args args = scan_args(k2To32 + 5, {allocate_ones(k2To32 + 5)}, {});
+  args.total = strake_result(STRAKE_U64, &total);
+  ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  EXPECT_EQ(total, k2To32 + 5);
+}
+
+TEST_P(Large, ReduceOfMoreThan2To32Rows) {
+  strake_scan_args args = scan_args(k2To32 + 5, {strake_index()}, {});
+  args.source = "uint8_t rest(uint64_t i) { return i % 251; }";
+  args.map = "rest";
+  args.row_length = 1;
+  args.total = allocate(STRAKE_U8, args.n);
+  ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  expect_items(STRAKE_U8, "i % 251", [](uint64_t i) { return i % 251; });
+}
+
+TEST_P(Large, CopyIfKeepsMoreThan2To32Items) {
+  const size_t n = k2To32 + 20;
+  const strake_view items = allocate(STRAKE_U8, n);
+  tabulate_bytes(data(), n, "i % 251");
+  uint64_t count = 0;
+  strake_copy_if_args args = copy_if_args(n, "bool late(int x, uint64_t i) { return i >= 3; }",
+                                          "late", {items, strake_index()}, {items});
+  args.count = strake_result(STRAKE_U64, &count);
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_EQ(count, n - 3);
+  expect_items(STRAKE_U8, "(i < 0x100000011 ? i + 3 : i) % 251",
+               [](uint64_t i) { return (i < k2To32 + 17 ? i + 3 : i) % 251; });
+}
+
+// seq's merge sort would take 128 GiB.
+Specs radix_sort_specs() {
+  Specs specs;
+  for (const std::string &spec : all_specs())
+    if (backend_of(spec) != "seq") specs.push_back(spec);
+  return specs;
+}
+
+class LargeSort : public Large {};
+RUN_ON(LargeSort, radix_sort_specs());
+
+TEST_P(LargeSort, Past2To32Keys) {
+  const size_t n = k2To32 + 256;
+  const strake_view keys = allocate(STRAKE_U8, n);
+  tabulate_bytes(data(), n, "i * 77");
+  ASSERT_TRUE(succeeds(run(strake_sort_args{n, keys, {}, {}, {}, false})));
+  expect_items(STRAKE_U8, "i / 0x1000001", [](uint64_t i) { return i / 0x1000001; });
 }
 
 }  // namespace

@@ -153,6 +153,18 @@ strake_status PolicyTest::run(const strake_scan_args &args) const {
   return strake_scan(policy(), &args);
 }
 
+strake_status PolicyTest::run(const strake_reduce_args &args) const {
+  return strake_reduce(policy(), &args);
+}
+
+strake_status PolicyTest::run(const strake_copy_if_args &args) const {
+  return strake_copy_if(policy(), &args);
+}
+
+strake_status PolicyTest::run(const strake_sort_args &args) const {
+  return strake_sort(policy(), &args);
+}
+
 std::string test_name_of_spec(const ::testing::TestParamInfo<std::string> &info) {
   std::string name = info.param;
   for (char &character : name)

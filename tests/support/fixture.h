@@ -87,6 +87,9 @@ class PolicyTest : public ::testing::TestWithParam<std::string> {
   Buffer output(strake_type type, size_t count, size_t offset = 0) const;
   strake_status run(const strake_transform_args &args) const;
   strake_status run(const strake_scan_args &args) const;
+  strake_status run(const strake_reduce_args &args) const;
+  strake_status run(const strake_copy_if_args &args) const;
+  strake_status run(const strake_sort_args &args) const;
 
  private:
   Target target_;

@@ -7,7 +7,7 @@ namespace strake_test {
 namespace {
 
 // Item j of level k is the balanced tree over the items from j * 2^k up to (j + 1) * 2^k.
-std::vector<Items> tree_levels(const Items &items, Combine combine) {
+std::vector<Items> tree_levels(const Items &items, const Combine &combine) {
   std::vector<Items> levels = {items};
   while (levels.back().count() > 1) {
     const Items &below = levels.back();
@@ -21,7 +21,7 @@ std::vector<Items> tree_levels(const Items &items, Combine combine) {
 
 }  // namespace
 
-Items prefixes(const Items &items, Combine combine, const void *init) {
+Items prefixes(const Items &items, const Combine &combine, const void *init) {
   const std::vector<Items> levels = tree_levels(items, combine);
   const size_t n = items.count();
   Items prefix(items.type(), n + 1);

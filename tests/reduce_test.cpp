@@ -1,0 +1,113 @@
+// Reductions: whole, for each row, and for each segment between offsets.
+#include "support/segment_checks.h"
+
+namespace strake_test {
+namespace {
+
+constexpr ScanForm kNoInit{};
+constexpr ScanForm kWithInit{false, true};
+
+// To the host and to memory in turn, and at each alignment.
+std::vector<SegmentedCase> in_turn(const std::vector<Segments> &all) {
+  std::vector<SegmentedCase> cases;
+  for (size_t i = 0; i < all.size(); i++)
+    cases.push_back({all[i], i % 2 ? Totals::kOnHost : Totals::kInMemory, i % 3, i % 5});
+  return cases;
+}
+
+std::vector<SegmentedCase> edge_wholes(size_t item_size) {
+  std::vector<Segments> all;
+  for (const size_t n : edge_sizes(item_size)) all.push_back(whole(n));
+  return in_turn(all);
+}
+
+std::vector<SegmentedCase> uneven_offsets(size_t item_size) {
+  std::vector<Segments> all = {by_offsets({0}), by_offsets(empty_segments(3000))};
+  for (const Bounds &bounds : uneven_bounds(item_size)) all.push_back(by_offsets(bounds));
+  return in_turn(all);
+}
+
+class Reduce : public PolicyTest {};
+RUN_ON(Reduce, all_specs());
+
+TEST_P(Reduce, EdgeSizesOfF32) {
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), kNoInit, edge_wholes(4)));
+}
+
+TEST_P(Reduce, EdgeSizesOf12ByteStructs) {
+  EXPECT_TRUE(reduces(target(), scramble(12), kWithInit, edge_wholes(12)));
+}
+
+TEST_P(Reduce, BuiltInOperatorsAndTheirIdentities) {
+  for (const Operator &op : {sum(STRAKE_U8), builtin(STRAKE_I16, "max"), builtin(STRAKE_U32, "&"),
+                             builtin(STRAKE_I64, "*"), builtin(STRAKE_F64, "min")})
+    EXPECT_TRUE(
+        reduces(target(), op, kNoInit, in_turn({whole(0), whole(1), whole(1027), whole(150001)})));
+}
+
+TEST_P(Reduce, TheAccumulatorIsTheTypeOfOutUnlessSet) {
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_I64), {false, false, false, STRAKE_I8},
+                      in_turn({whole(70001), whole(70001)})));
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F64), {false, true, false, STRAKE_F16, STRAKE_F32},
+                      in_turn({whole(70001), whole(70001)})));
+}
+
+TEST_P(Reduce, Rows) {
+  std::vector<Segments> all = {rows(0, 3)};
+  for (const size_t length : {1, 3, 4, 31, 32, 1000, 1024, 4097, 8192, 40001, 65536})
+    for (const size_t rest : {size_t{0}, length / 3})
+      all.push_back(rows((2 + 20000 / length) * length + rest, length));
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), kNoInit, in_turn(all)));
+  EXPECT_TRUE(reduces(target(), scramble(12), kWithInit,
+                      {{rows(20001, 100), Totals::kBackwardsInMemory}, {rows(20001, 9000)}}));
+}
+
+TEST_P(Reduce, Offsets) {
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), kNoInit, uneven_offsets(4)));
+  EXPECT_TRUE(reduces(target(), scramble(12), kWithInit, uneven_offsets(12)));
+}
+
+TEST_P(Reduce, GivesTheBitsOfTheScansTotal) {
+  constexpr size_t kCount = 100001;
+  const Operator op = sum(STRAKE_F32);
+  const Buffer in = upload(op.make_input(op.type, kCount, 1));
+  const Buffer out = output(op.type, kCount);
+  for (const Segments &test :
+       {whole(kCount), rows(kCount, 1000), by_offsets(random_bounds(kCount, 30000))}) {
+    const PlacedSegments segments(target(), test);
+    Items scanned = poison(op.type, test.bounds.size() - 1);
+    Items reduced = tabulate(op.type, scanned.count(), [](size_t) { return 0; });
+    strake_scan_args args = scan_args(op, kCount, in.view(), out.view());
+    segments.restart(args);
+    args.total = strake_result(op.type, scanned.at(0));
+    ASSERT_TRUE(succeeds(run(args)));
+    args.total = strake_result(op.type, reduced.at(0));
+    ASSERT_TRUE(succeeds(run(reduce_args(args))));
+    EXPECT_TRUE(same(reduced, scanned));
+  }
+}
+
+TEST_P(Reduce, MapsSeveralInputsAndCarriesInMemory) {
+  constexpr size_t kCount = 20001;
+  const Buffer a = upload(tabulate(STRAKE_I16, kCount, [](size_t i) { return i % 7; }), 2);
+  const Buffer carry = upload(numbers(STRAKE_I64, {5}));
+  Number products = 0;
+  for (size_t i = 0; i < kCount; i++) products += (kCount - 1 - i) % 7 * i;
+  strake_scan_args args = scan_args(kCount, {a.every(-1, kCount - 1), strake_index()}, {});
+  args.source = "int64_t product(int a, int64_t i) { return a * i; }";
+  args.map = "product";
+  args.init = args.total = carry.view();
+  for (int call = 0; call < 3; call++) ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  EXPECT_TRUE(carry.holds(numbers(STRAKE_I64, {5 + 3 * products})));
+}
+
+class ReducePaths : public PolicyTest {};
+RUN_ON(ReducePaths, scan_path_specs());
+
+TEST_P(ReducePaths, ManyTiles) {
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), kNoInit,
+                      in_turn({whole(70001), whole(1200001), whole(70001)})));
+}
+
+}  // namespace
+}  // namespace strake_test
