@@ -144,7 +144,7 @@ void test_bits(strake_policy *policy) {
       drawn.has_init = next_random() % 2 || shape == AFFINE;
       /* On every rank, on none, or on some. */
       const uint32_t askers = next_random() % 3;
-      drawn.has_total = shape == REDUCE || (askers == 2 ? rank % 2 : askers);
+      drawn.has_total = shape == REDUCE || (askers == 2 ? rank % 2 != 0 : askers != 0);
       compare(policy, &drawn, (const char *)input, sizes[split % (sizeof sizes / sizeof *sizes)]);
     }
   }
