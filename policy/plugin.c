@@ -1,6 +1,7 @@
 #include "policy/plugin.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
@@ -28,7 +29,10 @@ static struct {
 } loaded[MAX_PLUGINS];
 static size_t loaded_count;
 
-static void *open_file(const char *path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL); }
+static void *open_file(const char *path) {
+  errno = 0;
+  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
 
 static strake_status open_path(const char *path, void **handle) {
   struct stat facts;
@@ -36,6 +40,7 @@ static strake_status open_path(const char *path, void **handle) {
   if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
     return STRAKE_UNAVAILABLE("plugin %s is not a regular file", path);
   *handle = open_file(path);
+  if (!*handle && errno == ENOMEM) return STRAKE_OUT_OF_MEMORY();
   return *handle ? STRAKE_OK : STRAKE_UNAVAILABLE("plugin cannot be loaded: %s", dlerror());
 }
 
@@ -81,6 +86,7 @@ strake_status strake_plugin_open(const char *name, void **handle) {
   if (is_in_named_folders(file, path) || is_beside_library(file, path))
     return open_path(path, handle);
   *handle = open_file(file);
+  if (!*handle && errno == ENOMEM) return STRAKE_OUT_OF_MEMORY();
   if (!*handle) dlerror(); /* which the program might take for an error of its own */
   return STRAKE_OK;
 }
