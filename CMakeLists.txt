@@ -3,10 +3,12 @@ project(strake VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Parallel algorithms for C, on a backend chosen at run time")
 
 option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
-option(STRAKE_CUB "Build libstrake_cub.so, the GPU sort and the cub policy, if nvcc is found" ON)
+option(STRAKE_CUB "Build libstrake_cub.so, the GPU sort and the cub policy, if nvcc is found"
+       ${PROJECT_IS_TOP_LEVEL})
 option(STRAKE_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
 option(STRAKE_BENCH "Build strake-bench, which needs Google Benchmark" OFF)
 option(STRAKE_MPI "Build strake_mpi if MPI is found" ${PROJECT_IS_TOP_LEVEL})
+option(STRAKE_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(STRAKE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -75,6 +77,8 @@ endforeach()
 if(STRAKE_CUB AND STRAKE_HAVE_CUDA AND CUDAToolkit_NVCC_EXECUTABLE
    AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
   add_subdirectory(backend/cub)
+  # The library looks for plugins in its own folder.
+  set_target_properties(strake_cub PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:strake>)
 endif()
 
 add_executable(strake-tune tools/tune.c)
@@ -89,6 +93,14 @@ if(STRAKE_MPI)
   if(MPI_C_FOUND)
     add_subdirectory(bindings/mpi)
   endif()
+endif()
+
+include(bindings/fortran/target.cmake)
+
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/wheel.cmake)
+elseif(STRAKE_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

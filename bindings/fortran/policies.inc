@@ -1,0 +1,57 @@
+! Policies and errors. Each integer function returns a status.
+module strake_policies
+  use strake_c_interface
+  implicit none
+  private
+  public :: strake_policy, strake_policy_open, strake_policy_on, strake_policy_warm_up, &
+    strake_policy_close, strake_policy_backend, strake_sync, strake_last_error
+
+  type :: strake_policy
+    type(c_ptr) :: handle = c_null_ptr ! the strake_policy *, for code in C
+  end type
+
+contains
+
+  ! Without `spec`: $STRAKE_POLICY, else "auto".
+  integer function strake_policy_open(policy, spec) result(status)
+    type(strake_policy), intent(out) :: policy
+    character(*), intent(in), optional :: spec
+    type(c_text), target :: owner
+    status = c_policy_open(to_c(spec, owner), policy%handle)
+  end function
+
+  integer function strake_policy_on(parent, stream, policy) result(status)
+    type(strake_policy), intent(in) :: parent
+    type(c_ptr), intent(in) :: stream
+    type(strake_policy), intent(out) :: policy
+    status = c_policy_on(parent%handle, stream, policy%handle)
+  end function
+
+  integer function strake_policy_warm_up(policy, warm_up) result(status)
+    type(strake_policy), intent(in) :: policy
+    type(strake_policy), intent(out) :: warm_up
+    status = c_policy_warm_up(policy%handle, warm_up%handle)
+  end function
+
+  subroutine strake_policy_close(policy)
+    type(strake_policy), intent(inout) :: policy
+    call c_policy_close(policy%handle)
+    policy%handle = c_null_ptr
+  end subroutine
+
+  function strake_policy_backend(policy) result(name)
+    type(strake_policy), intent(in) :: policy
+    character(:), allocatable :: name
+    name = from_c(c_policy_backend(policy%handle))
+  end function
+
+  integer function strake_sync(policy) result(status)
+    type(strake_policy), intent(in) :: policy
+    status = c_sync(policy%handle)
+  end function
+
+  function strake_last_error() result(message)
+    character(:), allocatable :: message
+    message = from_c(c_last_error())
+  end function
+end module

@@ -1,0 +1,13 @@
+# What a Python wheel takes from the build: the libraries, inside the package.
+add_custom_target(strake_wheel)
+add_dependencies(strake_wheel strake)
+
+# A wheel cannot hold links, so the one file is named by its soname.
+get_target_property(soversion strake SOVERSION)
+set_target_properties(strake PROPERTIES VERSION ${soversion})
+install(TARGETS strake LIBRARY DESTINATION strake NAMELINK_SKIP)
+
+if(TARGET strake_cub)
+  add_dependencies(strake_wheel strake_cub)
+  install(TARGETS strake_cub LIBRARY DESTINATION strake)
+endif()
