@@ -56,7 +56,25 @@ add_shards(strake-tests cuda 5 "*/cuda*-Large*")
 add_shards(strake-tests large-host 1 "Large*-*/cuda*" CONFIGURATIONS large)
 add_shards(strake-tests large-cuda 1 "Large*/cuda*" CONFIGURATIONS large)
 
+include(from_thrust.cmake)
+add_from_thrust_rows(strake-tests)
+if(PROJECT_IS_TOP_LEVEL)
+  include(examples.cmake)
+  add_example_tests()
+endif()
+
+# The property tests draw rows from the library's own lists of settings.
+set(row_sources ../tuning/cpu_settings.c ../tuning/gpu_settings.c ../tuning/format.c)
+target_sources(strake-tests PRIVATE ${row_sources})
+set_source_files_properties(property_test.cpp ${row_sources}
+                            PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}")
+
 add_subdirectory(internal)
+add_subdirectory(soak)
+add_subdirectory(plugins)
+if(STRAKE_HAVE_CUDA)
+  add_subdirectory(guest)
+endif()
 if(TARGET strake_mpi)
   add_subdirectory(mpi)
 endif()

@@ -1,4 +1,6 @@
 // The disk cache and STRAKE_LOG, seen from outside a process.
+#include <filesystem>
+
 #include <sys/stat.h>
 
 #include <deque>
@@ -43,7 +45,7 @@ class Cache : public PolicyTest {
  private:
   TemporaryFolder folder_;
 };
-RUN_ON(Cache, all_specs());
+RUN_ON(Cache, built_in_specs());
 
 TEST_P(Cache, NeitherANewValueNorANewProcessCompiles) {
   const std::string first = play("scan");
@@ -109,6 +111,19 @@ TEST_P(CacheOnHost, TheFolderComesFromTheFirstVariableThatIsSet) {
   }
 }
 
+TEST_P(CacheOnHost, PathsNeverReachAShell) {
+  const TemporaryFolder parent;
+  const std::string odd = parent.path() + "/a b;'\"$(exit 1)`false`&*";
+  std::filesystem::create_directory(odd);
+  write_file(odd + "/cc", "#!/bin/sh\nexec cc \"$@\"\n");
+  std::filesystem::permissions(odd + "/cc", std::filesystem::perms::owner_all);
+  const ChildResult child = run_child(
+      {"scan", GetParam()},
+      {"STRAKE_CC=" + odd + "/cc", "TMPDIR=" + odd, "STRAKE_CACHE_DIR=" + odd + "/cache"});
+  EXPECT_TRUE(child.succeeded) << child.err;
+  EXPECT_FALSE(files_under(odd + "/cache").empty());
+}
+
 TEST_P(CacheOnHost, AnotherCompilerMisses) {
   const std::string wrapper = folder() + "/wrapped cc";
   write_file(wrapper, "#!/bin/sh\nexec cc \"$@\"\n");
@@ -147,7 +162,7 @@ TEST_P(CacheOnGpu, AnotherTuningRowMisses) {
 }
 
 class Log : public Cache {};
-RUN_ON(Log, all_specs());
+RUN_ON(Log, built_in_specs());
 
 TEST_P(Log, ReportsCompilesAndTheRowAndRouteOfEachGpuCall) {
   const std::string log = play("each");

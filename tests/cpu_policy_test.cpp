@@ -1,7 +1,9 @@
 // The cpu backend's options, and its floating-point results whatever the caller and compiler do.
 #include <cfenv>
 
+#include "support/calls.h"
 #include "support/checks.h"
+#include "support/process.h"
 
 namespace strake_test {
 namespace {
@@ -17,6 +19,25 @@ TEST(CpuOptions, ThreadsAreFromOneToTheLimit) {
   EXPECT_TRUE(succeeds(try_open("cpu:threads=1024")));
   EXPECT_TRUE(invalid(try_open("cpu:threads=1025"), "1024"));
   EXPECT_TRUE(invalid(try_open("cpu:threads=0"), "threads"));
+}
+
+// A serial memset for zeros would be the slow path.
+TEST(CpuFill, ZerosTakeTheSameRouteAsAnyOtherValue) {
+  constexpr size_t kCount = size_t{1} << 26;
+  const std::unique_ptr<int64_t[]> items(new int64_t[kCount]);
+  std::string log;
+  {
+    const ScopedEnvironment logging({"STRAKE_LOG=1"});
+    const OwnedPolicy policy = open_policy("cpu:threads=4,tuning=none");
+    const OwnedPolicy warm_up = warm_up_policy(policy.get());
+    ::testing::internal::CaptureStderr();
+    for (const int64_t value : {0, -1, 1})
+      EXPECT_TRUE(
+          succeeds(strake_fill_n(warm_up.get(), items.get(), kCount, &value, sizeof value)));
+    log = ::testing::internal::GetCapturedStderr();
+  }
+  open_policy("seq");  // turns the log off again
+  EXPECT_EQ(lines_with(log, "threads:4,stream").size(), 3U) << log;
 }
 
 TEST(CpuOptions, AnUnknownIsaIsInvalid) { EXPECT_TRUE(invalid(try_open("cpu:isa=mmx"), "avx2")); }

@@ -126,6 +126,35 @@ TEST_P(Large, TransformPast2To32Bytes) {
   expect_items(STRAKE_U32, "i + 1", [](uint64_t i) { return i + 1; });
 }
 
+TEST_P(Large, TransformPast2To32Items) {
+  const size_t n = k2To32 + 5;
+  const strake_view items = allocate_ones(n);
+  ASSERT_TRUE(
+      succeeds(run(transform_args(n, "uint8_t plus(uint8_t x, uint64_t i) { return x + i % 251; }",
+                                  "plus", {items, strake_index()}, {items}))));
+  expect_items(STRAKE_U8, "i % 251 + 1", [](uint64_t i) { return i % 251 + 1; });
+}
+
+TEST_P(Large, StridesThatSpanMoreThan2To32Bytes) {
+  constexpr size_t kItems = 4098;
+  allocate(STRAKE_U32, (kItems - 1) * kMiB / 4 + 1);
+  const strake_view upwards = strake_strided(STRAKE_U32, data(), kMiB);
+  const strake_view downwards =
+      strake_strided(STRAKE_U32, data() + (kItems - 1) * kMiB, -int64_t{kMiB});
+  const uint32_t one = 1;
+  ASSERT_TRUE(succeeds(
+      run(transform_args(kItems, nullptr, nullptr, {strake_value(STRAKE_U32, &one)}, {upwards}))));
+  ASSERT_TRUE(succeeds(run(scan_args(kItems, {downwards}, downwards))));
+  expect_items(
+      STRAKE_U32, "i % (1 << 18) ? 0xA5A5A5A5 : 4098 - (i >> 18)",
+      [](uint64_t i) -> uint64_t { return i % (1 << 18) ? 0xA5A5A5A5 : kItems - (i >> 18); });
+}
+
+TEST_P(Large, FillPast2To32Items) {
+  allocate_ones(k2To32 + 5);
+  expect_items(STRAKE_U8, "1", [](uint64_t) -> uint64_t { return 1; });
+}
+
 TEST_P(Large, FillOfAnOddPatternPast2To32Bytes) {
   const size_t n = k2To32 / 3 + 5;
   allocate(STRAKE_U8, 3 * n);

@@ -1,6 +1,6 @@
 # Installs the Debian packages that the other steps need.
 packages=(build-essential cmake git libgtest-dev libbenchmark-dev libtbb-dev
-  clang-format clang-tidy libomp-dev python3-venv
+  clang-format clang-tidy libomp-dev python3-venv clang libclang-rt-dev
   dpkg-dev file pkg-config gfortran libopenmpi-dev openmpi-bin)
 
 missing=()

@@ -86,8 +86,8 @@ uint32_t strake_nvrtc_version(void) { return strake_nvrtc.version; }
 
 strake_status strake_nvrtc_target(uint32_t sm, uint32_t *target) {
   int count = 0, known[MAX_ARCHITECTURES] = {0};
-  strake_nvrtc.nvrtcGetNumSupportedArchs(&count);
-  if (count <= MAX_ARCHITECTURES) strake_nvrtc.nvrtcGetSupportedArchs(known);
+  if (strake_nvrtc.nvrtcGetNumSupportedArchs(&count) == NVRTC_SUCCESS && count <= MAX_ARCHITECTURES)
+    strake_nvrtc.nvrtcGetSupportedArchs(known);
   uint32_t nearest = 0;
   for (size_t i = 0; i < MAX_ARCHITECTURES; i++)
     if ((uint32_t)known[i] <= sm && (uint32_t)known[i] > nearest) nearest = (uint32_t)known[i];

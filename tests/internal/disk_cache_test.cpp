@@ -1,5 +1,7 @@
 // A stale or damaged entry is a miss. A stand-in compiler counts the misses.
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -148,6 +150,40 @@ TEST_F(DiskCache, IsPrivateAndUnusedWhereOthersCanWrite) {
   ASSERT_EQ(chmod(folder().c_str(), 0770), 0);
   EXPECT_EQ(image(), "image 2");
   ASSERT_EQ(chmod(folder().c_str(), 0700), 0);
+  EXPECT_EQ(image(), "image 1");
+}
+
+TEST_F(DiskCache, AnEntryThatOthersCouldHaveWrittenIsAMiss) {
+  expect_one_miss("an empty cache");
+  ASSERT_EQ(chmod(only_entry().c_str(), 0602), 0);
+  expect_one_miss("an entry that anyone may write");
+  if (chown(only_entry().c_str(), geteuid() + 1, getegid()) == 0)
+    expect_one_miss("another user's entry");
+}
+
+TEST_F(DiskCache, PastItsSizeItDropsTheLeastRecentlyUsedEntriesAndNothingElse) {
+  EXPECT_EQ(image(), "image 1");
+  const auto add_sparse = [&](const std::string &name, time_t last_use) {
+    std::string path = folder() + "/" + name;
+    write_file(path, "");
+    const timespec times[] = {{last_use, 0}, {last_use, 0}};
+    EXPECT_EQ(truncate(path.c_str(), 100 * kMiB), 0);
+    EXPECT_EQ(utimensat(AT_FDCWD, path.c_str(), times, 0), 0);
+    return path;
+  };
+  const timespec long_ago[] = {{1, 0}, {1, 0}};
+  ASSERT_EQ(utimensat(AT_FDCWD, only_entry().c_str(), long_ago, 0), 0);
+  const std::string dropped[] = {add_sparse("000000000000000a.kernel", 10),
+                                 add_sparse("000000000000000b.kernel.draft0", 20)};
+  const std::string kept[] = {add_sparse("000000000000000c.kernel", 30),
+                              add_sparse("000000000000000d.kernel", 40), add_sparse("notes", 2)};
+  EXPECT_EQ(image(), "image 1");
+
+  request.key.target = 80;
+  EXPECT_EQ(image(), "image 2");
+  for (const std::string &path : dropped) EXPECT_NE(access(path.c_str(), F_OK), 0) << path;
+  for (const std::string &path : kept) EXPECT_EQ(access(path.c_str(), F_OK), 0) << path;
+  request.key.target = 90;
   EXPECT_EQ(image(), "image 1");
 }
 

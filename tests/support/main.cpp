@@ -1,9 +1,16 @@
+#include <cstdlib>
+#include <cstring>
+
 #include "support/fixture.h"
 #include "support/process.h"
 
 int main(int argc, char **argv) {
   if (argc > 1 && std::string(argv[1]) == strake_test::kChildFlag)
     return strake_test::child_main({argv + 2, argv + argc});
+
+  // A preloaded sanitizer is for this process, and not for the compilers that it starts.
+  const char *preloaded = std::getenv("LD_PRELOAD");
+  if (preloaded && std::strstr(preloaded, "san.so")) unsetenv("LD_PRELOAD");
 
   ::testing::InitGoogleTest(&argc, argv);
   const int status = RUN_ALL_TESTS();
