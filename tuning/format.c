@@ -37,6 +37,11 @@ static void write_range(strake_range range, int width, FILE *text) {
   fprintf(text, "%*s", used < width ? width - used : 1, "");
 }
 
+static void write_name(const char *key, const char *name, FILE *text) {
+  const char *quote = strpbrk(name, " \t\f\v=#") ? "\"" : "";
+  if (*name) fprintf(text, " %s=%s%s%s", key, quote, name, quote);
+}
+
 void strake_row_write_settings(const strake_row *row, FILE *text) {
   const strake_setting *settings = strake_row_schema(row)->settings;
   for (size_t i = 0; i < STRAKE_MAX_SETTINGS && settings[i].name; i++) {
@@ -56,8 +61,8 @@ void strake_row_write(const strake_row *row, FILE *text) {
   fprintf(text, " %-9s ", strake_algorithm_names[row->algorithm]);
   write_range(row->item, 6, text);
   write_range(row->size, 13, text);
-  if (*row->type) fprintf(text, " type=%s", row->type);
-  if (*row->op) fprintf(text, " op=%s", row->op);
+  write_name("type", row->type, text);
+  write_name("op", row->op, text);
   strake_row_write_settings(row, text);
   if (*row->measured_on)
     fprintf(text, " on=\"%s\"", row->measured_on);

@@ -51,6 +51,7 @@ static strake_status take_word(parser *at, const char *what, char word[STRAKE_RO
   const size_t length = strcspn(at->rest, is_quoted ? "\"" : " \t\r\f\v=#");
   if (is_quoted && !at->rest[length]) return REFUSE(at, "%s has no closing quote", what);
   if (length == 0) return REFUSE(at, "%s is missing", what);
+  if (memchr(at->rest, '"', length)) return REFUSE(at, "%s has a quote inside it", what);
   if (length >= STRAKE_ROW_TEXT_SIZE)
     return REFUSE(at, "%s is longer than %d characters", what, STRAKE_ROW_TEXT_SIZE - 1);
   snprintf(word, STRAKE_ROW_TEXT_SIZE, "%.*s", (int)length, at->rest);

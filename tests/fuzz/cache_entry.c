@@ -27,6 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   CHECK(entry);
   for (size_t i = 0; i < size; i++)
     entry[i] = data[i] ^ (i < sound.size ? (uint8_t)sound.data[i] : 0);
+  remove(path); /* replacing a file would flush it to disk */
   CHECK(strake_write_file(path, entry, size));
   const bool is_sound = size == sound.size && memcmp(entry, sound.data, size) == 0;
   free(entry);
