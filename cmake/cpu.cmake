@@ -7,3 +7,4 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_property(SOURCE backend/cpu/loops_avx512.c APPEND
                PROPERTY COMPILE_OPTIONS -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
+set_property(SOURCE backend/cpu/segment_loops.c APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)

@@ -5,6 +5,7 @@
 #include <stdalign.h>
 #include <string.h>
 
+#include "backend/cpu/by_size.h"
 #include "policy/arithmetic.h"
 #include "policy/types.h"
 
@@ -16,14 +17,12 @@ STRAKE_INLINE void move_each(char *to, int64_t to_stride, const char *from, int6
     memmove(to + i * to_stride, from + i * from_stride, size);
 }
 
-static void move_strided(char *to, int64_t to_stride, const char *from, int64_t from_stride,
-                         size_t count, size_t size) {
-  switch (size) {
-    case 1: move_each(to, to_stride, from, from_stride, count, 1); break;
-    case 2: move_each(to, to_stride, from, from_stride, count, 2); break;
-    case 4: move_each(to, to_stride, from, from_stride, count, 4); break;
-    default: move_each(to, to_stride, from, from_stride, count, 8); break;
-  }
+void strake_cpu_move(char *to, int64_t to_stride, const char *from, int64_t from_stride,
+                     size_t count, size_t size) {
+  if (to_stride == (int64_t)size && from_stride == to_stride)
+    memmove(to, from, count * size);
+  else
+    STRAKE_BY_SIZE(size, move_each, to, to_stride, from, from_stride, count)
 }
 
 static const void *gather(strake_view from, size_t first, size_t count, uint64_t *batch) {
@@ -32,8 +31,8 @@ static const void *gather(strake_view from, size_t first, size_t count, uint64_t
   if (from.kind == STRAKE_VIEW_INDEX)
     for (size_t i = 0; i < count; i++) batch[i] = first + i;
   else
-    move_strided((char *)batch, (int64_t)size, strake_view_item(from, first), from.stride, count,
-                 size);
+    strake_cpu_move((char *)batch, (int64_t)size, strake_view_item(from, first), from.stride, count,
+                    size);
   return batch;
 }
 
@@ -42,7 +41,7 @@ static void scatter(const strake_cpu_loops *loops, strake_view to, size_t first,
   const size_t size = strake_type_size(to.type);
   char *place = strake_view_item(to, first);
   if (to.kind == STRAKE_VIEW_STRIDED)
-    move_strided(place, to.stride, items, (int64_t)size, count, size);
+    strake_cpu_move(place, to.stride, items, (int64_t)size, count, size);
   else if (stream && place != items)
     loops->stream_copy(place, items, count * size);
   else if (place != items)

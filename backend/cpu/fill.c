@@ -58,7 +58,8 @@ static char *start_of_run(const strake_fill_job *job, size_t number) {
 
 /* Counts bytes through the runs as if they had no gaps, so that few long runs divide among threads
  * as well as many short ones. */
-static void fill_range(const void *context, size_t first, size_t count) {
+static void fill_range(const void *context, size_t member, size_t first, size_t count) {
+  (void)member;
   const fill_run *run = context;
   const strake_fill_job *job = run->job;
   for (size_t bytes; count > 0; first += bytes, count -= bytes) {

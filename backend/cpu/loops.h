@@ -37,6 +37,10 @@ extern const strake_cpu_loops strake_cpu_baseline_loops;
 extern const strake_cpu_loops strake_cpu_avx2_loops;   /* on x86-64 */
 extern const strake_cpu_loops strake_cpu_avx512_loops; /* on x86-64 */
 
+/* By accumulator and operator. They are compiled for the baseline alone. */
+extern const strake_cpu_segment_loops
+    *const strake_cpu_builtin_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
+
 /* The loops that the spec's `isa` names, or for NULL the best that the processor can run. */
 strake_status strake_cpu_choose_loops(const char *isa, const strake_cpu_loops **loops);
 

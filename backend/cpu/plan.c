@@ -12,6 +12,10 @@ static size_t saturating_product(size_t a, size_t b) {
   return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
+static size_t percent_of(size_t bytes, size_t percent) {
+  return saturating_product(bytes / 100, percent);
+}
+
 strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_call call, size_t n,
                                      size_t footprint) {
   const size_t bytes = saturating_product(n, call.item);
@@ -19,18 +23,26 @@ strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_cal
   const strake_row *row = strake_tuning_find(policy->tuning, &call);
   const size_t worthwhile = strake_min(bytes / row->settings[STRAKE_CPU_THREAD_BYTES], n);
   const size_t threads = strake_max(strake_min(worthwhile, policy->threads), 1);
-  /* An output that is still in the cache afterwards is worth more than what streaming saves. */
-  const size_t cached = policy->caches.shared + threads * policy->caches.per_core;
-  const size_t stream_from =
-      saturating_product(cached / 100, row->settings[STRAKE_CPU_STREAM_FROM]);
-  return (strake_cpu_plan){.call = call,
-                           .row = row,
-                           .bytes = bytes,
-                           .threads = threads,
-                           .tile = row->settings[STRAKE_CPU_TILE],
-                           .stream = saturating_product(n, footprint) >= stream_from,
-                           .prefetch = call.algorithm == STRAKE_SCAN &&
-                                       bytes >= row->settings[STRAKE_CPU_PREFETCH_FROM]};
+  const size_t touched = saturating_product(n, footprint);
+  const size_t own_caches = threads * policy->caches.per_core;
+  const strake_cpu_thresholds from = strake_cpu_thresholds_of(row);
+  return (strake_cpu_plan){
+      .call = call,
+      .row = row,
+      .bytes = bytes,
+      .threads = threads,
+      .tile = row->settings[STRAKE_CPU_TILE],
+      /* An output that is still in the cache afterwards is worth more than what streaming saves. */
+      .stream = touched >= percent_of(policy->caches.shared + own_caches, from.stream),
+      .prefetch = bytes >= from.prefetch,
+      .in_shares = touched < percent_of(own_caches, from.tickets)};
+}
+
+bool strake_cpu_is_in_place(const strake_transform_job *job) {
+  for (size_t k = 0; k < job->outputs; k++)
+    for (size_t i = 0; i < job->inputs; i++)
+      if (job->in[i].data == job->out[k].data) return true;
+  return false;
 }
 
 size_t strake_cpu_footprint(const strake_view *views, size_t count) {
@@ -43,7 +55,8 @@ size_t strake_cpu_footprint(const strake_view *views, size_t count) {
 void strake_cpu_log_plan(const strake_cpu_plan *plan, const char *loops) {
   if (!strake_log_enabled()) return;
   char route[80];
-  snprintf(route, sizeof route, "%s,threads:%zu%s%s", loops, plan->threads,
-           plan->stream ? ",stream" : "", plan->prefetch ? ",prefetch" : "");
+  snprintf(route, sizeof route, "%s,threads:%zu%s%s%s", loops, plan->threads,
+           plan->stream ? ",stream" : "", plan->prefetch ? ",prefetch" : "",
+           plan->in_shares ? ",shares" : "");
   strake_tuning_log("cpu", &plan->call, plan->row, route);
 }

@@ -9,9 +9,10 @@ typedef struct strake_cpu_plan {
   const strake_row *row;
   size_t bytes; /* in all the items */
   size_t threads;
-  size_t tile;   /* bytes */
-  bool stream;   /* with non-temporal stores */
-  bool prefetch; /* in a scan */
+  size_t tile; /* bytes */
+  bool stream; /* with non-temporal stores */
+  bool prefetch;
+  bool in_shares; /* in a pass of tiles: not by ticket */
 } strake_cpu_plan;
 
 /* For a call on `n` items, which touches `footprint` bytes of memory for each. A call.size of 0
@@ -21,6 +22,9 @@ strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_cal
 
 /* The bytes in one item of each view that is in memory. */
 size_t strake_cpu_footprint(const strake_view *views, size_t count);
+
+/* Whether an output is also an input. */
+bool strake_cpu_is_in_place(const strake_transform_job *job);
 
 /* Call it once the algorithm has struck out what it cannot do. */
 void strake_cpu_log_plan(const strake_cpu_plan *plan, const char *loops);

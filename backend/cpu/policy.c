@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cpu/float_mode.h"
 #include "backend/cpu/loops.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
@@ -84,6 +85,20 @@ bool strake_cpu_only_warms_up(const strake_cpu_policy *policy, size_t threads) {
   return policy->is_warm_up;
 }
 
+strake_status strake_cpu_run(const strake_cpu_policy *policy, size_t threads, size_t bytes,
+                             strake_cpu_work *work, void *context) {
+  char *memory = strake_cpu_borrow(policy->scratch, bytes);
+  if (!memory) return STRAKE_OUT_OF_MEMORY();
+  if (!strake_cpu_only_warms_up(policy, threads)) {
+    const uint64_t callers_mode = strake_enter_default_float_mode();
+    work(context, memory);
+    strake_end_streaming();
+    strake_leave_default_float_mode(callers_mode);
+  }
+  strake_cpu_give_back(policy->scratch, memory);
+  return STRAKE_OK;
+}
+
 strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning) {
   if (!policy || policy->backend != &strake_cpu_backend)
     return STRAKE_INVALID("policy is not a cpu policy");
@@ -105,4 +120,7 @@ const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .copy = strake_cpu_copy,
                                            .fill = strake_cpu_fill,
                                            .transform = strake_cpu_transform,
-                                           .scan = strake_cpu_scan};
+                                           .scan = strake_cpu_scan,
+                                           .segmented_scan = strake_cpu_segmented_scan,
+                                           .copy_if = strake_cpu_copy_if,
+                                           .sort = strake_cpu_sort};

@@ -29,10 +29,19 @@ strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning);
  * asks once it has its kernel and scratch, and then does no work. */
 bool strake_cpu_only_warms_up(const strake_cpu_policy *policy, size_t threads);
 
+/* Calls `work` with `bytes` of scratch, in the default floating-point mode, and then ends this
+ * thread's streaming. A warm-up policy only gets the scratch and the threads ready. */
+typedef void strake_cpu_work(void *context, char *memory);
+strake_status strake_cpu_run(const strake_cpu_policy *policy, size_t threads, size_t bytes,
+                             strake_cpu_work *work, void *context);
+
 /* The vtable's slots. */
 strake_status strake_cpu_copy(strake_policy *policy, void *to, const void *from, size_t bytes);
 strake_status strake_cpu_fill(strake_policy *policy, const strake_fill_job *job);
 strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job);
 strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *job);
+strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
+strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job *job);
+strake_status strake_cpu_sort(strake_policy *policy, const strake_sort_job *job);
 
 #endif

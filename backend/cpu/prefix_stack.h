@@ -7,7 +7,10 @@
 
 typedef struct strake_prefix_stack {
   const strake_cpu_operator *op;
-  size_t size;  /* of an accumulator */
+  size_t size; /* of a total */
+  /* 0, or in a segmented scan the size of an accumulator. The byte after each then says whether a
+   * segment starts among its items, and it covers only those from the last such start. */
+  size_t head_at;
   char *memory; /* the initial value, then for each block its total and the prefix after it */
   size_t depth;
   size_t items;

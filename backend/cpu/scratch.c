@@ -2,8 +2,12 @@
 
 #include <stdalign.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <strake/view.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 typedef struct block {
   size_t capacity;
@@ -27,8 +31,13 @@ char *strake_cpu_borrow(strake_cpu_scratch *scratch, size_t bytes) {
   block *spare = atomic_exchange(&scratch->spare, NULL);
   if (spare && spare->capacity >= bytes) return spare->memory;
   free(spare);
+  const bool is_large = bytes >= 4 * (size_t)HUGE_PAGE;
   void *allocation;
-  if (posix_memalign(&allocation, alignof(block), sizeof(block) + bytes) != 0) return NULL;
+  if (bytes > PTRDIFF_MAX || posix_memalign(&allocation, is_large ? HUGE_PAGE : alignof(block),
+                                            sizeof(block) + bytes) != 0)
+    return NULL;
+  /* A sort writes to hundreds of places at once, and with small pages each would miss the TLB. */
+  if (is_large) madvise(allocation, bytes, MADV_HUGEPAGE);
   block *created = allocation;
   created->capacity = bytes;
   return created->memory;

@@ -23,7 +23,8 @@ typedef struct transform_run {
   bool stream;
 } transform_run;
 
-static void transform_range(const void *context, size_t first, size_t count) {
+static void transform_range(const void *context, size_t member, size_t first, size_t count) {
+  (void)member;
   const transform_run *run = context;
   const strake_transform_job *job = run->job;
   if (run->compiled)
@@ -57,14 +58,6 @@ static bool writes_whole_arrays(const strake_transform_job *job) {
   return job->outputs > 0 && !job->when;
 }
 
-/* Streaming saves the read of a line that is about to be overwritten, and these are read anyway. */
-static bool is_in_place(const strake_transform_job *job) {
-  for (size_t k = 0; k < job->outputs; k++)
-    for (size_t i = 0; i < job->inputs; i++)
-      if (job->in[i].data == job->out[k].data) return true;
-  return false;
-}
-
 /* Both loops are compiled together, so that a new size or address never needs the compiler. */
 static strake_status compile(transform_run *run) {
   strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain,
@@ -83,7 +76,8 @@ strake_status strake_cpu_transform(strake_policy *policy, const strake_transform
   const size_t footprint =
       strake_cpu_footprint(job->in, job->inputs) + strake_cpu_footprint(job->out, job->outputs);
   strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), job->n, footprint);
-  plan.stream = plan.stream && writes_whole_arrays(job) && !is_in_place(job);
+  /* Streaming saves the read of a line that is about to be overwritten, but not of an input's. */
+  plan.stream = plan.stream && writes_whole_arrays(job) && !strake_cpu_is_in_place(job);
   transform_run run = {.job = job, .loops = cpu->loops, .stream = plan.stream};
   if (job->source) STRAKE_TRY(compile(&run));
   strake_cpu_log_plan(&plan, job->source ? "compiled" : cpu->loops->name);

@@ -11,8 +11,10 @@ static size_t level_bytes(size_t size, size_t count) {
   return strake_round_up((count + 1) * size, STRAKE_MAX_TYPE_ALIGN);
 }
 
-size_t strake_tree_bytes(size_t size, size_t count) {
-  return count * size + STRAKE_TREE_MAX_LEVELS * (size + STRAKE_MAX_TYPE_ALIGN);
+/* The wide steps' levels, those of the pairs below a unit, and each level's end and padding. */
+size_t strake_tree_bytes(const strake_cpu_operator *op, size_t size, size_t count) {
+  const size_t totals = op->wide.radix ? count / (op->wide.radix - 1) + op->wide.unit : 1;
+  return totals * size + STRAKE_TREE_MAX_LEVELS * (size + STRAKE_MAX_TYPE_ALIGN);
 }
 
 static const strake_cpu_step *step_above(const strake_tree *tree, size_t level) {

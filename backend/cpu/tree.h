@@ -18,7 +18,7 @@ typedef struct strake_tree {
 } strake_tree;
 
 /* The memory that a block of `count` needs. */
-size_t strake_tree_bytes(size_t size, size_t count);
+size_t strake_tree_bytes(const strake_cpu_operator *op, size_t size, size_t count);
 
 /* Returns the block's total. */
 const void *strake_tree_sweep_up(strake_tree *tree, const void *items, size_t count);

@@ -7,7 +7,8 @@
 
 #include "policy/arithmetic.h"
 
-enum { POLLS_PER_CLOCK = 32, SPIN_NS = 20000, YIELD_NS = 200000, LONGEST_NAP_NS = 1000000 };
+enum { POLLS_PER_CLOCK = 32 };
+enum { LINGER_NS = 2000, SPIN_NS = 20000, YIELD_NS = 200000, LONGEST_NAP_NS = 1000000 };
 
 static void relax(void) {
 #if defined(__x86_64__)
@@ -34,6 +35,10 @@ bool strake_cpu_spin(strake_cpu_wait *wait) {
     relax();
   if (yields || ++wait->polls % POLLS_PER_CLOCK == 0) read_clock(wait);
   return true;
+}
+
+bool strake_cpu_linger(strake_cpu_wait *wait) {
+  return wait->waited_ns < LINGER_NS && strake_cpu_spin(wait);
 }
 
 void strake_cpu_pause(strake_cpu_wait *wait) {

@@ -16,7 +16,10 @@ typedef struct strake_cpu_wait {
  * been long enough that sleeping is cheaper. */
 bool strake_cpu_spin(strake_cpu_wait *wait);
 
-/* The same for a waiter that nobody will wake, which goes on to take short naps. */
+/* Spins for as long as a worker that is awake may take to join a task, and is false after that. */
+bool strake_cpu_linger(strake_cpu_wait *wait);
+
+/* Like strake_cpu_spin, for a waiter that nobody will wake, which goes on to take short naps. */
 void strake_cpu_pause(strake_cpu_wait *wait);
 
 #endif

@@ -44,6 +44,29 @@ typedef struct strake_cpu_operator {
   strake_cpu_step pairs; /* for levels shorter than a wide unit */
 } strake_cpu_operator;
 
+/* One level of a segmented scan's tree. An item's head is 1 if a segment starts within it. */
+typedef struct strake_cpu_headed_level {
+  const void *items;
+  const uint8_t *heads;
+  size_t count;
+} strake_cpu_headed_level;
+
+/* An operator that may take any order has only the last two. Its `scan` takes all the items as one
+ * group, and starts each segment from `init` itself. */
+typedef struct strake_cpu_segment_loops {
+  /* Copies the items, with op(init, item) for each head. `opened` may be the items. */
+  void (*open)(strake_cpu_headed_level level, const void *init, void *opened);
+  /* Sets the level above, from the whole pairs. */
+  void (*reduce)(strake_cpu_headed_level level, void *totals, uint8_t *heads);
+  /* From the prefixes before each pair and after the last, sets those before each item and after
+   * the last. `prefixes` may be the items. */
+  void (*scan)(strake_cpu_headed_level level, const void *init, const void *above, void *prefixes);
+  /* The inclusive scan of each row, from `start` if it is not NULL. The last row may be short. */
+  void (*scan_rows)(const void *items, size_t count, size_t length, const void *start, void *out);
+} strake_cpu_segment_loops;
+
+enum { STRAKE_SHORT_ROW_LEVELS = 12 }; /* scan_rows takes rows of up to 2 to this power */
+
 /* `read` and `write` move items [first, first + count) between views and accumulators. Each is NULL
  * where it would only copy an array. */
 typedef struct strake_cpu_scan_kernel {
@@ -51,8 +74,20 @@ typedef struct strake_cpu_scan_kernel {
   void (*write)(const strake_view *in, const strake_view *out, size_t first, size_t count,
                 const void *prefixes);
   void (*read_init)(void *prefix, const void *init); /* NULL: the identity */
-  void (*write_total)(const void *prefix, void *total);
-  const strake_cpu_operator *op; /* NULL: it is built in */
+  /* Takes every `step`th prefix. The totals are `stride` bytes apart. */
+  void (*write_totals)(const void *prefixes, size_t step, size_t count, char *totals,
+                       int64_t stride);
+  const strake_cpu_operator *op; /* these two are NULL for a built-in operator */
+  const strake_cpu_segment_loops *segment_loops;
 } strake_cpu_scan_kernel;
+
+/* Both count items from `first`. */
+typedef struct strake_cpu_copy_if_kernel {
+  /* Lists those of `count` items that are kept, and returns how many they are. */
+  size_t (*select)(const strake_view *in, size_t first, size_t count, uint32_t *kept);
+  /* Stores the results of `count` listed items, from item `place` of the outputs on. */
+  void (*pack)(const strake_view *in, size_t first, const uint32_t *kept, size_t count,
+               const strake_view *out, size_t place);
+} strake_cpu_copy_if_kernel;
 
 #endif

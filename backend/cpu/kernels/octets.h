@@ -1,6 +1,13 @@
 /* The wide steps of a user's operator, by groups of eight. No group depends on another, so the
  * processor overlaps them however long the operator takes. */
-#if STRAKE_HAS_USER_OP
+#if STRAKE_HAS_HEADS
+static void strake_op_combine(void *result, const void *earlier, const void *later) {
+  *(strake_acc *)result = strake_combine(*(const strake_acc *)earlier, *(const strake_acc *)later);
+}
+
+/* A scan by keys or offsets has loops of its own. */
+static const strake_cpu_operator strake_operator = {.combine = strake_op_combine};
+#elif STRAKE_HAS_USER_OP
 /* A unit fills whole pieces of a stream, whatever an item's size. */
 enum { STRAKE_RADIX = 8, STRAKE_UNIT = sizeof(strake_acc) <= 16 ? 64 : 16 };
 

@@ -24,9 +24,13 @@ static void strake_read_init(void *prefix, const void *init) {
   *(strake_acc *)prefix = init ? strake_from_init(*(const strake_init *)init) : strake_identity();
 }
 
-static void strake_write_total(const void *prefix, void *total) {
-  const strake_total converted = strake_to_total(*(const strake_acc *)prefix);
-  __builtin_memcpy(total, &converted, sizeof converted);
+static void strake_write_totals(const void *prefixes, size_t step, size_t count, char *totals,
+                                int64_t stride) {
+  for (size_t i = 0; STRAKE_HAS_TOTAL && i < count; i++) {
+    const strake_total converted = strake_to_total(((const strake_acc *)prefixes)[i * step]);
+    __builtin_memcpy(totals + (int64_t)i * stride, &converted, sizeof converted);
+    __asm__ volatile(""); /* keeps the loop scalar, and so quick to compile */
+  }
 }
 
 STRAKE_EXPORT const strake_cpu_scan_kernel strake_kernel = {
@@ -39,5 +43,8 @@ STRAKE_EXPORT const strake_cpu_scan_kernel strake_kernel = {
 #if STRAKE_HAS_USER_OP
     .op = &strake_operator,
 #endif
+#if STRAKE_HAS_ROWS || STRAKE_HAS_HEADS
+    .segment_loops = &strake_segment_loops,
+#endif
     .read_init = strake_read_init,
-    .write_total = strake_write_total};
+    .write_totals = strake_write_totals};

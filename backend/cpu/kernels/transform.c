@@ -1,5 +1,3 @@
-#define STRAKE_OWN_OUTPUT(k, KIND) out[k] = given_out[k];
-
 static __attribute__((noinline)) void strake_run_cached(const strake_view *given,
                                                         const strake_view *given_out, size_t first,
                                                         size_t count) {

@@ -14,6 +14,8 @@
     strake_own[k].data = &strake_values.STRAKE_ITEM(k);                         \
   }
 
+#define STRAKE_OWN_OUTPUT(k, KIND) out[k] = given_out[k];
+
 #define STRAKE_IS_VALUE_ARRAY 0
 #define STRAKE_IS_VALUE_STRIDED 0
 #define STRAKE_IS_VALUE_VALUE 1
