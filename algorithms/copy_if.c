@@ -4,6 +4,7 @@
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/registry.h"
+#include "policy/trace.h"
 
 static strake_status check_kept_bytes(const strake_transform_job *job) {
   size_t bytes = 0;
@@ -35,6 +36,7 @@ static strake_status check_count(strake_copy_if_job *job) {
 
 strake_status strake_copy_if_sized(strake_policy *policy, const strake_copy_if_args *args,
                                    size_t size) {
+  STRAKE_TRACE("strake_copy_if");
   STRAKE_REQUIRE_SLOT(policy, copy_if);
   strake_copy_if_args given;
   STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));

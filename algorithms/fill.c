@@ -5,6 +5,7 @@
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/registry.h"
+#include "policy/trace.h"
 
 static size_t shortest_period(const unsigned char *value, size_t size) {
   for (size_t period = 1; period <= size / 2; period++)
@@ -121,6 +122,7 @@ static strake_status fill_array(strake_policy *policy, void *first, size_t rank,
 
 strake_status strake_fill_nd(strake_policy *policy, void *first, size_t rank, const size_t *extents,
                              const int64_t *strides, const void *value, size_t size) {
+  STRAKE_TRACE("strake_fill_nd");
   if (rank > STRAKE_MAX_RANK)
     return STRAKE_UNSUPPORTED("rank: %zu is past the limit of %d", rank, STRAKE_MAX_RANK);
   if (rank > 0 && (!extents || !strides))
@@ -130,12 +132,14 @@ strake_status strake_fill_nd(strake_policy *policy, void *first, size_t rank, co
 
 strake_status strake_fill_n(strake_policy *policy, void *first, size_t n, const void *value,
                             size_t size) {
+  STRAKE_TRACE("strake_fill_n");
   const int64_t stride = (int64_t)size;
   return fill_array(policy, first, 1, &n, &stride, value, size, "n");
 }
 
 strake_status strake_fill(strake_policy *policy, void *first, void *last, const void *value,
                           size_t size) {
+  STRAKE_TRACE("strake_fill");
   STRAKE_TRY(check_value(value, size));
   if (first != last && (!first || !last))
     return STRAKE_INVALID("%s is NULL", first ? "last" : "first");

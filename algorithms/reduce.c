@@ -3,9 +3,11 @@
 #include "algorithms/arguments.h"
 #include "algorithms/scan.h"
 #include "policy/error.h"
+#include "policy/trace.h"
 
 strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_args *args,
                                   size_t size) {
+  STRAKE_TRACE("strake_reduce");
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_reduce_args given;
   STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));

@@ -8,6 +8,7 @@
 #include "policy/definitions.h"
 #include "policy/error.h"
 #include "policy/registry.h"
+#include "policy/trace.h"
 #include "policy/types.h"
 
 static strake_status check_size(const char *name, strake_type type) {
@@ -168,6 +169,7 @@ strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *arg
 }
 
 strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *args, size_t size) {
+  STRAKE_TRACE("strake_scan");
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_scan_args given;
   STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));

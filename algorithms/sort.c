@@ -1,6 +1,7 @@
 #include "algorithms/arguments.h"
 #include "policy/error.h"
 #include "policy/registry.h"
+#include "policy/trace.h"
 #include "policy/types.h"
 
 /* An array to sort, and where it goes. */
@@ -40,6 +41,7 @@ static strake_status check_columns_apart(const column *keys, const column *value
 }
 
 strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args, size_t size) {
+  STRAKE_TRACE("strake_sort");
   STRAKE_REQUIRE_SLOT(policy, sort);
   strake_sort_args given;
   STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));

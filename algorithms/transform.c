@@ -4,6 +4,7 @@
 
 #include "policy/error.h"
 #include "policy/registry.h"
+#include "policy/trace.h"
 
 static strake_status check_plain_conversion(const strake_transform_job *job) {
   if (job->outputs != 1)
@@ -53,6 +54,7 @@ static void copy_storage_types_as_bits(strake_transform_job *job) {
 
 strake_status strake_transform_sized(strake_policy *policy, const strake_transform_args *args,
                                      size_t size) {
+  STRAKE_TRACE("strake_transform");
   STRAKE_REQUIRE_SLOT(policy, transform);
   strake_transform_args given;
   STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
