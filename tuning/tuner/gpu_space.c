@@ -33,7 +33,7 @@ static const strake_grid scan = {
 static const strake_grid scan_rows = {
     .items = {{{3, 4}, 4}},
     .sizes = {
-        {{0, 64}, 32}, {{64, 512}, 128}, {{512, KIB(8)}, 4000}, {{KIB(8), UINT64_MAX}, KIB(512)}}};
+        {{0, 64}, 28}, {{64, 512}, 400}, {{512, KIB(8)}, 4000}, {{KIB(8), UINT64_MAX}, KIB(512)}}};
 
 static const strake_grid scan_like = {
     .items = {{{3, 4}, 4}, {{5, 8}, 8}},
