@@ -55,7 +55,8 @@ double fastest(const std::vector<double> &rounds) {
 }  // namespace
 
 Timing timing_for(size_t n) {
-  return n > 10'000'000 ? Timing{3, time_long_call, fastest} : Timing{7, time_short_calls, fastest};
+  if (n < 10'000'000) return {7, time_short_calls, fastest};
+  return {n > 10'000'000 ? 3 : 7, time_long_call, fastest};
 }
 
 }  // namespace bench::cpu

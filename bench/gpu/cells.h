@@ -9,6 +9,8 @@ namespace bench::gpu {
 void add_sum_scan_cells(Suite &suite, const Device &device);
 void add_typed_scan_cells(Suite &suite, const Device &device);
 void add_variant_scan_cells(Suite &suite, const Device &device);
+void add_segmented_cells(Suite &suite, const Device &device);
+void add_reorder_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);
 void add_scratch_cells(Suite &suite, const Device &device);

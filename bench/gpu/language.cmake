@@ -5,11 +5,10 @@ endif()
 
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   execute_process(COMMAND nvidia-smi --list-gpus OUTPUT_VARIABLE gpus ERROR_QUIET)
-  set(architectures 90)
+  set(CMAKE_CUDA_ARCHITECTURES 90) # not cached, since backend/cub has a default of its own
   if(gpus MATCHES "GPU 0")
-    set(architectures native)
+    set(CMAKE_CUDA_ARCHITECTURES native)
   endif()
-  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures")
 endif()
 
 set(CMAKE_CUDA_STANDARD 17)

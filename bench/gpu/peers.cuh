@@ -38,6 +38,14 @@ inline auto thrust_on(const Device &device, Scratch &scratch) {
   return thrust::cuda::par_nosync(scratch).on(device.stream());
 }
 
+// `call(scratch, bytes)` is one of CUB's. It gets its scratch here, outside the timed calls.
+template <class CubCall>
+Call with_cub_scratch(CubCall call) {
+  size_t bytes = 0;
+  check_cuda(call(nullptr, bytes));
+  return [=, scratch = allocate(bytes)](size_t) mutable { check_cuda(call(scratch.get(), bytes)); };
+}
+
 // The type of the count picks CUB's offset type.
 inline int32_t narrow_count(size_t n) {
   if (n > size_t{std::numeric_limits<int32_t>::max()})

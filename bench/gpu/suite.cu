@@ -45,6 +45,8 @@ Suite make_suite(strake_policy *policy) {
   add_sum_scan_cells(suite, *device);
   add_typed_scan_cells(suite, *device);
   add_variant_scan_cells(suite, *device);
+  add_segmented_cells(suite, *device);
+  add_reorder_cells(suite, *device);
   add_fill_cells(suite, *device);
   add_transform_cells(suite, *device);
   add_scratch_cells(suite, *device);

@@ -13,12 +13,14 @@ void verify(const Race &race, const Contender &contender, const std::function<bo
 }
 
 // Interleaved, so that a drift in clocks or load falls on all alike.
-std::vector<Score> time_in_turn(const std::vector<Contender> &contenders, const Timing &timing) {
+std::vector<Score> time_in_turn(const Race &race, const std::vector<Contender> &contenders,
+                                const Timing &timing) {
   std::vector<std::vector<double>> samples(contenders.size());
   size_t turn = 0;
   for (int round = 0; round < timing.rounds; round++) {
     for (size_t i = 0; i < contenders.size(); i++) {
       turn++;
+      if (race.before_timing) race.before_timing();
       samples[i].push_back(timing.seconds_for([&] { contenders[i].call(turn); }));
     }
   }
@@ -59,7 +61,7 @@ Result Race::run(const Timing &timing) const {
     verify(*this, contenders.back(), limit.is_correct);
   }
 
-  std::vector<Score> scores = time_in_turn(contenders, timing);
+  std::vector<Score> scores = time_in_turn(*this, contenders, timing);
   if (limit.call) {
     result.limit = scores.back();
     result.limit->cost *= result.bytes_moved / static_cast<double>(limit.bytes_moved);

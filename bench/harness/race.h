@@ -38,6 +38,7 @@ struct Race {
   size_t bytes_moved = 0;
   std::function<void()> reset;  // spoils the output, or restores it if it is also an input
   std::function<bool()> is_correct;
+  std::function<void()> before_timing;  // optional: restores the input of a call that destroys it
   Call strake;
   std::vector<Contender> peers;
   std::vector<std::string> rivals;
