@@ -32,9 +32,9 @@ contains
   subroutine take_view(status, name, view, n, to)
     integer, intent(inout) :: status
     character(*), intent(in) :: name
-    type(strake_view), intent(in), optional :: view
+    type(strake_view), intent(in), target, optional :: view
     integer(c_int64_t), intent(inout) :: n
-    type(c_view), intent(inout) :: to
+    type(c_view), intent(inout), target :: to
     character(80) :: message
     if (.not. present(view)) return
     to = view%c
@@ -47,18 +47,18 @@ contains
   subroutine take_sized(status, name, view, n, to)
     integer, intent(inout) :: status
     character(*), intent(in) :: name
-    type(strake_view), intent(in), optional :: view
+    type(strake_view), intent(in), target, optional :: view
     integer(c_int64_t), value :: n
-    type(c_view), intent(inout) :: to
+    type(c_view), intent(inout), target :: to
     call take_view(status, name, view, n, to)
   end subroutine
 
   subroutine take_views(status, name, views, n, to)
     integer, intent(inout) :: status
     character(*), intent(in) :: name
-    type(strake_view), intent(in), optional :: views(:)
+    type(strake_view), intent(in), target, optional :: views(:)
     integer(c_int64_t), intent(inout) :: n
-    type(c_view), intent(inout) :: to(:)
+    type(c_view), intent(inout), target :: to(:)
     integer :: i
     if (.not. present(views)) return
     if (size(views) > size(to)) call refuse(status, name // " has too many views")
@@ -70,10 +70,10 @@ contains
   ! Starts a call: sets `status`, and `length` if `n` or an input gives it.
   subroutine take_inputs(status, in, n, length, to)
     integer, intent(out) :: status
-    type(strake_view), intent(in) :: in(:)
+    type(strake_view), intent(in), target :: in(:)
     integer(c_int64_t), intent(in), optional :: n
     integer(c_int64_t), intent(out) :: length
-    type(c_view), intent(inout) :: to(:)
+    type(c_view), intent(inout), target :: to(:)
     status = STRAKE_OK
     length = -1
     if (present(n)) length = n
@@ -87,13 +87,14 @@ contains
     if (length < 0) call refuse(status, "n must be given, since no array has that many items")
   end subroutine
 
-  subroutine take_segments(status, n, row_length, offsets, c_row_length, c_offsets, segments, totals)
+  subroutine take_segments(status, n, row_length, offsets, c_row_length, c_offsets, segments, &
+                           totals)
     integer, intent(inout) :: status
     integer(c_int64_t), intent(in) :: n
     integer(c_int64_t), intent(in), optional :: row_length
-    type(strake_view), intent(in), optional :: offsets
+    type(strake_view), intent(in), target, optional :: offsets
     integer(c_size_t), intent(inout) :: c_row_length, segments
-    type(c_view), intent(inout) :: c_offsets
+    type(c_view), intent(inout), target :: c_offsets
     integer(c_int64_t), intent(out) :: totals
     totals = 1
     if (present(row_length)) then
@@ -111,8 +112,8 @@ contains
 
   integer function transform_views(policy, in, out, source, fn, when, n) result(status)
     type(strake_policy), intent(in) :: policy
-    type(strake_view), intent(in) :: in(:)
-    type(strake_view), intent(in), optional :: out(:)
+    type(strake_view), intent(in), target :: in(:)
+    type(strake_view), intent(in), target, optional :: out(:)
     character(*), intent(in), optional :: source, fn, when
     integer(c_int64_t), intent(in), optional :: n
     type(c_transform_args), target :: args
@@ -129,8 +130,8 @@ contains
   integer function scan_views(policy, in, out, source, map, map_inputs, op, finish, init, total, &
                               accumulator, exclusive, row_length, keys, offsets, n) result(status)
     type(strake_policy), intent(in) :: policy
-    type(strake_view), intent(in) :: in(:)
-    type(strake_view), intent(in), optional :: out, init, total, keys, offsets
+    type(strake_view), intent(in), target :: in(:)
+    type(strake_view), intent(in), target, optional :: out, init, total, keys, offsets
     character(*), intent(in), optional :: source, map, op, finish
     integer, intent(in), optional :: map_inputs, accumulator
     logical, intent(in), optional :: exclusive
@@ -159,8 +160,8 @@ contains
   integer function reduce_views(policy, in, out, source, map, op, init, accumulator, row_length, &
                                 offsets, n) result(status)
     type(strake_policy), intent(in) :: policy
-    type(strake_view), intent(in) :: in(:), out
-    type(strake_view), intent(in), optional :: init, offsets
+    type(strake_view), intent(in), target :: in(:), out
+    type(strake_view), intent(in), target, optional :: init, offsets
     character(*), intent(in), optional :: source, map, op
     integer, intent(in), optional :: accumulator
     integer(c_int64_t), intent(in), optional :: row_length, n
@@ -183,8 +184,8 @@ contains
   ! The outputs' length is the capacity.
   integer function copy_if_views(policy, in, out, count, source, when, fn, n) result(status)
     type(strake_policy), intent(in) :: policy
-    type(strake_view), intent(in) :: in(:)
-    type(strake_view), intent(in), optional :: out(:), count
+    type(strake_view), intent(in), target :: in(:)
+    type(strake_view), intent(in), target, optional :: out(:), count
     character(*), intent(in) :: source, when
     character(*), intent(in), optional :: fn
     integer(c_int64_t), intent(in), optional :: n
@@ -208,8 +209,8 @@ contains
   integer function sort_views(policy, keys, values, sorted_keys, sorted_values, descending) &
       result(status)
     type(strake_policy), intent(in) :: policy
-    type(strake_view), intent(in) :: keys
-    type(strake_view), intent(in), optional :: values, sorted_keys, sorted_values
+    type(strake_view), intent(in), target :: keys
+    type(strake_view), intent(in), target, optional :: values, sorted_keys, sorted_values
     logical, intent(in), optional :: descending
     type(c_sort_args), target :: args
     status = STRAKE_OK

@@ -1,6 +1,5 @@
-! The generic functions for arrays of one kind. Only addresses are taken, so an array may be in
-! memory that the host cannot read.
-module TYPED_MODULE
+! The body of a module: the generic functions for arrays of ITEM. Only addresses are taken, so an
+! array may be in memory that the host cannot read.
   use strake_c_interface
   use strake_policies
   use strake_views
@@ -135,7 +134,7 @@ contains
   ! `axes` are the lines of an array, one along each axis, that meet at its first item.
   integer function fill_axes(policy, axes, value) result(status)
     type(strake_policy), intent(in) :: policy
-    type(strake_view), intent(in) :: axes(:)
+    type(strake_view), intent(in), target :: axes(:)
     ITEM, value, target :: value
     status = c_fill_nd(policy%handle, axes(1)%c%data, size(axes, kind=c_size_t), [axes%n], &
                        [axes%c%stride], c_loc(value), ITEM_SIZE)
@@ -225,12 +224,10 @@ contains
   integer function sort_array(policy, x, values, descending) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(inout), target :: x(:)
-    type(strake_view), intent(in), optional :: values
+    type(strake_view), intent(in), target, optional :: values
     logical, intent(in), optional :: descending
     status = strake_sort(policy, array_of(x), values, descending=descending)
   end function
-end module
 
 #undef ITEM
 #undef ITEM_TYPE
-#undef TYPED_MODULE

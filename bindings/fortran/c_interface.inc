@@ -223,7 +223,7 @@ contains
   end function
 
   function from_c(text) result(string)
-    type(c_ptr), intent(in) :: text
+    type(c_ptr), value :: text
     character(:), allocatable :: string
     character(kind=c_char), pointer :: characters(:)
     string = ""
@@ -241,7 +241,7 @@ contains
   end subroutine
 
   integer(c_int64_t) function bytes_between(first, second)
-    type(c_ptr), intent(in) :: first, second
+    type(c_ptr), value :: first, second
     bytes_between = transfer(second, 0_c_intptr_t) - transfer(first, 0_c_intptr_t)
   end function
 end module

@@ -22,7 +22,7 @@ contains
 
   integer function strake_policy_on(parent, stream, policy) result(status)
     type(strake_policy), intent(in) :: parent
-    type(c_ptr), intent(in) :: stream
+    type(c_ptr), value :: stream
     type(strake_policy), intent(out) :: policy
     status = c_policy_on(parent%handle, stream, policy%handle)
   end function

@@ -5,35 +5,41 @@
 #include "algorithms.inc"
 
 ! The generic functions of these modules merge in `strake`.
+module strake_arrays_i8
 #define ITEM integer(c_int8_t)
 #define ITEM_TYPE STRAKE_I8
-#define TYPED_MODULE strake_arrays_i8
 #include "arrays.inc"
+end module
 
+module strake_arrays_i16
 #define ITEM integer(c_int16_t)
 #define ITEM_TYPE STRAKE_I16
-#define TYPED_MODULE strake_arrays_i16
 #include "arrays.inc"
+end module
 
+module strake_arrays_i32
 #define ITEM integer(c_int32_t)
 #define ITEM_TYPE STRAKE_I32
-#define TYPED_MODULE strake_arrays_i32
 #include "arrays.inc"
+end module
 
+module strake_arrays_i64
 #define ITEM integer(c_int64_t)
 #define ITEM_TYPE STRAKE_I64
-#define TYPED_MODULE strake_arrays_i64
 #include "arrays.inc"
+end module
 
+module strake_arrays_f32
 #define ITEM real(c_float)
 #define ITEM_TYPE STRAKE_F32
-#define TYPED_MODULE strake_arrays_f32
 #include "arrays.inc"
+end module
 
+module strake_arrays_f64
 #define ITEM real(c_double)
 #define ITEM_TYPE STRAKE_F64
-#define TYPED_MODULE strake_arrays_f64
 #include "arrays.inc"
+end module
 
 module strake
   use strake_constants

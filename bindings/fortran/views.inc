@@ -1,4 +1,7 @@
 ! Views, and those made from an address and a type. arrays.inc makes them from Fortran's own data.
+!
+! Every dummy argument that carries an address is a target. Otherwise gfortran assumes that the call
+! neither keeps the address nor writes through it.
 module strake_views
   use strake_c_interface
   implicit none
@@ -39,7 +42,7 @@ contains
   ! `stride` is in bytes.
   type(strake_view) function array_at(type, data, n, stride) result(view)
     integer, intent(in) :: type
-    type(c_ptr), intent(in) :: data
+    type(c_ptr), value, target :: data
     integer(c_int64_t), intent(in) :: n
     integer(c_int64_t), intent(in), optional :: stride
     view = strake_view(c_view(data, c_type_size(type), type, VIEW_ARRAY), max(n, 0_c_int64_t))
@@ -49,13 +52,13 @@ contains
 
   type(strake_view) function value_at(type, data) result(view)
     integer, intent(in) :: type
-    type(c_ptr), intent(in) :: data
+    type(c_ptr), value, target :: data
     view = strake_view(c_view(data, 0, type, VIEW_VALUE))
   end function
 
   type(strake_view) function result_at(type, data, n) result(view)
     integer, intent(in) :: type
-    type(c_ptr), intent(in) :: data
+    type(c_ptr), value, target :: data
     integer(c_int64_t), intent(in), optional :: n
     view = strake_view(c_view(data, 0, type, VIEW_RESULT), 1)
     if (present(n)) view%n = max(n, 0_c_int64_t)
@@ -68,7 +71,7 @@ contains
 
   type(strake_view) function pointer_to(type, data) result(view)
     integer, intent(in) :: type
-    type(c_ptr), intent(in) :: data
+    type(c_ptr), value, target :: data
     view = strake_view(c_view(data, 0, type, VIEW_POINTER))
   end function
 end module

@@ -1,0 +1,5 @@
+"""`python -m strake` prints what strake-info would."""
+
+from . import describe
+
+print(describe(), end="")

@@ -1,0 +1,30 @@
+# A project that uses Strake: an installed one, or the one at REPOSITORY.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES C)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON) # so that warnings in Strake's headers show
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(strake GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
+  FetchContent_MakeAvailable(strake)
+  foreach(unwanted strake_cub strake_mpi strake-tests example-squares)
+    if(TARGET ${unwanted})
+      message(FATAL_ERROR "Strake's ${unwanted} is forced on its users")
+    endif()
+  endforeach()
+else()
+  find_package(strake 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+endif()
+
+add_compile_options(-pedantic -Wall -Wextra -Werror)
+add_executable(shared consumer.c)
+target_link_libraries(shared PRIVATE strake::strake)
+add_executable(static consumer.c)
+target_link_libraries(static PRIVATE strake::strake_static)
+
+if(mpi IN_LIST COMPONENTS)
+  add_executable(over-mpi global_numbering.c)
+  target_link_libraries(over-mpi PRIVATE strake::mpi)
+endif()
