@@ -2,6 +2,7 @@
 #include <cub/device/device_radix_sort.cuh>
 
 #include "key_order.cuh"
+#include "narrow_keys.cuh"
 
 namespace strake_cub {
 namespace {

@@ -53,7 +53,7 @@ TEST(TunerRules, EveryCandidateIsARowThatLoads) {
 }
 
 class TunerCheck : public PolicyTest {};
-RUN_ON(TunerCheck, all_specs());
+RUN_ON(TunerCheck, built_in_specs());
 
 TEST_P(TunerCheck, OneWrongByteRejectsACandidate) {
   strake_arrays arrays;

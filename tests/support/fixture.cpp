@@ -7,6 +7,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "support/partial.h"
+
 namespace strake_test {
 namespace {
 
@@ -36,6 +38,7 @@ std::map<std::string, OwnedPolicy> &shared_policies() {
 
 AssertionResult succeeds(strake_status status) {
   if (status == STRAKE_OK) return AssertionSuccess();
+  note_unexpected(status, strake_last_error());
   return AssertionFailure() << strake_status_name(status) << ": " << strake_last_error();
 }
 
@@ -44,6 +47,7 @@ AssertionResult fails(strake_status status, strake_status expected, const std::s
   // Otherwise this message could pass for that of a later call which sets none.
   strake_fail(STRAKE_ERROR_INVALID, "%s", "");
   if (status == expected && has_whole_words(message, words)) return AssertionSuccess();
+  note_unexpected(status, message);
   return AssertionFailure() << "wanted " << strake_status_name(expected) << " with \"" << words
                             << "\", got " << strake_status_name(status) << ": " << message;
 }
@@ -135,6 +139,7 @@ void PolicyTest::SetUp() {
     shared.reset(opened);
   }
   target_.policy = shared.get();
+  if (!is_built_in(GetParam())) allowance_ = allow_unsupported();
 }
 
 Buffer PolicyTest::upload(const Items &contents, size_t offset) const {

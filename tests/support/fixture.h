@@ -80,7 +80,9 @@ class PolicyTest : public ::testing::TestWithParam<std::string> {
 
   strake_policy *policy() const { return target_.policy; }
   Target target() const { return target_; }
-  static bool on_gpu() { return backend_of(GetParam()) == "cuda"; }
+  static bool on_gpu() {
+    return backend_of(GetParam()) == "cuda" || backend_of(GetParam()) == "cub";
+  }
   void drop_guards() { target_.guard_bytes = 0; }
 
   Buffer upload(const Items &contents, size_t offset = 0) const;
@@ -93,6 +95,7 @@ class PolicyTest : public ::testing::TestWithParam<std::string> {
 
  private:
   Target target_;
+  std::shared_ptr<void> allowance_;
 };
 
 std::string test_name_of_spec(const ::testing::TestParamInfo<std::string> &info);

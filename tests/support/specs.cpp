@@ -43,6 +43,13 @@ Specs host_specs() {
   return specs;
 }
 
+Specs built_in_specs() {
+  Specs specs;
+  for (const std::string &spec : all_specs())
+    if (is_built_in(spec)) specs.push_back(spec);
+  return specs;
+}
+
 Specs scan_path_specs() {
   return with_variants(
       {"cuda:sm=75", "cuda:sm=80", "cuda:word=8", "cuda:word=16", "cuda:epochs=5"});
@@ -53,6 +60,10 @@ Specs fill_path_specs() { return with_variants({"cuda:fill=kernel", "cuda:fill=m
 Specs transform_path_specs() { return with_variants({"cuda:sm=75"}); }
 
 std::string backend_of(const std::string &spec) { return spec.substr(0, spec.find(':')); }
+
+bool is_built_in(const std::string &spec) {
+  return contains({"auto", "seq", "cpu", "cuda"}, backend_of(spec));
+}
 
 bool gpu_required() {
   const char *setting = std::getenv("STRAKE_REQUIRE_GPU");
