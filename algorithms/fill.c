@@ -139,7 +139,6 @@ strake_status strake_fill_n(strake_policy *policy, void *first, size_t n, const 
 
 strake_status strake_fill(strake_policy *policy, void *first, void *last, const void *value,
                           size_t size) {
-  STRAKE_TRACE("strake_fill");
   STRAKE_TRY(check_value(value, size));
   if (first != last && (!first || !last))
     return STRAKE_INVALID("%s is NULL", first ? "last" : "first");

@@ -12,6 +12,7 @@
 #include "backend/jit/disk_cache.h"
 #include "policy/environment.h"
 #include "policy/error.h"
+#include "policy/plugin.h"
 #include "policy/registry.h"
 #include "tuning/format.h"
 
@@ -45,7 +46,13 @@ static void describe_backends(FILE *report) {
     if (strcmp(strake_backend_at(i)->name, "cub") != 0)
       describe_backend(report, strake_backend_at(i)->name);
   /* The plugin that ships with the library is listed whether or not it is loaded. */
-  describe_backend(report, "cub");
+  void *module;
+  if (strake_plugin_open("cub", &module) == STRAKE_OK && !module)
+    strake_report_line(report, "cub",
+                       "unavailable, and so is cuda's sort: no libstrake_cub.so is beside the "
+                       "library or in STRAKE_PLUGIN_PATH; build with nvcc and -DSTRAKE_CUB=ON");
+  else
+    describe_backend(report, "cub");
 }
 
 static void describe_devices(FILE *report) {

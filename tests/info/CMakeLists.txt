@@ -10,7 +10,7 @@ if(STRAKE_HAVE_CUDA AND TARGET CUDA::nvtx3)
   add_executable(strake-traced traced.c)
   target_link_libraries(strake-traced PRIVATE strake::strake)
 
-  set(ranges fill fill_n fill_nd transform scan reduce copy_if sort)
+  set(ranges fill_n fill_n fill_nd transform scan reduce copy_if sort)
   list(TRANSFORM ranges REPLACE ".+" "<strake:strake_\\0 strake>")
   list(JOIN ranges "" ranges)
   add_test(NAME nvtx COMMAND strake-traced)

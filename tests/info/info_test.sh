@@ -18,7 +18,7 @@ lacks() { ! grep -qE -- "$1" <<<"$report" || { echo "\"$1\" in: $report" && exit
 run 0 --policy cpu
 has '^  seq +available'
 has '^  cuda +(available|unavailable: .+)'
-has '^  cub +(available|unavailable: .+)'
+has '^  cub +(available|unavailable.*: .+)'
 has '^  cpu +[1-9][0-9]* usable cores'
 has '^  C +/'
 has "^  folder +$folder/cache$"
@@ -33,7 +33,7 @@ has '^    cpu +scan +4 .*tile=64KiB'
 
 echo 'cpu nonsense' >>"$folder/tuning"
 STRAKE_TUNING=$folder/tuning run 1 --policy cpu
-has "backend +unavailable: .*$folder/tuning:3"
+has "backend +unavailable: .*$folder/tuning, line 3"
 
 chmod 777 "$folder/cache"
 STRAKE_CC=$folder/no-compiler run 0 --policy seq
