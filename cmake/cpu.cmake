@@ -1,10 +1,20 @@
 # The cpu backend's loops are one text, compiled for each vector width and chosen at run time.
+option(STRAKE_WIDE_LOOPS "On x86-64, build AVX2 and AVX-512 loops too. OFF builds sooner" ON)
+set(loops backend/cpu/loops_baseline.c backend/cpu/loops_avx2.c backend/cpu/loops_avx512.c
+          backend/cpu/segment_loops.c)
+
 # They rely on constant folding and the vectoriser, so every build type optimises them.
-set(loops backend/cpu/loops_baseline.c backend/cpu/loops_avx2.c backend/cpu/loops_avx512.c)
 set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # Much of the time would go to extra copies of each loop, for its last few items.
+  set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -fno-split-loops -fno-split-paths
+               --param=vect-epilogues-nomask=0 --param=max-completely-peel-times=4)
+endif()
+
+if(STRAKE_WIDE_LOOPS AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set_property(SOURCE backend/cpu/loops.c backend/cpu/loops_avx2.c backend/cpu/loops_avx512.c APPEND
+               PROPERTY COMPILE_DEFINITIONS STRAKE_WIDE_LOOPS)
   set_property(SOURCE backend/cpu/loops_avx2.c APPEND PROPERTY COMPILE_OPTIONS -mavx2)
   set_property(SOURCE backend/cpu/loops_avx512.c APPEND
                PROPERTY COMPILE_OPTIONS -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
-set_property(SOURCE backend/cpu/segment_loops.c APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)

@@ -18,7 +18,8 @@ static const char stream_from[] = "stream_from", prefetch_from[] = "prefetch_fro
 #define TICKETS_FROM THRESHOLD(tickets_from, 100)
 
 static const strake_schema fill = {.settings = {THREAD_BYTES, LOOP_TILE, STREAM_FROM}};
-static const strake_schema transform = {.settings = {THREAD_BYTES, LOOP_TILE, STREAM_FROM}};
+static const strake_schema transform = {.settings = {THREAD_BYTES, LOOP_TILE, STREAM_FROM,
+                                                     THRESHOLD(prefetch_from, (uint64_t)1 << 40)}};
 static const strake_schema scan = {.settings = {THREAD_BYTES, PASS_TILE(64 << 10), STREAM_FROM,
                                                 THRESHOLD(prefetch_from, 1 << 20), TICKETS_FROM}};
 static const strake_schema scan_segments = {

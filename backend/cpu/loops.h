@@ -34,8 +34,8 @@ typedef struct strake_cpu_loops {
 } strake_cpu_loops;
 
 extern const strake_cpu_loops strake_cpu_baseline_loops;
-extern const strake_cpu_loops strake_cpu_avx2_loops;   /* on x86-64 */
-extern const strake_cpu_loops strake_cpu_avx512_loops; /* on x86-64 */
+extern const strake_cpu_loops strake_cpu_avx2_loops;   /* with STRAKE_WIDE_LOOPS */
+extern const strake_cpu_loops strake_cpu_avx512_loops; /* with STRAKE_WIDE_LOOPS */
 
 /* By accumulator and operator. They are compiled for the baseline alone. */
 extern const strake_cpu_segment_loops

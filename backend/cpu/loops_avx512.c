@@ -1,5 +1,5 @@
 /* cmake/cpu.cmake enables the instructions for this file alone. */
-#if defined(__x86_64__)
+#if defined(STRAKE_WIDE_LOOPS)
 #define VECTOR_BYTES 64
 #define LOOPS strake_cpu_avx512_loops
 #define LOOPS_NAME "avx512"

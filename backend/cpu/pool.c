@@ -14,9 +14,11 @@
 #include "backend/cpu/waiting.h"
 #include "policy/arithmetic.h"
 
+static strake_cpu_board board;
+
 static struct {
-  strake_cpu_board board;
-  alignas(STRAKE_CPU_APART) _Atomic uint32_t bell; /* changes when the board has news */
+  alignas(
+      STRAKE_CPU_APART) _Atomic uint32_t bell; /* changes when the board has news for a sleeper */
   alignas(STRAKE_CPU_APART) atomic_size_t workers;
   atomic_bool is_resizing;
   atomic_bool is_stopped;
@@ -33,38 +35,39 @@ static void wake(uint32_t bits, int most) {
 }
 
 /* Each wake costs microseconds, so the caller wakes one worker and that one wakes the rest. */
-static void ring_for(size_t first, size_t count) {
-  atomic_fetch_add(&pool.bell, 1);
+static void ring_for(const strake_cpu_posting *posting) {
   uint32_t bits = 0;
-  for (size_t worker = first; worker < first + count; worker++)
+  for (size_t worker = posting->first; worker < posting->first + posting->helpers; worker++)
     if (atomic_load(&pool.is_asleep[worker])) bits |= bit_of(worker);
-  if (bits) atomic_fetch_or(&pool.bits_to_wake, bits);
+  if (!bits) return;
+  atomic_fetch_add(&pool.bell, 1);
+  atomic_fetch_or(&pool.bits_to_wake, bits);
   wake(bits, 1);
 }
 
-static void sleep_until_rung(size_t worker, uint32_t bell) {
-  atomic_store(&pool.is_asleep[worker], true);
-  syscall(SYS_futex, &pool.bell, FUTEX_WAIT_BITSET_PRIVATE, bell, NULL, NULL, bit_of(worker));
-  atomic_store(&pool.is_asleep[worker], false);
+/* A caller posts and then looks for sleepers, and this does the reverse, so one sees the other. */
+static void sleep_until_rung(const strake_cpu_worker *worker) {
+  const uint32_t bell = atomic_load(&pool.bell), bit = bit_of(worker->number);
+  atomic_store(&pool.is_asleep[worker->number], true);
+  if (!strake_cpu_is_invited(&board, worker) && !atomic_load(&pool.is_stopped))
+    syscall(SYS_futex, &pool.bell, FUTEX_WAIT_BITSET_PRIVATE, bell, NULL, NULL, bit);
+  atomic_store(&pool.is_asleep[worker->number], false);
   wake(atomic_exchange(&pool.bits_to_wake, 0), INT_MAX);
 }
 
 static void *work(void *own_flag) {
-  const size_t worker = (size_t)((atomic_bool *)own_flag - pool.is_asleep);
-  uint64_t served[STRAKE_CPU_POSTINGS] = {0};
+  strake_cpu_worker worker = {.number = (size_t)((atomic_bool *)own_flag - pool.is_asleep)};
   strake_cpu_mask mask;
   if (strake_cpu_affinity(&mask)) sched_setaffinity(0, sizeof mask.sets, mask.sets);
   strake_enter_default_float_mode();
-  for (strake_cpu_wait idle = {0};;) {
-    const uint32_t bell = atomic_load(&pool.bell);
-    if (atomic_load(&pool.is_stopped)) return NULL;
-    if (strake_cpu_serve(&pool.board, worker, served)) idle = (strake_cpu_wait){0};
-    while (atomic_load(&pool.bell) == bell) {
+  for (strake_cpu_wait idle = {0}; !atomic_load(&pool.is_stopped);) {
+    if (!strake_cpu_serve(&board, &worker)) {
       if (strake_cpu_spin(&idle)) continue;
-      sleep_until_rung(worker, bell);
-      idle = (strake_cpu_wait){0};
+      sleep_until_rung(&worker);
     }
+    idle = (strake_cpu_wait){0};
   }
+  return NULL;
 }
 
 /* The application's signals go to its own threads. A fault that was blocked would bypass its
@@ -83,7 +86,11 @@ static bool start_worker(size_t worker) {
 }
 
 static bool survives_fork;
-static void forget_workers(void) { memset(&pool, 0, sizeof pool); }
+static void forget_workers(void) {
+  strake_cpu_clear_board(&board, atomic_load(&pool.workers));
+  memset(&pool, 0, sizeof pool);
+}
+
 static void prepare_for_fork(void) {
   survives_fork = pthread_atfork(NULL, NULL, forget_workers) == 0;
 }
@@ -104,18 +111,17 @@ static size_t provide_workers(size_t wanted) {
 
 void strake_cpu_pool_run(size_t threads, strake_cpu_task *task, void *context) {
   const size_t workers = provide_workers(threads - 1), helpers = strake_min(threads - 1, workers);
-  size_t first;
   strake_cpu_posting *posting =
-      helpers ? strake_cpu_post(&pool.board, task, context, helpers, workers, &first) : NULL;
-  if (posting) ring_for(first, helpers);
+      helpers ? strake_cpu_post(&board, task, context, helpers, workers) : NULL;
+  if (posting) ring_for(posting);
   task(context, 0);
-  if (posting) strake_cpu_withdraw(posting);
+  if (posting) strake_cpu_withdraw(&board, posting);
 }
 
 /* No worker may outlive a dlclose. A call in progress means that the process is exiting instead,
  * and exit must not wait for it. Later calls run on their own threads. */
 __attribute__((destructor)) static void stop_workers(void) {
-  if (!strake_cpu_board_is_empty(&pool.board) || atomic_exchange(&pool.is_resizing, true)) return;
+  if (!strake_cpu_board_is_empty(&board) || atomic_exchange(&pool.is_resizing, true)) return;
   const size_t workers = atomic_exchange(&pool.workers, 0);
   atomic_store(&pool.is_stopped, true);
   atomic_fetch_add(&pool.bell, 1);

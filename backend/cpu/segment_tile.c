@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "backend/cpu/by_size.h"
 #include "backend/cpu/keys.h"
 #include "backend/cpu/offsets.h"
 #include "backend/cpu/tree.h"
@@ -128,13 +127,28 @@ static void sweep_down(segment_tile *tile) {
   }
 }
 
-/* Heads come at random, so instead of a branch, the other items store to the prefix after the last.
- */
-STRAKE_INLINE void restart_at_heads(char *prefixes, strake_cpu_headed_level leaves,
-                                    const char *empty, size_t size) {
-  for (size_t i = 0; i < leaves.count; i++) {
-    const size_t place = leaves.count + ((i - leaves.count) & (0 - (size_t)leaves.heads[i]));
-    memcpy(prefixes + place * size, empty, size);
+/* Heads come at random, so a blend is much faster than a branch. */
+#define DEFINE_RESTART(T)                                                                      \
+  static void restart_##T(void *prefixes, strake_cpu_headed_level leaves, const void *empty) { \
+    typedef strake_##T __attribute__((may_alias)) bits;                                        \
+    const bits start = *(const bits *)empty;                                                   \
+    STRAKE_INDEPENDENT                                                                         \
+    for (size_t i = 0; i < leaves.count; i++)                                                  \
+      ((bits *)prefixes)[i] ^=                                                                 \
+          (((bits *)prefixes)[i] ^ start) & (bits)(0 - (bits)leaves.heads[i]);                 \
+  }
+DEFINE_RESTART(u32)
+DEFINE_RESTART(u64)
+
+static void restart_at_heads(char *prefixes, strake_cpu_headed_level leaves,
+                             const strake_scan_setup *scan) {
+  if (scan->size == sizeof(uint32_t)) {
+    restart_u32(prefixes, leaves, scan->empty);
+  } else if (scan->size == sizeof(uint64_t)) {
+    restart_u64(prefixes, leaves, scan->empty);
+  } else {
+    for (size_t i = 0; i < leaves.count; i++)
+      if (leaves.heads[i]) memcpy(prefixes + i * scan->size, scan->empty, scan->size);
   }
 }
 
@@ -151,8 +165,7 @@ static void finish(void *workspace, strake_prefix_stack *stack, size_t next) {
   }
   sweep_down(tile);
   if (job->total.kind) strake_store_segment_totals(&tile->offsets, tile->stage, tile->totals);
-  if (job->exclusive)
-    STRAKE_BY_SIZE(size, restart_at_heads, tile->stage, tile->levels[0], scan->empty)
+  if (job->exclusive) restart_at_heads(tile->stage, tile->levels[0], scan);
   strake_scan_write(scan, tile->first, count, tile->stage + (job->exclusive ? 0 : size),
                     tile->pass->stream);
 }

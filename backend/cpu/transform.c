@@ -9,6 +9,7 @@
 
 /* A streaming kernel holds a batch of each output on its stack. */
 enum { MAX_STREAMED_ITEM = 64 };
+enum { STRETCH_BYTES = 1024, STRETCHES_AHEAD = 4 };
 
 static const char *const files[] = {strake_text_host_items,    strake_text_cpu_interface,
                                     strake_text_cpu_memory,    strake_text_cpu_views,
@@ -21,6 +22,7 @@ typedef struct transform_run {
   const strake_cpu_loops *loops;
   strake_cpu_transform_loop *compiled; /* NULL: a conversion between built-in types */
   bool stream;
+  size_t stretch; /* the items between two prefetches */
 } transform_run;
 
 static void transform_range(const void *context, size_t member, size_t first, size_t count) {
@@ -31,6 +33,20 @@ static void transform_range(const void *context, size_t member, size_t first, si
     run->compiled(job->in, job->out, first, count);
   else
     strake_cpu_convert(run->loops, job->out[0], first, job->in[0], first, count, run->stream);
+}
+
+/* The processor's own prefetcher stops at the end of each page. */
+static void transform_ahead(const void *context, size_t member, size_t first, size_t count) {
+  const transform_run *run = context;
+  const strake_transform_job *job = run->job;
+  for (size_t done = 0; done < count; done += run->stretch) {
+    const size_t ahead = first + done + STRETCHES_AHEAD * run->stretch;
+    for (size_t k = 0; k < job->inputs && ahead + run->stretch <= job->n; k++)
+      if (job->in[k].kind == STRAKE_VIEW_ARRAY)
+        strake_look_ahead((strake_cpu_lookahead){strake_view_item(job->in[k], ahead), 0}, 0,
+                          run->stretch * (size_t)job->in[k].stride);
+    transform_range(context, member, first + done, strake_min(run->stretch, count - done));
+  }
 }
 
 static size_t widest_in_memory(const strake_view *views, size_t count) {
@@ -78,13 +94,18 @@ strake_status strake_cpu_transform(strake_policy *policy, const strake_transform
   strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), job->n, footprint);
   /* Streaming saves the read of a line that is about to be overwritten, but not of an input's. */
   plan.stream = plan.stream && writes_whole_arrays(job) && !strake_cpu_is_in_place(job);
-  transform_run run = {.job = job, .loops = cpu->loops, .stream = plan.stream};
+  plan.prefetch = plan.prefetch && !plan.stream; /* each stretch would end with a fence */
+  transform_run run = {.job = job,
+                       .loops = cpu->loops,
+                       .stream = plan.stream,
+                       .stretch = strake_floor_power_of_two(STRETCH_BYTES / plan.call.item)};
   if (job->source) STRAKE_TRY(compile(&run));
   strake_cpu_log_plan(&plan, job->source ? "compiled" : cpu->loops->name);
 
   if (strake_cpu_only_warms_up(cpu, plan.threads)) return STRAKE_OK;
   const uint64_t callers_mode = strake_enter_default_float_mode();
-  strake_cpu_parallel_for(&plan, job->n, plan.call.item, transform_range, &run);
+  strake_cpu_parallel_for(&plan, job->n, plan.call.item,
+                          plan.prefetch ? transform_ahead : transform_range, &run);
   strake_leave_default_float_mode(callers_mode);
   return STRAKE_OK;
 }

@@ -14,6 +14,10 @@ enum { STRAKE_LINE = 64, STRAKE_STREAM_ALIGN = 16 };
 #define STRAKE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+/* For a loop that is not worth the time to optimise: one goes in its body, the other before it. */
+#define STRAKE_KEEP_SCALAR __asm__ volatile("")
+#define STRAKE_KEEP_ROLLED _Pragma("GCC unroll 1")
+
 typedef long long strake_piece __attribute__((vector_size(STRAKE_STREAM_ALIGN), may_alias));
 
 /* Stores a vector past the cache, at its own alignment. Volatile, since a compiler that interleaved

@@ -49,12 +49,11 @@ static void strake_scan_octets(const strake_cpu_level *given) {
     strake_acc staged[STRAKE_UNIT], *place = (strake_acc *)level.out + first;
     strake_acc *out = level.stream ? staged : place;
     strake_look_ahead(level.ahead, first * sizeof(strake_acc), sizeof staged);
-#pragma GCC unroll 1
+    STRAKE_KEEP_ROLLED
     for (size_t i = 0; i < STRAKE_UNIT; i += STRAKE_RADIX, prefix++) {
       strake_scan_octet(x + i, *prefix, out + i + !inclusive);
       out[i + 7 * inclusive] = prefix[inclusive];
-      /* Keeps the loop scalar: the shuffles that would vectorise it cost more than they save. */
-      __asm__ volatile("");
+      STRAKE_KEEP_SCALAR; /* the shuffles that would vectorise it cost more than they save */
     }
     if (level.stream) strake_stream(place, staged, sizeof staged);
   }

@@ -29,7 +29,7 @@ static void strake_write_totals(const void *prefixes, size_t step, size_t count,
   for (size_t i = 0; STRAKE_HAS_TOTAL && i < count; i++) {
     const strake_total converted = strake_to_total(((const strake_acc *)prefixes)[i * step]);
     __builtin_memcpy(totals + (int64_t)i * stride, &converted, sizeof converted);
-    __asm__ volatile(""); /* keeps the loop scalar, and so quick to compile */
+    STRAKE_KEEP_SCALAR;
   }
 }
 

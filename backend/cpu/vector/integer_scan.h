@@ -105,6 +105,7 @@ STRAKE_INLINE vector scan_integer_vector(integer_kind kind, integer_scan *scan, 
 /* These two scan bytes [at, end) of the level from `prefix`, and return the prefix after them. */
 STRAKE_INLINE uint64_t scan_integer_items(integer_kind kind, strake_cpu_level level, size_t at,
                                           size_t end, uint64_t prefix) {
+  STRAKE_KEEP_ROLLED
   for (; at < end; at += kind.size) {
     const uint64_t before = prefix;
     prefix = combine_integer(kind, before, load_integer(kind, (const char *)level.items + at));
@@ -170,8 +171,11 @@ STRAKE_INLINE void reduce_integers(integer_kind kind, const char *items, size_t 
   for (size_t bytes = kind.size; bytes < VECTOR_BYTES; bytes *= 2)
     all = combine_integers(kind, all, slide(all, all, bytes));
   uint64_t result = all[0];
-  for (size_t at = tail; at < end; at += kind.size)
+  STRAKE_KEEP_ROLLED
+  for (size_t at = tail; at < end; at += kind.size) {
     result = combine_integer(kind, result, load_integer(kind, items + at));
+    STRAKE_KEEP_SCALAR;
+  }
   memcpy(total, &result, kind.size);
 }
 

@@ -37,14 +37,13 @@ STRAKE_INLINE vector combine_reals(real_kind kind, vector a, vector b) {
 #define JOIN_PARTS(w, side) ((w) / 4 % 2 * WORDS + (w) / 8 * 4 + (w) % 4 + WORDS / 2 * (side))
 
 #if defined(__AVX2__) && VECTOR_BYTES == 32
-#include <immintrin.h>
-
 /* With two parts, a split and a join are the same. The one instruction that takes both upper
  * halves is microcoded on the first Zen, and this way costs other processors only a blend. */
 STRAKE_INLINE vector shuffle_halves(vector a, vector b, int side) {
   if (side == 0) return SHUFFLE(vector_f32, a, b, SPLIT_PARTS, 0);
-  const __m256 upper = _mm256_castps128_ps256(_mm256_extractf128_ps((__m256)a, 1));
-  return (vector)_mm256_blend_ps((__m256)b, upper, 0x0F);
+  vector_f32 upper;
+  __asm__("vextractf128 $1, %1, %x0" : "=x"(upper) : "x"(a));
+  return (vector)__builtin_ia32_blendps256((vector_f32)b, upper, 0x0F);
 }
 #define SHUFFLE_PARTS(WAY, a, b, side) shuffle_halves(a, b, side)
 #else
