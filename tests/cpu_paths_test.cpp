@@ -1,6 +1,7 @@
 // Every vector width, thread count and tuning setting of the cpu backend gives the oracle's bits.
-#include "support/checks.h"
 #include "support/process.h"
+#include "support/reorder_checks.h"
+#include "support/segment_checks.h"
 
 namespace strake_test {
 namespace {
@@ -8,23 +9,49 @@ namespace {
 struct Path {
   const char *name;
   const char *options;
-  const char *settings;
-  const char *scan_settings;
+  const char *tiles;
+  const char *stream;
+  const char *prefetch;
+  const char *division;
 };
 
 // Small tiles, and a thread for every few bytes, take small inputs down the paths of large ones.
-constexpr const char *kStreamed = "thread_bytes=64 tile=4KiB stream_from=0";
-constexpr const char *kCached = "thread_bytes=64 tile=1KiB";
+constexpr const char *kTiny = "thread_bytes=64 tile=1KiB";
+constexpr const char *kSmall = "thread_bytes=64 tile=4KiB";
+constexpr const char *kStreamed = "stream_from=0";
+constexpr const char *kCached = "stream_from=1GiB";
 constexpr const char *kPrefetched = "prefetch_from=0";
 constexpr const char *kNotPrefetched = "prefetch_from=1GiB";
+constexpr const char *kTickets = "tickets_from=0";
+constexpr const char *kShares = "tickets_from=1GiB";
 const Path kPaths[] = {
-    {"sse2_alone", "isa=sse2,threads=1", "tile=1MiB stream_from=0", kPrefetched},
-    {"sse2_cached", "isa=sse2,threads=5", kCached, kNotPrefetched},
-    {"avx2_streamed", "isa=avx2,threads=3", kStreamed, kPrefetched},
-    {"avx2_alone", "isa=avx2,threads=1", "tile=32KiB", kNotPrefetched},
-    {"avx512_streamed", "isa=avx512,threads=2", kStreamed, kNotPrefetched},
-    {"avx512_cached", "isa=avx512,threads=4", "thread_bytes=64 tile=128KiB", kPrefetched},
-    {"seventy_threads", "threads=70", kCached, kPrefetched}};
+    {"sse2_alone", "isa=sse2,threads=1", "tile=1MiB", kStreamed, kPrefetched, kTickets},
+    {"sse2_cached", "isa=sse2,threads=5", kTiny, kCached, kNotPrefetched, kTickets},
+    {"avx2_streamed", "isa=avx2,threads=3", kSmall, kStreamed, kPrefetched, kTickets},
+    {"avx2_alone", "isa=avx2,threads=1", "tile=32KiB", kCached, kNotPrefetched, kShares},
+    {"avx512_streamed", "isa=avx512,threads=2", kSmall, kStreamed, kNotPrefetched, kShares},
+    {"avx512_cached", "isa=avx512,threads=4", "thread_bytes=64 tile=128KiB", kCached, kPrefetched,
+     kTickets},
+    {"two_shares", "threads=2", kSmall, kStreamed, kNotPrefetched, kShares},
+    {"seventy_threads", "threads=70", kTiny, kCached, kPrefetched, kShares}};
+
+std::string rows_for(const Path &path) {
+  std::string rows = "format 1";
+  const auto add = [&](const char *algorithm, std::initializer_list<const char *> settings) {
+    rows.append("\ncpu ").append(algorithm).append(" * * ").append(path.tiles);
+    for (const char *setting : settings) rows.append(" ").append(setting);
+  };
+  add("fill", {path.stream});
+  add("fill_rows", {path.stream});
+  add("transform", {path.stream, path.prefetch});
+  add("scan", {path.stream, path.prefetch, path.division});
+  add("scan_rows", {path.stream, path.prefetch, path.division});
+  add("scan_segments", {path.stream, path.division});
+  add("reduce", {path.division});
+  add("copy_if", {path.division});
+  add("sort", {});
+  return rows;
+}
 
 class CpuPaths : public ::testing::TestWithParam<Path> {
  protected:
@@ -32,10 +59,7 @@ class CpuPaths : public ::testing::TestWithParam<Path> {
     if (specs_of("cpu").empty()) GTEST_SKIP() << "STRAKE_TEST_POLICIES leaves out cpu";
     const Path &path = GetParam();
     const TemporaryFolder folder;
-    std::string rows = "format 1";
-    for (const char *algorithm : {"fill", "fill_rows", "transform", "scan"})
-      rows += std::string("\ncpu ") + algorithm + " * * " + path.settings;
-    write_file(folder.path() + "/tuning", rows + " " + path.scan_settings);
+    write_file(folder.path() + "/tuning", rows_for(path));
     const std::string spec = "cpu:tuning=" + folder.path() + "/tuning," + path.options;
     strake_policy *opened = nullptr;
     const strake_status status = strake_policy_open(spec.c_str(), &opened);
@@ -95,6 +119,66 @@ TEST_P(CpuPaths, ASumOfMinusZerosStartsAtPlusZeroAndThenKeepsItsSign) {
   args.exclusive = true;
   ASSERT_TRUE(succeeds(strake_scan(target().policy, &args)));
   EXPECT_TRUE(out.holds(tabulate(STRAKE_F32, n, [](size_t i) { return i ? -0.0 : 0.0; })));
+}
+
+// Lengths for the scalar loop, for a thread to each row, and for all threads in each row.
+TEST_P(CpuPaths, Rows) {
+  const std::vector<SegmentedCase> cases = {
+      {rows(3001, 7)},
+      {rows(5000, 255), Totals::kOnHost, 1, 1},
+      {rows(9001, 1024)},
+      {rows(2 * 4100 + 1, 4100)},
+      {rows(8193 + 2500, 8193), Totals::kInMemory, 0, 0, true}};
+  for (const Operator &op : {sum(STRAKE_F32), sum(STRAKE_U16), affine_f32()})
+    for (const ScanForm form : {kInclusive, kExclusiveWithInitAndTotal})
+      EXPECT_TRUE(scans_segments(target(), op, form, cases)) << op.name;
+}
+
+TEST_P(CpuPaths, KeysAndOffsets) {
+  const Bounds bounds =
+      joined({random_bounds(1500, 3), even_bounds(5000, 5000), random_bounds(2101, 40)});
+  for (const Operator &op : {sum(STRAKE_F64), builtin(STRAKE_I16, "max"), affine_f32()}) {
+    EXPECT_TRUE(scans_segments(target(), op, kInclusive, {{by_keys(bounds)}})) << op.name;
+    EXPECT_TRUE(scans_segments(target(), op, kExclusiveWithInitAndTotal, {{by_offsets(bounds)}}))
+        << op.name;
+  }
+}
+
+// Offsets are read 256 at a time, and a longer run of equal ones is passed over.
+TEST_P(CpuPaths, TotalsOfRunsOfEmptySegments) {
+  std::vector<SegmentedCase> cases;
+  for (const size_t run : {255, 256, 257, 511, 513, 3000})
+    cases.push_back({by_offsets(joined(
+        {empty_segments(run), random_bounds(700, 4), empty_segments(run), even_bounds(324, 9),
+         empty_segments(run), even_bounds(1, 1), empty_segments(run)}))});
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), {false, true}, cases));
+}
+
+TEST_P(CpuPaths, Reductions) {
+  const std::vector<SegmentedCase> cases = {
+      {whole(1)}, {whole(8192)}, {whole(9001)}, {whole(300007)}};
+  for (const Operator &op : {sum(STRAKE_F64), sum(STRAKE_U32), affine_f32()})
+    EXPECT_TRUE(reduces(target(), op, {}, cases)) << op.name;
+}
+
+TEST_P(CpuPaths, CopyIf) {
+  EXPECT_TRUE(copies_if(target(), STRAKE_U32,
+                        {{9001},
+                         {20011, Keep::kHalf, 0, 0, true},
+                         {20011, Keep::kAll, 0, 0, true},
+                         {8192, Keep::kFew, 0, 0, true},
+                         {9001, Keep::kHalf, 1, 2, false, 3000}}));
+}
+
+TEST_P(CpuPaths, Sorts) {
+  for (const strake_type type : {STRAKE_U8, STRAKE_I32, STRAKE_F64}) {
+    EXPECT_TRUE(sorts(target(), random_bits(type, 9001, 1), {4}));
+    EXPECT_TRUE(sorts(target(), repeated_keys(type, 5003, 5), {12, true}));
+  }
+  // Each leading byte leaves most of these in one bucket.
+  const Items skewed =
+      tabulate(STRAKE_U64, 9001, [](size_t i) { return i * 0x9E3779B97F4A7C15 >> i % 61; });
+  EXPECT_TRUE(sorts(target(), skewed, {8, false, false, false}));
 }
 
 TEST_P(CpuPaths, Fills) {
