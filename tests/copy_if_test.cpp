@@ -122,7 +122,8 @@ TEST_P(CopyIf, OnlyCountsIntoAnIntegerOfEachSize) {
       const Buffer in_memory = output(type, 1, strake_type_align(type));
       Items on_host = poison(type, 2);
       Items expected = on_host;
-      expected.set(0, Number(n - (n + 9) / 10));
+      const size_t dropped = (n + 9) / 10;
+      expected.set(0, Number(n - dropped));
       strake_copy_if_args args =
           copy_if_args(n, "bool most(uint64_t i) { return i % 10; }", "most", {strake_index()}, {});
       for (const strake_view count : {in_memory.view(), strake_result(type, on_host.at(0))}) {
