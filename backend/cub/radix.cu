@@ -35,16 +35,39 @@ cudaError_t sort_keys_of(RadixSort &sort) {
   }
 }
 
+// CUB has a tuning for float keys alone, which fits a third block on an SM. It has the same order.
+cudaError_t sort_floats(RadixSort &sort) {
+  using Radix = cub::DeviceRadixSort;
+  const auto n = static_cast<uint32_t>(sort.n);
+  cub::DoubleBuffer<float> keys(static_cast<float *>(sort.keys),
+                                static_cast<float *>(sort.other_keys));
+  const auto run = [&](auto &&...arrays) {
+    return sort.descending ? Radix::SortKeysDescending(sort.scratch, sort.scratch_bytes, arrays...,
+                                                       n, 0, 32, sort.stream)
+                           : Radix::SortKeys(sort.scratch, sort.scratch_bytes, arrays..., n, 0, 32,
+                                             sort.stream);
+  };
+  const cudaError_t error = sort.may_overwrite ? run(keys) : run(keys.Current(), keys.Alternate());
+  sort.ends_in_others = !sort.may_overwrite || keys.Current() != sort.keys;
+  return error;
+}
+
 }  // namespace
 
 cudaError_t radix_sort(RadixSort &sort) {
   const bool are_integers = !is_real(sort.key_type);
+  const bool is_count_narrow = sort.n <= INT32_MAX;
   switch (sort.key_size) {
-    case 1: return sort_keys_of<uint8_t, Keys::integers, uint64_t>(sort);
+    case 1:
+      // With a wide count this one needs so many registers that only half the threads fit.
+      if (is_count_narrow && sort.value_size == 0)
+        return sort_pairs_of<uint8_t, Keys::integers, uint32_t, cub::NullType>(sort);
+      return sort_keys_of<uint8_t, Keys::integers, uint64_t>(sort);
     case 2: return sort_keys_of<uint16_t, Keys::any, uint64_t>(sort);
     case 4:
       // For this width CUB takes much larger tiles if the count is narrow.
-      if (sort.n > INT32_MAX) return sort_keys_of<uint32_t, Keys::any, uint64_t>(sort);
+      if (!is_count_narrow) return sort_keys_of<uint32_t, Keys::any, uint64_t>(sort);
+      if (!are_integers && sort.value_size == 0) return sort_floats(sort);
       return are_integers ? sort_keys_of<uint32_t, Keys::integers, uint32_t>(sort)
                           : sort_keys_of<uint32_t, Keys::any, uint32_t>(sort);
     default:
