@@ -1,7 +1,7 @@
 # For the steps that use Strake as its users do, in a folder outside the checkout. They share the
 # test step's build.
 checkout=$PWD
-build=${STRAKE_BUILD:-$checkout/build}
+build=$checkout/${TEST_BUILD:-build}
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 unset CPATH C_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH PYTHONPATH STRAKE_LIBRARY

@@ -28,6 +28,11 @@ def _is_array(operand: Any) -> bool:
     return hasattr(unwrap(operand), "__dlpack_device__")
 
 
+def _has_axes(operand: Any) -> bool:
+    """Apart from the one that holds a Struct's fields."""
+    return len(unwrap(operand).shape) > isinstance(operand, Struct)
+
+
 def _place(gpu: int | None) -> str:
     return "the host" if gpu is None else f"GPU {gpu}"
 
@@ -70,7 +75,9 @@ class Call:
     """Runs on the current stream of the first GPU array among `operands`, else on the host."""
 
     def __init__(self, policy: Policy | str | None, operands: Sequence[Any]) -> None:
-        arrays = [unwrap(x) for x in operands if _is_array(x)]
+        # A single value is often NumPy's, whatever library the other arrays are from.
+        given = sorted(filter(_is_array, operands), key=_has_axes, reverse=True)
+        arrays = [unwrap(x) for x in given]
         on_gpus = [x for x in arrays if x.__dlpack_device__()[0] in _dlpack.GPU_DEVICES]
         self._first = next(iter(on_gpus or arrays), None)
         self._gpu = int(on_gpus[0].__dlpack_device__()[1]) if on_gpus else None
@@ -198,7 +205,7 @@ class Call:
             return View(view.data, 0, view.type, c.POINTED)
         if not _is_array(operand):
             return self.value(name, operand)
-        if len(unwrap(operand).shape) > isinstance(operand, Struct):
+        if _has_axes(operand):
             return self.items(name, operand)
         view = self.value(name, operand)
         return (
