@@ -9,6 +9,7 @@
 /* CUDA's headers rename many functions, as in cuMemAlloc_v2. These macros expand the name first,
  * so that the prototype and the symbol always belong together. */
 #define STRAKE_QUOTE(name) #name
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the second is a member's name
 #define STRAKE_DECLARE_FUNCTION(name) __typeof__(&(name)) name;
 
 /* Needs `library`, `table` and `missing` in scope. */

@@ -182,7 +182,20 @@ TEST(TuningFormat, AFormat1FileOpensWhole) {
       "sm_120 scan 4 4KiB warps=1 thread_bytes=128 blocks=24 load=plain word=8 prefetch=0",
       "default fill * * use=memset threads=256 thread_bytes=32 unmeasured",
       "default transform * * threads=256 thread_bytes=32 unmeasured",
-      "default scan * * warps=4 thread_bytes=128 blocks=1 load=plain word=8 prefetch=0 unmeasured"};
+      "default scan * * warps=4 thread_bytes=128 blocks=1 load=plain word=8 prefetch=0 unmeasured",
+      "sm_90 scan_rows 4 * warps=8 window=16 prefetch=1",
+      "sm_90 scan_segments 4 * warps=2 window=1",
+      "sm_90 reduce 4 * thread_bytes=64 window=0",
+      "sm_90 copy_if 4 * blocks=2 load=async",
+      "cpu fill * * thread_bytes=1 tile=16MiB stream_from=0",
+      "cpu fill_rows * * thread_bytes=8KiB tile=1 stream_from=250",
+      "cpu transform * * thread_bytes=2MiB tile=4KiB stream_from=1 prefetch_from=0",
+      "cpu scan * * thread_bytes=64KiB tile=1MiB stream_from=7 prefetch_from=2MiB tickets_from=0",
+      "cpu scan_rows * * tile=2KiB prefetch_from=3 tickets_from=5",
+      "cpu scan_segments * * tile=8KiB stream_from=9 tickets_from=5",
+      "cpu reduce * * thread_bytes=9 tile=8KiB tickets_from=5",
+      "cpu copy_if * * thread_bytes=9 tile=8KiB tickets_from=5",
+      "cpu sort * * thread_bytes=9 tile=8KiB"};
   const ParsedRows parsed = parse_rows(kFormat1);
   ASSERT_TRUE(succeeds(parsed.status));
   ASSERT_EQ(parsed.rows.size(), expected.size());
