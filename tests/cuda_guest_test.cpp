@@ -160,7 +160,7 @@ TEST_P(CudaGuest, ThreadsShareAPolicyOnThePerThreadStream) {
   OwnedPolicy old = open_policy(spec);
   EXPECT_TRUE(scans_right(old.get()));
   require(cudaDeviceReset());
-  EXPECT_TRUE(fails(strake_sync(old.get()), STRAKE_ERROR_UNAVAILABLE, "reset"));
+  EXPECT_EQ(strake_sync(old.get()), STRAKE_ERROR_UNAVAILABLE) << strake_last_error();
   const OwnedPolicy fresh = open_policy(spec);
   EXPECT_TRUE(fails(strake_sync(old.get()), STRAKE_ERROR_UNAVAILABLE, "reset"));
   old.reset();

@@ -10,6 +10,7 @@
  * so that the prototype and the symbol always belong together. */
 #define STRAKE_QUOTE(name) #name
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the second is a member's name
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define STRAKE_DECLARE_FUNCTION(name) __typeof__(&(name)) name;
 
 /* Needs `library`, `table` and `missing` in scope. */

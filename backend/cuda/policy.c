@@ -208,6 +208,8 @@ static void cuda_close(strake_policy *base) {
     const CUstreamCaptureMode mode = strake_relax_capture();
     finish_work(&call);
     strake_scratch_free_all(&call, &policy->scratch);
+    /* A memory pool gives freed memory back only at a wait. */
+    if (!call.is_captured) strake_driver.cuStreamSynchronize(policy->stream);
     strake_result_free_all(policy->free_results);
     strake_restore_capture(mode);
     strake_cuda_leave(&call, STRAKE_OK);
