@@ -5,11 +5,6 @@ set(loops backend/cpu/loops_baseline.c backend/cpu/loops_avx2.c backend/cpu/loop
 
 # They rely on constant folding and the vectoriser, so every build type optimises them.
 set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  # Much of the time would go to extra copies of each loop, for its last few items.
-  set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -fno-split-loops -fno-split-paths
-               --param=vect-epilogues-nomask=0 --param=max-completely-peel-times=4)
-endif()
 
 if(STRAKE_WIDE_LOOPS AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_property(SOURCE backend/cpu/loops.c backend/cpu/loops_avx2.c backend/cpu/loops_avx512.c APPEND

@@ -52,12 +52,6 @@ static void read_batch(const strake_scan_setup *setup, strake_view offsets, size
                      batch->count + 1, false);
 }
 
-static void start_batches(const strake_tile_offsets *offsets, segment_batch *batch) {
-  batch->first = offsets->first - 1;
-  batch->count = 0;
-  batch->follows_a_gap = false;
-}
-
 /* Any number of empty segments may lie at one item, and they must not all fall to one thread. So
  * after a batch with nothing else, this goes on from the next segment that has items. */
 static bool next_batch(const strake_tile_offsets *offsets, segment_batch *batch) {
@@ -75,8 +69,8 @@ bool strake_heads_from_offsets(const strake_tile_offsets *offsets, uint8_t *head
   const size_t first_item = offsets->first_item, items = offsets->items;
   memset(heads, 0, items);
   heads[0] = first_item == 0;
-  segment_batch batch;
-  for (start_batches(offsets, &batch); next_batch(offsets, &batch);)
+  segment_batch batch = {.first = offsets->first - 1};
+  while (next_batch(offsets, &batch))
     for (size_t i = 1, count = batch.count; i <= count; i++)
       heads[strake_min(batch.bounds[i] - first_item, items)] = 1;
   return batch.follows_a_gap;
@@ -95,8 +89,8 @@ STRAKE_INLINE void gather_totals(strake_tile_offsets offsets, const segment_batc
 
 void strake_store_segment_totals(const strake_tile_offsets *offsets, const char *prefixes,
                                  char *totals) {
-  segment_batch batch;
-  for (start_batches(offsets, &batch); next_batch(offsets, &batch);) {
+  segment_batch batch = {.first = offsets->first - 1};
+  while (next_batch(offsets, &batch)) {
     STRAKE_BY_SIZE(offsets->setup->size, gather_totals, *offsets, &batch, prefixes, totals)
     strake_scan_write_totals(offsets->setup, batch.first, batch.count, totals, 1);
   }
@@ -104,7 +98,7 @@ void strake_store_segment_totals(const strake_tile_offsets *offsets, const char 
 
 void strake_store_empty_totals(const strake_scan_setup *setup, strake_view offsets, size_t first,
                                size_t count) {
-  segment_batch batch;
+  segment_batch batch = {0};
   for (size_t done = 0; done < count; done += batch.count) {
     read_batch(setup, offsets, first + done, count - done, &batch);
     /* Shorter runs are never passed over, but one may reach into this batch at either end. */

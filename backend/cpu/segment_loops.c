@@ -55,9 +55,10 @@ DEFINE_INTEGERS(16)
 DEFINE_INTEGERS(32)
 DEFINE_INTEGERS(64)
 
-#define ENTRY(type, OP) [STRAKE_OP_##OP] = &segment_loops_##type##_##OP
+/* In the order of strake_operator. */
+#define ENTRY(type, OP) (&segment_loops_##type##_##OP)
 #define ARITHMETIC(any_sign, type) \
-  ENTRY(any_sign, ADD), ENTRY(any_sign, MULTIPLY), ENTRY(type, MIN), ENTRY(type, MAX)
+  NULL, ENTRY(any_sign, ADD), ENTRY(any_sign, MULTIPLY), ENTRY(type, MIN), ENTRY(type, MAX)
 #define INTEGERS(any_sign, type) \
   ARITHMETIC(any_sign, type), ENTRY(any_sign, AND), ENTRY(any_sign, OR), ENTRY(any_sign, XOR)
 

@@ -37,9 +37,10 @@ static size_t parts_bytes(const sort_run *run) {
 
 /* SIZE_MAX if it is more than any machine has. */
 static size_t scratch_bytes(const sort_run *run) {
-  const size_t size = run->index_size + spare_size(run);
-  if (run->job->n > PTRDIFF_MAX / size) return SIZE_MAX;
-  return parts_bytes(run) + run->job->n * size + 2 * STRAKE_MAX_TYPE_ALIGN;
+  ptrdiff_t bytes;
+  if (__builtin_mul_overflow(run->job->n, run->index_size + spare_size(run), &bytes))
+    return SIZE_MAX;
+  return parts_bytes(run) + (size_t)bytes + 2 * STRAKE_MAX_TYPE_ALIGN;
 }
 
 static void number_items(const void *context, size_t member, size_t first, size_t count) {

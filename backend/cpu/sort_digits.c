@@ -106,7 +106,7 @@ STRAKE_INLINE void permute(char *to, const char *from, strake_sort_range range,
 /* An item's place is the number that go before it, which takes no branch on the keys. */
 void strake_sort_few(const strake_sort_order *order, strake_sort_range range, strake_columns to) {
   uint64_t ranks[STRAKE_FEW_KEYS];
-  uint8_t places[STRAKE_FEW_KEYS];
+  uint8_t places[STRAKE_FEW_KEYS] = {0};
   strake_rank_keys(order, range, ranks);
   for (size_t i = 0; i < range.count; i++) {
     size_t place = 0;
