@@ -110,8 +110,8 @@ TEST_P(Tune, ASpentBudgetStopsTheSearch) {
   strake_tune_args given = args(nullptr);
   given.budget_seconds = 1e-9;
   ASSERT_TRUE(succeeds(tune(given)));
-  EXPECT_EQ(reported.size(), 1U);
-  EXPECT_EQ(candidates, 0U);
+  EXPECT_TRUE(reported.empty());
+  EXPECT_TRUE(files_under(folder.path()).empty());
 }
 
 TEST_P(Tune, LeavesAWrongFileAloneAndSaysSoBeforeItStarts) {

@@ -33,6 +33,9 @@ static const char *scan_obstacle(const strake_row *row) {
   if (settings[STRAKE_GPU_SCAN_BLOCKS] > strake_sm_blocks(row->target) ||
       settings[STRAKE_GPU_SCAN_BLOCKS] * threads > strake_sm_threads(row->target))
     return "blocks: one SM of the target cannot hold that many blocks of that many warps";
+  if (settings[STRAKE_GPU_SCAN_BLOCKS] * threads * settings[STRAKE_GPU_SCAN_THREAD_BYTES] >
+      strake_sm_shared_bytes(row->target))
+    return "blocks: that many tiles do not fit in the target's shared memory";
   return NULL;
 }
 

@@ -179,6 +179,11 @@ static strake_status take_row(parser *at, strake_row_list *list) {
   if (row.item.most == 0) return REFUSE(at, "the item size is 0");
   for (size_t i = 0; i < STRAKE_MAX_SETTINGS; i++) row.settings[i] = schema->settings[i].if_absent;
   for (unsigned seen = 0; !at_end(at);) STRAKE_TRY(take_key(at, &row, &seen));
+  if (row.algorithm <= STRAKE_FILL_ROWS && (*row.type || *row.op))
+    return REFUSE(at, "a fill has no type or op");
+  if (row.algorithm >= STRAKE_SCAN && row.algorithm <= STRAKE_REDUCE &&
+      row.item.least > STRAKE_MAX_ACCUMULATOR_SIZE)
+    return REFUSE(at, "the item size is past a scan's limit of %d", STRAKE_MAX_ACCUMULATOR_SIZE);
   const char *obstacle = schema->obstacle ? schema->obstacle(&row) : NULL;
   return obstacle ? REFUSE(at, "%s", obstacle) : strake_rows_append(list, &row);
 }

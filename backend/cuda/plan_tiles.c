@@ -95,7 +95,7 @@ strake_status strake_tiles_launch(const strake_gpu *gpu, const strake_tiles *til
   constants[STAGES_INPUTS] = tiles->stages_inputs;
   constants[WARP_BYTES] = (uint32_t)warp_bytes(tiles);
   constants[IS_LARGE] =
-      accumulator > 64 || accumulator > 32 * strake_type_align(tiles->accumulator);
+      accumulator > 64 || accumulator > 16 * strake_type_align(tiles->accumulator);
   launch->blocks = (uint32_t)blocks;
   launch->threads = 32 * constants[WARPS];
   launch->shared_bytes = constants[WARPS] * constants[WARP_BYTES];

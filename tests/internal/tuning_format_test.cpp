@@ -152,6 +152,12 @@ TEST(TuningFormat, RefusesRowsThatTheTargetCannotRun) {
   expect_row_refused("sm_75 scan * * warps=1 blocks=17", "that many blocks");
 }
 
+TEST(TuningFormat, RefusesRowsThatCouldNeverApply) {
+  expect_row_refused("sm_90 scan * * warps=8 thread_bytes=512 blocks=8", "shared memory");
+  expect_row_refused("cpu fill * * type=f32", "no type");
+  expect_row_refused("sm_90 scan 600 *", "512");
+}
+
 TEST(TuningFormat, WhatIsWrittenReadsBackTheSame) {
   std::vector<strake_row> rows = parse_rows(kFormat1).rows;
   ASSERT_FALSE(rows.empty());

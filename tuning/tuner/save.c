@@ -39,42 +39,59 @@ static bool is_replaced(const strake_row *old, const strake_row *new) {
          range_holds(new->item, old->item) && range_holds(new->size, old->size);
 }
 
-static bool holds_for_any(bool (*holds)(const strake_row *, const strake_row *),
-                          const strake_row *old, const strake_row_list *rows) {
+static bool is_replaced_by_any(const strake_row *old, const strake_row_list *rows) {
   for (size_t i = 0; i < rows->count; i++)
-    if (holds(old, &rows->rows[i])) return true;
+    if (is_replaced(old, &rows->rows[i])) return true;
   return false;
 }
 
-static void write_rows(const strake_row_list *rows, FILE *text) {
+static void write_once(const strake_row_list *rows, size_t i, bool *is_written, FILE *text) {
+  if (is_written[i]) return;
+  is_written[i] = true;
+  strake_row_write(&rows->rows[i], text);
+  fputc('\n', text);
+}
+
+/* Writes the rows that `old` would hide, each after the earlier new rows that it would hide. */
+static void write_ahead_of(const strake_row *old, const strake_row_list *rows, bool *is_written,
+                           FILE *text) {
   for (size_t i = 0; i < rows->count; i++) {
-    strake_row_write(&rows->rows[i], text);
-    fputc('\n', text);
+    if (!stands_in_the_way(old, &rows->rows[i])) continue;
+    for (size_t earlier = 0; earlier < i; earlier++)
+      if (stands_in_the_way(&rows->rows[i], &rows->rows[earlier]))
+        write_once(rows, earlier, is_written, text);
+    write_once(rows, i, is_written, text);
   }
 }
 
+/* The length of a row before its comment. A quote opens a value only after =. */
+static size_t length_without_comment(const char *line, size_t length) {
+  size_t at = 0;
+  for (char before = ' '; at < length && line[at] != '#'; at++) {
+    if (line[at] == '"' && before == '=') at += 1 + strcspn(line + at + 1, "\"\r\n");
+    if (at < length && line[at] != ' ' && line[at] != '\t') before = line[at];
+  }
+  return at < length ? at : length;
+}
+
 static void write_merged(const char *old_text, const strake_row_list *old,
-                         const strake_row_list *rows, FILE *text) {
-  bool has_written = false, has_format = false;
+                         const strake_row_list *rows, bool *is_written, FILE *text) {
+  bool has_format = false;
   size_t next = 0;
   for (unsigned line = 1; *old_text; line++) {
     const size_t length = strcspn(old_text, "\r\n");
     const strake_row *row =
         next < old->count && old->rows[next].line == line ? &old->rows[next++] : NULL;
-    if (row && !has_written && holds_for_any(stands_in_the_way, row, rows)) {
-      write_rows(rows, text);
-      has_written = true;
-    }
-    const char *comment = memchr(old_text, '#', length);
-    if (!row || !holds_for_any(is_replaced, row, rows))
-      fprintf(text, "%.*s\n", (int)length, old_text);
-    else if (comment && !memchr(comment, '"', (size_t)(old_text + length - comment)))
-      fprintf(text, "%.*s\n", (int)(old_text + length - comment), comment);
+    if (row) write_ahead_of(row, rows, is_written, text);
+    const size_t dropped =
+        row && is_replaced_by_any(row, rows) ? length_without_comment(old_text, length) : 0;
+    if (dropped == 0 || dropped < length)
+      fprintf(text, "%.*s\n", (int)(length - dropped), old_text + dropped);
     has_format |= strncasecmp(old_text + strspn(old_text, " \t\f\v\xEF\xBB\xBF"), "format", 6) == 0;
     old_text += length + (old_text[length] != '\0') + (strncmp(old_text + length, "\r\n", 2) == 0);
   }
   if (!has_format) fprintf(text, "format %d\n\n", STRAKE_TUNING_FORMAT);
-  if (!has_written) write_rows(rows, text);
+  for (size_t i = 0; i < rows->count; i++) write_once(rows, i, is_written, text);
 }
 
 static strake_status file_failure(const char *path) {
@@ -95,10 +112,11 @@ static strake_status replace_file(const char *path, const char *old_text,
   if (rows->count == 0) return STRAKE_OK;
 
   strake_blob merged = {NULL, 0};
-  FILE *text = strake_open_blob(&merged);
-  if (!text) return STRAKE_OUT_OF_MEMORY();
-  write_merged(old_text, old, rows, text);
-  if (!strake_close_blob(text, &merged)) return STRAKE_OUT_OF_MEMORY();
+  bool *is_written = calloc(rows->count, sizeof *is_written);
+  FILE *text = is_written ? strake_open_blob(&merged) : NULL;
+  if (text) write_merged(old_text, old, rows, is_written, text);
+  free(is_written);
+  if (!text || !strake_close_blob(text, &merged)) return STRAKE_OUT_OF_MEMORY();
   /* A site may tune once for all its users. */
   const bool is_saved =
       strake_write_file(path, merged.data, merged.size) && chmod(path, facts.st_mode & 0777) == 0;

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "algorithms/arguments.h"
 #include "policy/arithmetic.h"
@@ -137,11 +138,11 @@ static strake_status save_cells(const char *path, const strake_tune_args *args,
   strake_row_list rows = {NULL, 0};
   strake_status status = STRAKE_OK;
   for (size_t i = 0; i < list->count && status == STRAKE_OK; i++)
-    if (list->cells[i].seconds_before > 0) status = strake_rows_append(&rows, &list->cells[i].best);
+    if (list->cells[i].candidates > 0) status = strake_rows_append(&rows, &list->cells[i].best);
   if (status == STRAKE_OK) status = strake_save_rows(path, &rows);
   free(rows.rows);
   for (size_t i = 0; i < list->count && status == STRAKE_OK && args->report; i++)
-    if (list->cells[i].seconds_before > 0) report_cell(args, &list->cells[i]);
+    if (list->cells[i].candidates > 0) report_cell(args, &list->cells[i]);
   return status;
 }
 
@@ -185,9 +186,13 @@ strake_status strake_tune_sized(strake_policy *policy, const strake_tune_args *a
   char path[PATH_MAX];
   STRAKE_TRY(choose_file(given.file, path));
   STRAKE_TRY(strake_save_rows(path, &(strake_row_list){NULL, 0}));
+  /* The rows to beat are those that would be replaced. */
+  strake_tuning *saved = NULL;
+  if (access(path, F_OK) == 0) STRAKE_TRY(strake_tuning_load(tuner.hardware.target, path, &saved));
+  if (saved) tuner.hardware.tuning = saved;
   cell_list *list = calloc(1, sizeof *list);
-  if (!list) return STRAKE_OUT_OF_MEMORY();
-  const strake_status status = tune(&tuner, &given, path, list);
+  const strake_status status = list ? tune(&tuner, &given, path, list) : STRAKE_OUT_OF_MEMORY();
   free(list);
+  strake_tuning_release(saved);
   return status;
 }

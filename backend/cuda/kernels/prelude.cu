@@ -68,6 +68,8 @@ typedef double double_t;
 #define LLONG_MAX 9223372036854775807LL
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define ULLONG_MAX 18446744073709551615ULL
+#define INTMAX_C(x) x##L
+#define UINTMAX_C(x) x##UL
 #define CHAR_BIT 8
 #define CHAR_MAX ((char)-1 < 0 ? 127 : 255)
 #define CHAR_MIN ((char)-1 < 0 ? -128 : 0)
@@ -81,6 +83,10 @@ typedef double double_t;
 #define FLT_DIG 6
 #define FLT_MAX_EXP 128
 #define FLT_MIN_EXP (-125)
+#define FLT_MAX_10_EXP 38
+#define FLT_MIN_10_EXP (-37)
+#define DBL_MAX_10_EXP 308
+#define DBL_MIN_10_EXP (-307)
 #define DBL_MAX 0x1.fffffffffffffp1023
 #define DBL_MIN 0x1p-1022
 #define DBL_TRUE_MIN 0x1p-1074
@@ -100,6 +106,7 @@ enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
 #define isgreaterequal(x, y) ((x) >= (y))
 #define isless(x, y) ((x) < (y))
 #define islessequal(x, y) ((x) <= (y))
+#define islessgreater(x, y) ((x) < (y) || (x) > (y))
 #define isunordered(x, y) (isnan(x) || isnan(y))
 
 namespace strake_c {

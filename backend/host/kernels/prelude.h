@@ -10,6 +10,7 @@ int abs(int);
 long labs(long);
 long long llabs(long long);
 void *memcpy(void *, const void *, size_t);
+void *memset(void *, int, size_t);
 
 #define STRAKE_AUTO __auto_type
 #define STRAKE_ZERO \
