@@ -67,7 +67,7 @@ STRAKE_INLINE void STRAKE_NAMED(scan_row)(const strake_acc *x, size_t count,
     total = strake_combine(total, strake_combine(x[i + 2], x[i + 3]));
     size_t k = 0;
     STRAKE_KEEP_ROLLED
-    for (; i >> k & 4; k++) total = strake_combine(blocks[k], total);
+    for (size_t bit = 4; i & bit; bit *= 2) total = strake_combine(blocks[k++], total);
     blocks[k] = total;
     out[i + 3] = STRAKE_NAMED(after)(total, i & (i + 4), out, start);
   }
