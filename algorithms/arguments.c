@@ -132,7 +132,8 @@ strake_status strake_check_output_overlap(const char *name, strake_view out, siz
     return STRAKE_INVALID("%s overlaps itself: its stride, %lld, is less than an item", name,
                           (long long)out.stride);
   for (size_t i = 0; i < inputs; i++)
-    if (!strake_same_items(out, in[i], out_count))
+    /* An input of stride 0 is read again after the output's one item is stored. */
+    if (!strake_same_items(out, in[i], in[i].stride ? out_count : n))
       STRAKE_TRY(strake_check_apart(name, out, out_count, strake_input_names[i], in[i], n));
   return STRAKE_OK;
 }

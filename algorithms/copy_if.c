@@ -43,7 +43,9 @@ strake_status strake_copy_if_sized(strake_policy *policy, const strake_copy_if_a
   if (!given.when) return STRAKE_INVALID("when is NULL");
   const bool has_output = given.out[0].kind != STRAKE_VIEW_NONE;
   strake_copy_if_job job = {
-      .capacity = has_output && given.capacity ? strake_min(given.capacity, given.n) : given.n,
+      .capacity = has_output && (given.capacity || given.has_capacity)
+                      ? strake_min(given.capacity, given.n)
+                      : given.n,
       .count = given.count,
       .transform = {.n = given.n, .source = given.source, .fn = given.fn, .when = given.when}};
   memcpy(job.transform.in, given.in, sizeof given.in);

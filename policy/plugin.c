@@ -68,7 +68,12 @@ static bool is_beside_library(const char *file, char path[PATH_MAX]) {
   Dl_info facts;
   struct link_map *object;
   if (!dladdr1(&strake_plugin_host, &facts, (void **)&object, RTLD_DL_LINKMAP)) return false;
-  if (*object->l_name) return is_beside(object->l_name, file, path);
+  /* The name may be relative to an earlier working folder, but the origin never is. */
+  char origin[PATH_MAX];
+  if (*object->l_name == '/') return is_beside(object->l_name, file, path);
+  if (*object->l_name)
+    return dlinfo(object, RTLD_DI_ORIGIN, origin) == 0 &&
+           is_in_folder(origin, strlen(origin), file, path);
 
   /* The static library is part of the program. A set-user-ID one can be linked into any folder. */
   char program[PATH_MAX] = "", in_lib[PATH_MAX];

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "support/checks.h"
 #include "support/reorder_checks.h"
 
@@ -10,6 +12,31 @@ constexpr Keep kEveryKeep[] = {Keep::kNone, Keep::kAll,      Keep::kHalf,
 
 class CopyIf : public PolicyTest {};
 RUN_ON(CopyIf, all_specs());
+
+TEST_P(CopyIf, AComputedCapacityMayBeZero) {
+  const Buffer in = upload(numbers(STRAKE_I32, {1, -2, 3})), out = output(STRAKE_I32, 3);
+  uint64_t count = 0;
+  strake_copy_if_args args{};
+  args.n = 3;
+  args.source = "bool keep(int x) { return x > 0; }";
+  args.when = "keep";
+  args.in[0] = in.view();
+  args.count = strake_result(STRAKE_U64, &count);
+  args.has_capacity = true;
+  for (const strake_view view : {out.view(), strake_array(STRAKE_I32, nullptr)}) {
+    args.out[0] = view;
+    EXPECT_TRUE(succeeds(strake_copy_if(policy(), &args)));
+    EXPECT_EQ(std::exchange(count, 0), 2U);
+  }
+  EXPECT_TRUE(out.is_poison());
+
+  // One item of room must not pass for running in place on an input that every item reads.
+  args.source = "bool keep(int x, int limit) { return x > limit; }";
+  args.in[1] = out.every(0);
+  args.out[0] = out.view();
+  args.capacity = 1;
+  EXPECT_TRUE(invalid(strake_copy_if(policy(), &args), "out[0]"));
+}
 
 TEST_P(CopyIf, EdgeSizes) {
   for (const strake_type type : {strake_type{STRAKE_U8}, strake_type{STRAKE_U32}, blob_type(12)}) {

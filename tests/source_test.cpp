@@ -1,4 +1,5 @@
 // The C that `source` may use, and what its mistakes report.
+#include <cfenv>
 #include <cmath>
 
 #include "support/checks.h"
@@ -127,6 +128,25 @@ TEST_P(Source, StandardHeadersAreInScopeAndMayBeIncluded) {
       })";
   for (const char *head : {"", "#include <math.h>\n#include <stdint.h>\n# include <stdbool.h>\n"})
     EXPECT_TRUE(computes((head + body).c_str(), {0x1p40 + 0.5, 0x1p40 + 1, 0x1p40 + 1}));
+}
+
+TEST_P(Source, MayNotIncludeAFileThatCouldChangeBehindTheCache) {
+  for (const char *header : {"\"constants.h\"", "<stdio.h>", "<math/own.h>"}) {
+    const std::string source = std::string("\n#include ") + header + "\nint f(int x) { return x; }";
+    EXPECT_TRUE(fails(transform_with(source.c_str()), STRAKE_ERROR_COMPILE, "line 2"));
+  }
+}
+
+TEST_P(Source, RoundsToNearestWhateverTheCallersMode) {
+  const Buffer data = upload(numbers(STRAKE_F32, {1, 0x1p-30}));
+  const strake_scan_args args = scan_args(2, {data.view()}, data.view());
+  std::fesetround(FE_UPWARD);
+  const strake_status status = run(args);
+  const int mode_after = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  ASSERT_TRUE(succeeds(status));
+  EXPECT_EQ(mode_after, FE_UPWARD);
+  EXPECT_TRUE(data.holds(numbers(STRAKE_F32, {1, 1})));
 }
 
 TEST_P(Source, SqrtOfAFloatIsADoubleOperation) {

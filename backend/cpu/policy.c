@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cpu/float_mode.h"
 #include "backend/cpu/loops.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
+#include "backend/host/float_mode.h"
 #include "backend/host/memory.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"

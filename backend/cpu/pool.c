@@ -10,8 +10,8 @@
 
 #include "backend/cpu/board.h"
 #include "backend/cpu/cores.h"
-#include "backend/cpu/float_mode.h"
 #include "backend/cpu/waiting.h"
+#include "backend/host/float_mode.h"
 #include "policy/arithmetic.h"
 
 static strake_cpu_board board;

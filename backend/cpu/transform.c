@@ -1,6 +1,6 @@
 #include "backend/cpu/convert.h"
-#include "backend/cpu/float_mode.h"
 #include "backend/cpu/parallel_for.h"
+#include "backend/host/float_mode.h"
 #include "backend/host/toolchain.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"

@@ -50,6 +50,8 @@ static strake_status compile(const strake_kernel_request *request, strake_blob t
 }
 
 strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image) {
+  const char *source = request->binding.strings[STRAKE_ROLE_SOURCE];
+  if (source) STRAKE_TRY(strake_check_includes(source));
   strake_blob text = {NULL, 0};
   FILE *stream = strake_open_blob(&text);
   if (!stream) return STRAKE_OUT_OF_MEMORY();

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "policy/definitions.h"
+#include "policy/error.h"
 
 /* Whether a ( after `before` opens an operand, rather than a condition or an argument list. */
 static bool operand_may_follow(strake_token before, strake_token two_before) {
@@ -41,6 +42,28 @@ static void write_with_cxx_literals(const char *source, FILE *text) {
     before = token;
   }
   fputs(written, text);
+}
+
+strake_status strake_check_includes(const char *source) {
+  static const char *const directives[] = {"include", "include_next", "import", NULL};
+  static const char *const allowed[] = {"float",  "limits", "math",   "stdbool", "stddef",
+                                        "stdint", "stdlib", "string", NULL};
+  for (strake_token token = strake_first_token(source); token.length;
+       token = strake_next_token(token)) {
+    if (!strake_token_is(token, "#")) continue;
+    const strake_token directive = strake_next_token(token), open = strake_next_token(directive);
+    const strake_token name = strake_next_token(open);
+    const bool is_standard = strake_token_is(open, "<") && strake_token_is_any(name, allowed) &&
+                             strncmp(name.text + name.length, ".h>", 3) == 0;
+    if (!strake_token_is_any(directive, directives) || is_standard) continue;
+    unsigned line = 1;
+    for (const char *at = source; at < token.text; at++) line += *at == '\n';
+    return STRAKE_FAIL(STRAKE_ERROR_COMPILE,
+                       "source, line %u: only the standard headers that are already in scope may "
+                       "be included\n    %.*s",
+                       line, (int)strcspn(token.text, "\n"), token.text);
+  }
+  return STRAKE_OK;
 }
 
 void strake_user_source_open(const char *source, bool for_cxx, FILE *text) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <strake/status.h>
 
 /* The file name that compilers report for the source, and the prefix that its names get. */
 #define STRAKE_SOURCE_FILE "<source>"
@@ -21,5 +22,8 @@ void strake_user_source_close(const char *source, FILE *text);
 /* The type of a function's parameter, where that is plain words such as `unsigned int`. */
 bool strake_parameter_type(const char *source, const char *function, size_t index,
                            char type[STRAKE_PARAMETER_TYPE_SIZE]);
+
+/* COMPILE if the source includes a file, whose contents the kernel cache would not follow. */
+strake_status strake_check_includes(const char *source);
 
 #endif

@@ -1,5 +1,6 @@
 #include "backend/seq/seq.h"
 
+#include "backend/host/float_mode.h"
 #include "backend/host/memory.h"
 #include "policy/spec.h"
 
@@ -33,6 +34,19 @@ static strake_status seq_copy(strake_policy *policy, void *to, const void *from,
   return strake_seq_is_warm_up(policy) ? STRAKE_OK : strake_host_copy(policy, to, from, bytes);
 }
 
+#define DEFINE_IN_DEFAULT_FLOAT_MODE(slot, Job)                            \
+  static strake_status seq_##slot(strake_policy *policy, const Job *job) { \
+    const uint64_t mode = strake_enter_default_float_mode();               \
+    const strake_status status = strake_seq_##slot(policy, job);           \
+    strake_leave_default_float_mode(mode);                                 \
+    return status;                                                         \
+  }
+DEFINE_IN_DEFAULT_FLOAT_MODE(transform, strake_transform_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
+
 const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .name = "seq",
                                            .open = seq_open,
@@ -43,8 +57,8 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .free = strake_host_free,
                                            .copy = seq_copy,
                                            .fill = strake_seq_fill,
-                                           .transform = strake_seq_transform,
-                                           .scan = strake_seq_scan,
-                                           .segmented_scan = strake_seq_segmented_scan,
-                                           .copy_if = strake_seq_copy_if,
-                                           .sort = strake_seq_sort};
+                                           .transform = seq_transform,
+                                           .scan = seq_scan,
+                                           .segmented_scan = seq_segmented_scan,
+                                           .copy_if = seq_copy_if,
+                                           .sort = seq_sort};

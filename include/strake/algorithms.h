@@ -88,7 +88,7 @@ typedef struct strake_scan_args {
   bool exclusive;
   /* At most one way to restart the scan, from `init` each time: */
   size_t row_length; /* every row_length items; the last row may be short */
-  strake_view keys;  /* where a key's bytes differ from the one before */
+  strake_view keys;  /* where a key's bytes differ from the one before; apart from `out` */
   /* At each of `segments` + 1 non-decreasing integers, from 0 to n. Any others give unspecified
    * values, but no access outside the arrays. */
   strake_view offsets;
@@ -121,6 +121,7 @@ typedef struct strake_copy_if_args {
   strake_view out[STRAKE_MAX_OUTPUTS]; /* optional. Items past the last kept one are left alone */
   size_t capacity;   /* items in each output; 0: n. Any more are counted, but not stored */
   strake_view count; /* optional, one item of an integer type: how many were kept */
+  bool has_capacity; /* makes a capacity of 0 mean 0; set it when the capacity is computed */
 } strake_copy_if_args;
 
 /* Stable, in either direction. Reals ascend as: NaNs with the sign bit, -infinity, ..., both zeros

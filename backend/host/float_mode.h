@@ -1,7 +1,7 @@
-/* Every thread computes in the default floating-point mode. Were the caller's rounding or
- * flush-to-zero to apply to its own tiles alone, the bits would depend on who took which tile. */
-#ifndef STRAKE_CPU_FLOAT_MODE_H
-#define STRAKE_CPU_FLOAT_MODE_H
+/* Every thread computes in the default floating-point mode. The caller's rounding or
+ * flush-to-zero would make the bits depend on the backend, and on which thread took which tile. */
+#ifndef STRAKE_HOST_FLOAT_MODE_H
+#define STRAKE_HOST_FLOAT_MODE_H
 
 #include <stdint.h>
 
