@@ -113,7 +113,7 @@ TEST_P(Compiling, SegmentedScansAndAReduction) {
     EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
   }
   args.row_length = 0;
-  args.keys = strake_array(STRAKE_U16, Planner::address(2));
+  args.keys = strake_array(STRAKE_U32, Planner::address(2));
   EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
   args.offsets = std::exchange(args.keys, {});
   args.segments = 10;
