@@ -10,6 +10,7 @@ import unittest
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import cases
 import numpy as np
@@ -60,6 +61,59 @@ class NumPy(cases.Cases, unittest.TestCase):
         x.flags.writeable = False
         with self.assertRaisesRegex(strake.InvalidError, "out is read-only"):
             strake.fill(x, 0)
+
+    def test_a_bool_output_that_could_wrap_is_refused(self):
+        flags, x = np.ones(256, bool), np.array([0.5, 256, 2])
+        out = np.zeros(256, bool)
+        source = "bool p(double x) { return x != 0; }"
+        for number, call in enumerate(
+            [
+                lambda: strake.reduce(flags, dtype=bool),
+                lambda: strake.reduce(flags, out=out[:1]),
+                lambda: strake.reduce(flags, accumulator=bool),
+                lambda: strake.reduce(x, op="max", dtype=bool),
+                lambda: strake.cumsum(flags, dtype=bool),
+                lambda: strake.scan(flags, op="*", out=out),
+                lambda: strake.scan(flags, total=out[:1]),
+                lambda: strake.transform(x, dtype=bool),
+                lambda: strake.copy_if(x, source=source, when="p", out=out),
+            ]
+        ):
+            with self.subTest(number):
+                self.assertRaisesRegex(strake.UnsupportedError, "bool", call)
+        self.assertFalse(out.any())
+        self.assertIs(strake.reduce(flags, op="max"), True)
+        self.same(strake.transform(flags), flags)
+        self.same(strake.transform(x, source=source, fn="p", dtype=bool), flags[:3])
+
+    def test_a_strided_sort_asks_for_a_copy(self):
+        x = np.arange(6)
+        for operands in [(x[::2],), (x[:3], x[::2])]:
+            with self.assertRaisesRegex(strake.InvalidError, "contiguous copy"):
+                strake.sort(*operands)
+
+    def test_other_spellings_of_a_dtype(self):
+        x = np.ones(3, "int8")
+        for dtype in ("f8", np.longlong):
+            self.same(strake.cumsum(x, dtype=dtype), np.cumsum(x, dtype=dtype))
+        for dtype in (">f8", "no such type"):
+            self.assertRaises(strake.UnsupportedError, strake.cumsum, x, dtype=dtype)
+
+    def test_fill_with_an_integer_past_64_bits(self):
+        x = np.zeros(3)
+        strake.fill(x, 10**20)
+        self.same(x, np.full(3, 1e20))
+        self.assertRaises(strake.InvalidError, strake.fill, np.zeros(3, int), 10**20)
+
+    def test_no_op_is_a_sum(self):
+        x = np.full(3, 100, "int8")
+        self.same(strake.scan(x, op=None), np.cumsum(x))
+        self.assertEqual(strake.reduce(x, op=None), 300)
+
+    def test_an_alignment_does_not_wrap(self):
+        pairs = strake.Struct("pair", np.zeros((3, 2)), align=2**64 + 8)
+        with self.assertRaisesRegex(strake.InvalidError, "align: .* out of range"):
+            strake.transform(pairs)
 
     def test_arrays_are_released(self):
         x = np.ones(3)
@@ -112,6 +166,31 @@ class Package(unittest.TestCase):
         source += "".join(f'_Static_assert({fact}, "{fact}");\n' for fact in facts)
         with tempfile.TemporaryDirectory() as folder:
             compile_library(folder, "layout.so", source, f"-I{INCLUDE}")
+
+    def test_a_gpu_policy_is_on_the_arrays_gpu(self):
+        library = mock.Mock()
+        library.strake_policy_open.return_value = 0
+        library.strake_policy_backend.return_value = b"cuda"
+        with mock.patch.multiple(_policy, library=library, _nvrtc=mock.Mock()):
+            for spec in ("cuda:0", "cuda:0,sm=80"):
+                with self.assertRaisesRegex(strake.InvalidError, "arrays on GPU 1"):
+                    strake.fill(
+                        Foreign(np.ones(3), (2, 1)), 0, policy=strake.Policy(spec)
+                    )
+            for spec, opened in [("auto", b"cuda:1"), ("cuda:sm=80", b"cuda:1,sm=80")]:
+                policy = strake.Policy(spec)
+                self.assertIs(policy._for_gpu(1), policy._for_gpu(1))
+                self.assertEqual(library.strake_policy_open.call_args.args[0], opened)
+            policy = strake.Policy("cuda:1")
+            self.assertIs(policy._for_gpu(1), policy)
+
+    def test_a_relative_library_path_is_made_absolute(self):
+        with (
+            mock.patch.dict(os.environ, STRAKE_LIBRARY="lib/libstrake.so"),
+            mock.patch("ctypes.CDLL") as load,
+        ):
+            _library._load()
+        load.assert_called_once_with(str(Path.cwd() / "lib/libstrake.so"))
 
     def test_bfloat16_rounds_to_even(self):
         bfloat16 = _types.BUILT_IN["bfloat16"]

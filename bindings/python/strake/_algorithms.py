@@ -42,12 +42,34 @@ def _refuse_both(out: object, dtype: object) -> None:
         raise InvalidError("dtype is for a new array, but out is given")
 
 
+def _refuse_conversion_to_bool(call: Call) -> None:
+    """The library stores a bool as a uint8_t, which keeps 2 and wraps 256 to 0."""
+    if "out[0]" in call.bools and "in[0]" not in call.bools:
+        raise UnsupportedError(
+            "out[0]: a conversion to bool needs an fn that returns one"
+        )
+
+
+def _refuse_fold_to_bool(call: Call, name: str, op: str, map: str | None) -> None:
+    if name not in call.bools:
+        return
+    if op in ("+", "*"):
+        raise UnsupportedError(f'{name}: "{op}" cannot give a bool; use "max" or "min"')
+    if op in ("min", "max", "&", "|", "^") and not map and "in[0]" not in call.bools:
+        raise UnsupportedError(
+            f"{name}: a conversion to bool needs a map that returns one"
+        )
+
+
 def _accumulator(accumulator: Any) -> int:
     if accumulator is None:
         return 0
     if isinstance(accumulator, Struct):
         return host_item("accumulator", accumulator)[0].code
-    return _types.from_dtype("accumulator", accumulator).code
+    item = _types.from_dtype("accumulator", accumulator)
+    if item is _types.BOOL:
+        raise UnsupportedError("accumulator: bool is not supported; use uint8")
+    return item.code
 
 
 def _segment(
@@ -78,7 +100,10 @@ def fill(out: Items, value: Value, *, policy: Where = None) -> None:
     """Stores `value` in every item of an array of any shape and strides."""
     call = Call(policy, [out])
     memory = call.memory("out", out, is_written=True)
-    item, data = host_item("value", value)
+    if isinstance(value, int) and not memory.item.field:  # it may not fit 64 bits
+        item, data = memory.item, memory.item.pack("value", value)
+    else:
+        item, data = host_item("value", value)
     if item.field or memory.item.field:
         if item.code != memory.item.code:
             raise InvalidError(f"value is a {item.name}, not a {memory.item.name}")
@@ -130,6 +155,8 @@ def transform(
     if out is None:
         outs = (call.empty(call.shape, _result_type(call, dtype)),)
     outputs = [call.items(f"out[{i}]", x, is_written=True) for i, x in enumerate(outs)]
+    if fn is None:
+        _refuse_conversion_to_bool(call)
     _transform(call, views, outputs, source, fn, when)
     return tuple(map(unwrap, outs)) if isinstance(out, tuple) else unwrap(outs[0])
 
@@ -144,7 +171,7 @@ def for_each(
 
 def scan(
     *inputs: Input,
-    op: str = "+",
+    op: str | None = "+",
     source: str | None = None,
     map: str | None = None,
     map_inputs: int = 0,
@@ -163,6 +190,7 @@ def scan(
     """Prefixes under `op`, in row-major order. `total` is an array that receives the totals."""
     _refuse_both(out, dtype)
     call = Call(policy, [*inputs, out])
+    op = "+" if op is None else op
     args = c.ScanArgs(
         source=text("source", source),
         map=text("map", map),
@@ -183,6 +211,9 @@ def scan(
     args.total = call.array(
         "total", total, None if keys is not None else totals, is_written=True
     )
+    if finish is None:
+        _refuse_fold_to_bool(call, "out", op, map)
+    _refuse_fold_to_bool(call, "total", op, map)
     _run(call, library.strake_scan_sized, args)
     return unwrap(out)
 
@@ -208,13 +239,14 @@ def cumsum(
         shape = (call.n,) if axis is None else call.shape
         out = call.empty(shape, _result_type(call, dtype, "+"))
     args.out = call.items("out", out, is_written=True)
+    _refuse_fold_to_bool(call, "out", "+", None)
     _run(call, library.strake_scan_sized, args)
     return out
 
 
 def reduce(
     *inputs: Input,
-    op: str = "+",
+    op: str | None = "+",
     source: str | None = None,
     map: str | None = None,
     init: Value | None = None,
@@ -228,6 +260,7 @@ def reduce(
     """A scan's total, as a Python number, which waits for it. With `out` or segments, an array."""
     _refuse_both(out, dtype)
     call = Call(policy, [*inputs, out])
+    op = "+" if op is None else op
     args = c.ReduceArgs(
         source=text("source", source),
         map=text("map", map),
@@ -241,11 +274,15 @@ def reduce(
     item = _result_type(call, dtype, op)
     if out is None and not shape:
         args.out = call.host(item, c.RESULT)
+        if item is _types.BOOL:
+            call.bools.add("out")
+        _refuse_fold_to_bool(call, "out", op, map)
         _run(call, library.strake_reduce_sized, args)
         return item.unpack(ctypes.string_at(args.out.data, item.size))
     if out is None:
         out = call.empty(shape, item)
     args.out = call.array("out", out, math.prod(shape), is_written=True)
+    _refuse_fold_to_bool(call, "out", op, map)
     _run(call, library.strake_reduce_sized, args)
     return unwrap(out)
 
@@ -273,17 +310,19 @@ def copy_if(
         fn=text("fn", fn),
         inputs=call.inputs(inputs),
         count=call.array("count", count, 1, is_written=True),
+        has_capacity=True,
     )
     args.n = args.capacity = call.n
     if out is None:
         outs = (call.empty((call.n,), _result_type(call, dtype)),)
     for i, operand in enumerate(outs):
         memory = call.memory(f"out[{i}]", operand, is_written=True)
-        # To the library, a capacity of 0 means n.
         if len(memory.shape) != 1 or (call.n and not memory.count):
             raise InvalidError(f"out[{i}] must have one axis, and room for an item")
         args.out[i] = call.view(f"out[{i}]", memory, None)
         args.capacity = min(args.capacity, memory.count)
+    if fn is None:
+        _refuse_conversion_to_bool(call)
     if count is None:
         args.count = call.host(_types.INT64, c.RESULT)
     _run(call, library.strake_copy_if_sized, args)
@@ -323,5 +362,8 @@ def sort(
         if out_values is None:
             out_values = call.empty(call.shape, memory.item)
     args.sorted_values = call.items("out_values", out_values, is_written=True)
+    for name, view in (("keys", args.keys), ("values", args.values)):
+        if view.kind == c.STRIDED:
+            raise InvalidError(f"{name} is strided; pass a contiguous copy")
     _run(call, library.strake_sort_sized, args)
     return out if values is None else (out, unwrap(out_values))

@@ -91,7 +91,8 @@ class Call:
             raise TypeError(
                 f"policy must be a Policy or a str, not {type(policy).__name__}"
             )
-        self._policy = policy if isinstance(policy, Policy) else named(policy)
+        chosen = policy if isinstance(policy, Policy) else named(policy)
+        self._policy = chosen._for_gpu(self._gpu)
         is_on_host = self._policy.backend in HOST_BACKENDS
         if is_on_host and self._gpu is not None:
             raise InvalidError(
@@ -99,6 +100,7 @@ class Call:
             )
         self._must_wait = self._gpu is None and not is_on_host
         self._borrowed: list[object] = []
+        self.bools: set[str] = set()  # the operands whose uint8_t views hide a bool
         # Of the first operand with an item for each index:
         self._shape: tuple[int, ...] | None = None
         self.item = _types.UINT64
@@ -142,6 +144,8 @@ class Call:
             memory = _dlpack.borrow(name, operand, self._stream_to_ask_for(operand))
         if is_written and memory.is_read_only:
             raise InvalidError(f"{name} is read-only")
+        if memory.item is _types.BOOL:
+            self.bools.add(name)
         self._borrowed.append(memory)
         return memory
 
@@ -189,6 +193,8 @@ class Call:
         if _is_array(operand) and _dlpack.gpu_of(name, unwrap(operand)) is not None:
             return self.array(name, operand, 1)
         item, data = host_item(name, operand)
+        if item is _types.BOOL or isinstance(operand, bool):
+            self.bools.add(name)
         return self.host(item, c.VALUE, data)
 
     def _input(self, name: str, operand: Any) -> View:

@@ -84,6 +84,7 @@ class CopyIfArgs(ctypes.Structure):
         ("out", Outputs),
         ("capacity", c_size_t),
         ("count", View),
+        ("has_capacity", c_bool),
     )
 
 
@@ -100,7 +101,10 @@ class SortArgs(ctypes.Structure):
 
 def _load() -> ctypes.CDLL:
     bundled = Path(__file__).with_name(SONAME)
-    path = os.environ.get("STRAKE_LIBRARY") or (bundled if bundled.exists() else SONAME)
+    path = bundled if bundled.exists() else SONAME
+    if chosen := os.environ.get("STRAKE_LIBRARY"):
+        # The library looks for its modules beside this path, perhaps after a chdir.
+        path = Path(chosen).absolute()
     try:
         return ctypes.CDLL(str(path))
     except OSError as error:

@@ -1,6 +1,7 @@
 """Policies, and the copy of one that serves each CUDA stream."""
 
 import ctypes
+import os
 import threading
 import weakref
 from collections.abc import Iterator
@@ -9,10 +10,12 @@ from contextvars import ContextVar
 from ctypes import c_void_p
 
 from . import _nvrtc
+from ._errors import InvalidError
 from ._library import check, library, text
 from ._producers import PER_THREAD_STREAM, Stream
 
 HOST_BACKENDS = ("seq", "cpu")
+GPU_BACKENDS = ("cuda", "cub")
 MAX_DISPOSABLE_STREAMS = 32
 
 is_warming_up = ContextVar("is_warming_up", default=False)
@@ -47,9 +50,30 @@ class Policy:
             tuple[int, int], Handle
         ] = {}  # least recently used first
         self.backend: str = library.strake_policy_backend(pointer).decode()
+        self._spec = os.environ.get("STRAKE_POLICY", "") if spec is None else spec
+        self._by_gpu: dict[int, Policy] = {}
 
     def __repr__(self) -> str:
         return f"<strake.Policy {self.backend}>"
+
+    def _for_gpu(self, gpu: int | None) -> "Policy":
+        """Every GPU's default stream has the same handle, so the policy must name the GPU."""
+        if gpu is None or self.backend not in GPU_BACKENDS:
+            return self
+        options = [x for x in self._spec.partition(":")[2].split(",") if x]
+        for ordinal in options:
+            if not ordinal.isdecimal():
+                continue
+            if int(ordinal) != gpu:
+                raise InvalidError(
+                    f"policy: {self._spec} cannot reach the arrays on GPU {gpu}"
+                )
+            return self
+        with self._lock:
+            if gpu not in self._by_gpu:
+                spec = ",".join([f"{self.backend}:{gpu}", *options])
+                self._by_gpu[gpu] = Policy(spec)
+            return self._by_gpu[gpu]
 
     def _on(self, stream: Stream | None) -> Handle:
         if stream is None:

@@ -1,6 +1,8 @@
 """Item types, and their values as bytes."""
 
 import struct
+import sys
+from contextlib import suppress
 from ctypes import c_uint32
 from dataclasses import dataclass
 from typing import Any
@@ -74,6 +76,9 @@ def from_dtype(name: str, dtype: Any) -> ItemType:
     else:
         spelling = str(dtype).removeprefix("torch.")
     spelling = {"int": "int64", "float": "float64"}.get(spelling, spelling)
+    if spelling not in BUILT_IN and (numpy := sys.modules.get("numpy")):
+        with suppress(TypeError, ValueError, SyntaxError):
+            spelling = str(numpy.dtype(dtype))
     if spelling not in BUILT_IN:
         raise UnsupportedError(f"{name}: Strake has no type {spelling}")
     return BUILT_IN[spelling]
@@ -90,6 +95,8 @@ def for_sums(item: ItemType) -> ItemType:
 
 def define(name: str, field: ItemType, fields: int, align: int | None) -> ItemType:
     size = fields * field.size
+    if align is not None and not 0 <= align < 2**63:  # ctypes would wrap it
+        raise InvalidError(f"align: {align} is out of range")
     code = c_uint32()
     check(
         library.strake_type_define(text("name", name), size, align or field.size, code)
