@@ -196,9 +196,9 @@ contains
     call require_length(status, args%n)
     room = -1
     call take_views(status, "out", out, room, args%out)
-    ! To the library, a capacity of 0 means n.
     if (room == 0 .and. args%n > 0) call refuse(status, "out has no room for an item")
-    if (room > 0) args%capacity = min(room, args%n)
+    args%has_capacity = room >= 0
+    if (args%has_capacity) args%capacity = min(room, args%n)
     call take_sized(status, "count", count, ONE, args%count)
     args%source = to_c(source, texts(1))
     args%when = to_c(when, texts(2))

@@ -1,5 +1,6 @@
-! The body of a module: the generic functions for arrays of ITEM. Only addresses are taken, so an
-! array may be in memory that the host cannot read.
+! The body of a module: the generic functions for arrays of ITEM. They read no items, so an array
+! may be in memory that the host cannot read. But for a struct's component (q%m, z%im, or a pointer
+! to one) gfortran 12 makes a temporary on the host, so those must go through the view forms.
   use strake_c_interface
   use strake_policies
   use strake_views

@@ -59,6 +59,7 @@ module strake_c_interface
     type(c_view) :: in(STRAKE_MAX_INPUTS), out(STRAKE_MAX_OUTPUTS)
     integer(c_size_t) :: capacity = 0
     type(c_view) :: count
+    logical(c_bool) :: has_capacity = .false.
   end type
 
   type, bind(c) :: c_sort_args
