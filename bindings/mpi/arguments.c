@@ -85,7 +85,8 @@ static uint64_t hash_text(const char *text) {
   return hash;
 }
 
-strake_status strake_mpi_compare(const strake_group *group, const strake_scan_args *scan) {
+strake_status strake_mpi_compare(const strake_group *group, const strake_scan_args *scan,
+                                 bool is_warm_up) {
   /* A user's type goes by its name, since its number depends on the order of definitions. */
   const struct {
     const char *name;
@@ -95,6 +96,7 @@ strake_status strake_mpi_compare(const strake_group *group, const strake_scan_ar
                 {"accumulator", hash_text(strake_type_name(scan->accumulator))},
                 {"accumulator", strake_type_size(scan->accumulator)},
                 {"exclusive", scan->exclusive},
+                {"policy: being a warm-up", is_warm_up},
                 {"init", scan->init.kind != STRAKE_VIEW_NONE}};
   enum { COUNT = sizeof shared / sizeof *shared };
   /* The ranks agree where no bit is both set on one and clear on another. */

@@ -19,7 +19,18 @@ typedef struct call {
   workspace *space;
   uint64_t items; /* on all ranks */
   bool is_total_wanted;
+  bool is_warm_up;
 } call;
+
+/* A warm-up policy copies nothing, so its rank would send the others totals that it never wrote. */
+static strake_status detect_warm_up(strake_policy *policy, void *scratch, bool *is_warm_up) {
+  const char sent = 1;
+  char received = 0;
+  TRY(strake_copy(policy, scratch, &sent, 1));
+  TRY(strake_copy(policy, &received, scratch, 1));
+  *is_warm_up = received != sent;
+  return STRAKE_OK;
+}
 
 static strake_status prepare(call *self, strake_policy *policy) {
   const strake_scan_args *scan = &self->part.scan;
@@ -32,6 +43,7 @@ static strake_status prepare(call *self, strake_policy *policy) {
   void *scratch;
   TRY(strake_alloc(policy, STRAKE_MAX_BLOCKS * algebra->size, &scratch));
   algebra->scratch = scratch;
+  TRY(detect_warm_up(policy, scratch, &self->is_warm_up));
   self->space = malloc(sizeof *self->space);
   if (!self->space) return FAIL(STRAKE_ERROR_MEMORY, "out of host memory");
   strake_blocks_clear(&self->space->exchange.own);
@@ -108,7 +120,7 @@ static strake_status write_results(const call *self) {
 
 static strake_status run(call *self, strake_policy *policy, strake_status checked) {
   TRY(strake_group_agree(&self->group, checked == STRAKE_OK ? prepare(self, policy) : checked));
-  TRY(strake_mpi_compare(&self->group, &self->part.scan));
+  TRY(strake_mpi_compare(&self->group, &self->part.scan, self->is_warm_up));
   TRY(locate(self));
   TRY(strake_group_agree(&self->group, find_prefixes(self)));
   return strake_group_agree(&self->group, write_results(self));

@@ -155,6 +155,25 @@ static void refuse_disagreement(strake_policy *policy, void *items) {
   CHECK(strstr(strake_last_error(), "overflow"));
 }
 
+static void warm_up_on_all_ranks_or_none(strake_policy *policy, void *items) {
+  const strake_scan_args good = sum_of(items);
+  const int32_t before[ITEMS] = {1, 2, 3, 4, 5, 6, 7};
+  int32_t after[ITEMS];
+  snprintf(current_case, sizeof current_case, "a warm-up policy");
+  strake_policy *warm_up;
+  CHECK_OK(strake_policy_warm_up(policy, &warm_up));
+  CHECK_OK(strake_copy(policy, items, before, sizeof before));
+  CHECK_OK(strake_mpi_scan(warm_up, MPI_COMM_WORLD, &good));
+  if (ranks > 1) {
+    CHECK(strake_mpi_scan(rank == 0 ? warm_up : policy, MPI_COMM_WORLD, &good) ==
+          STRAKE_ERROR_INVALID);
+    CHECK(strstr(strake_last_error(), "warm-up differs"));
+  }
+  CHECK_OK(strake_copy(policy, after, items, sizeof after));
+  CHECK(memcmp(before, after, sizeof before) == 0);
+  strake_policy_close(warm_up);
+}
+
 /* A user's operator needs `init` only if every part is empty. */
 static void reduce_without_identity(strake_policy *policy, void *items) {
   snprintf(current_case, sizeof current_case, "an operator with no identity");
@@ -177,6 +196,7 @@ void test_errors(strake_policy *policy) {
   CHECK_OK(strake_alloc(policy, (ITEMS + 1) * sizeof(int32_t), &items));
   refuse_bad_arguments(policy, items);
   if (ranks > 1) refuse_disagreement(policy, items);
+  warm_up_on_all_ranks_or_none(policy, items);
   reduce_without_identity(policy, items);
   for (int culprit = 0; culprit < ranks; culprit++) fail_each_call(policy, culprit, items);
   CHECK_OK(strake_free(policy, items));
