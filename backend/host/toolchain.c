@@ -21,6 +21,9 @@ enum { MAX_OUTPUT_BYTES = 256 << 20, FILE_NAME_ROOM = 16 };
 
 static const char *const options[] = {
     "-std=c11", "-O3", "-march=native", "-shared", "-fPIC", "-fvisibility=hidden", "-pipe", "-s",
+#if defined(__x86_64__)
+    "-mprefer-vector-width=512",
+#endif
     /* The same bits as the GPU. The last two change no value, and let loops vectorise. */
     "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
     /* As in C++, an `inline` function needs no second definition, and these are errors. */
