@@ -85,8 +85,9 @@ static void plan_marks(const strake_segmented_job *job, strake_tiles *tiles,
 strake_status strake_plan_scan(const strake_gpu *gpu, const strake_segmented_job *job,
                                strake_scan_plan *plan) {
   const strake_scan_job *scan = &job->scan;
-  *plan = (strake_scan_plan){.launch.call = call_of(job),
-                             .shape = {scan->n, job->row_length, job->segments}};
+  *plan = (strake_scan_plan){
+      .launch.call = call_of(job),
+      .shape = {.n = scan->n, .row_length = job->row_length, .segments = job->segments}};
   strake_launch *launch = &plan->launch;
   strake_launch_start(gpu, &scan_text, launch);
   strake_bind_scan(scan, &launch->request.binding);

@@ -24,8 +24,9 @@ static const strake_grid scan = {
     .items = {{{3, 4}, 4}, {{5, 8}, 8}, {{1, 1}, 1}, {{2, 2}, 2}, {{9, 12}, 12}, {{13, 16}, 16}},
     .sizes = {{{0, KIB(4)}, KIB(4)},
               {{KIB(4), KIB(16)}, KIB(16)},
-              {{KIB(16), MIB(1)}, KIB(256)},
-              {{MIB(1), MIB(8)}, MIB(4)},
+              {{KIB(16), KIB(512)}, KIB(256)},
+              {{KIB(512), MIB(2)}, MIB(1)},
+              {{MIB(2), MIB(8)}, MIB(4)},
               {{MIB(8), MIB(32)}, MIB(16)},
               {{MIB(32), MIB(128)}, MIB(64)},
               {{MIB(128), UINT64_MAX}, MIB(1024)}}};

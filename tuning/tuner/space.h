@@ -7,7 +7,7 @@
 #define STRAKE_KIB(count) ((uint64_t)(count) << 10)
 #define STRAKE_MIB(count) ((uint64_t)(count) << 20)
 
-enum { STRAKE_MAX_BANDS = 8, STRAKE_MAX_CANDIDATES = 32, STRAKE_SEARCH_STEPS = 4 };
+enum { STRAKE_MAX_BANDS = 10, STRAKE_MAX_CANDIDATES = 32, STRAKE_SEARCH_STEPS = 4 };
 
 /* A range of a row, and the point in it that is measured. */
 typedef struct strake_band {

@@ -60,20 +60,22 @@ strake_status strake_arrays_open(strake_policy *policy, size_t bytes, const void
   return status;
 }
 
+static const char triples[] =
+    "typedef struct { float x, y, z; } triple;"
+    "triple f(triple a, triple b) { return (triple){a.x + b.x, a.y + b.y, a.z + b.z}; }";
+static const char couples[] =
+    "typedef struct { double x, y; } couple;"
+    "couple f(couple a, couple b) { return (couple){a.x + b.x, a.y + b.y}; }";
+
 static strake_status choose_type(strake_workload *workload) {
   static const strake_type builtin[] = {
       [1] = STRAKE_U8, [2] = STRAKE_U16, [4] = STRAKE_F32, [8] = STRAKE_F64};
-  static const char *const sources[] = {
-      [1] = "uint8_t f(uint8_t a) { return a + 1; }",
-      [2] = "uint16_t f(uint16_t a) { return a + 1; }",
-      [4] = "float f(float a) { return a + 1; }",
-      [8] = "double f(double a) { return a + 1; }",
-      [12] =
-          "typedef struct { float x, y, z; } triple;"
-          "triple f(triple a, triple b) { return (triple){a.x + b.x, a.y + b.y, a.z + b.z}; }",
-      [16] =
-          "typedef struct { double x, y; } couple;"
-          "couple f(couple a, couple b) { return (couple){a.x + b.x, a.y + b.y}; }"};
+  static const char *const sources[] = {[1] = "uint8_t f(uint8_t a) { return a + 1; }",
+                                        [2] = "uint16_t f(uint16_t a) { return a + 1; }",
+                                        [4] = "float f(float a) { return a + 1; }",
+                                        [8] = "double f(double a) { return a + 1; }",
+                                        [12] = triples,
+                                        [16] = couples};
   const size_t item = workload->item;
   if (workload->algorithm == STRAKE_TRANSFORM || item > 8) {
     workload->source = sources[item];
