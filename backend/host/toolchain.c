@@ -21,9 +21,6 @@ enum { MAX_OUTPUT_BYTES = 256 << 20, FILE_NAME_ROOM = 16 };
 
 static const char *const options[] = {
     "-std=c11", "-O3", "-march=native", "-shared", "-fPIC", "-fvisibility=hidden", "-pipe", "-s",
-#if defined(__x86_64__)
-    "-mprefer-vector-width=512",
-#endif
     /* The same bits as the GPU. The last two change no value, and let loops vectorise. */
     "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
     /* As in C++, an `inline` function needs no second definition, and these are errors. */
@@ -43,6 +40,14 @@ static void describe_processor(FILE *description) {
 #else
   fprintf(description, " %lx.%lx", getauxval(AT_HWCAP), getauxval(AT_HWCAP2));
 #endif
+}
+
+/* Compilers leave AVX-512 half unused unless asked. Elsewhere their own choice is the faster. */
+static const char *width_option(void) {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx512f")) return "-mprefer-vector-width=512";
+#endif
+  return NULL;
 }
 
 static void describe(const strake_kernel_key *key, FILE *description) {
@@ -112,7 +117,7 @@ static strake_status compile_in(const workspace *space, strake_blob text, strake
   STRAKE_TRY(find_compiler(compiler));
   if (!strake_write_file(space->text, text.data, text.size))
     return file_failure("write a kernel's text");
-  const char *const files[] = {space->text, "-o", space->image, "-lm", NULL};
+  const char *const files[] = {space->text, "-o", space->image, "-lm", width_option(), NULL};
   const char *arguments[1 + STRAKE_COUNT_OF(options) + STRAKE_COUNT_OF(files)] = {compiler};
   memcpy(arguments + 1, options, sizeof options);
   memcpy(arguments + 1 + STRAKE_COUNT_OF(options), files, sizeof files);
