@@ -7,6 +7,7 @@
 #include "policy/arithmetic.h"
 #include "policy/definitions.h"
 #include "policy/error.h"
+#include "policy/operators.h"
 #include "policy/registry.h"
 #include "policy/trace.h"
 #include "policy/types.h"
@@ -59,12 +60,8 @@ static bool source_defines(const char *source, const char *name) {
 }
 
 static strake_status choose_operator(strake_scan_job *job, const char *name) {
-  static const char *const builtin[] = {
-      [STRAKE_OP_ADD] = "+",   [STRAKE_OP_MULTIPLY] = "*", [STRAKE_OP_MIN] = "min",
-      [STRAKE_OP_MAX] = "max", [STRAKE_OP_AND] = "&",      [STRAKE_OP_OR] = "|",
-      [STRAKE_OP_XOR] = "^"};
-  for (size_t op = STRAKE_OP_ADD; op < STRAKE_COUNT_OF(builtin); op++)
-    if (strcmp(name, builtin[op]) == 0) job->op = (strake_operator)op;
+  for (strake_operator op = STRAKE_OP_ADD; op <= STRAKE_OP_XOR; op++)
+    if (strcmp(name, strake_builtin_operator_name(op)) == 0) job->op = op;
   if ((job->op == STRAKE_OP_MIN || job->op == STRAKE_OP_MAX) && source_defines(job->source, name))
     job->op = STRAKE_OP_USER;
 

@@ -18,6 +18,9 @@ static inline size_t strake_floor_power_of_two(size_t a) {
   return (size_t)1 << (63 - __builtin_clzll(a | 1));
 }
 
+/* The largest power of two that divides `a`, and 0 for 0. */
+static inline size_t strake_lowest_bit(size_t a) { return a & (0 - a); }
+
 static inline size_t strake_gcd(size_t a, size_t b) {
   while (b) {
     const size_t rest = a % b;

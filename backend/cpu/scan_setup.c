@@ -5,6 +5,7 @@
 #include "backend/host/toolchain.h"
 #include "embedded.h"
 #include "policy/error.h"
+#include "policy/operators.h"
 #include "policy/types.h"
 
 static const char *const files[] = {
@@ -68,13 +69,12 @@ void strake_scan_read_init(strake_scan_setup *setup) {
 
 strake_cpu_plan strake_scan_plan(const strake_scan_setup *setup, const strake_cpu_policy *cpu,
                                  strake_algorithm algorithm, size_t size, size_t extra) {
-  static const char *const builtin[] = {NULL, "+", "*", "min", "max", "&", "|", "^"};
   const strake_scan_job *job = setup->job;
   const strake_call call = {.algorithm = algorithm,
                             .item = setup->size,
                             .size = size,
                             .type = strake_type_name(job->accumulator),
-                            .op = job->user_op ? job->user_op : builtin[job->op]};
+                            .op = strake_operator_name(job)};
   const size_t footprint =
       strake_cpu_footprint(job->in, job->inputs) + strake_cpu_footprint(&job->out, 1) + extra;
   strake_cpu_plan plan = strake_cpu_plan_call(cpu, call, job->n, footprint);

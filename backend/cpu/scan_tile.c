@@ -88,7 +88,7 @@ static void finish_block(scan_tile *tile, strake_prefix_stack *stack, strake_cpu
 static size_t next_block_length(const strake_prefix_stack *stack, size_t left) {
   const size_t longest = strake_floor_power_of_two(left);
   if (stack->items == 0) return stack->has_initial_value ? longest : 1;
-  return strake_min(longest, stack->items & (0 - stack->items));
+  return strake_min(longest, strake_lowest_bit(stack->items));
 }
 
 /* A whole tile is one block. A ragged one is several, as is a first without an initial value. */

@@ -39,7 +39,7 @@ static strake_divisor divisor(uint64_t value) {
   return (strake_divisor){value, UINT64_MAX / value};
 }
 
-static size_t alignment_up_to_16(size_t bits) { return (bits | 16) & (0 - (bits | 16)); }
+static size_t alignment_up_to_16(size_t bits) { return strake_lowest_bit(bits | 16); }
 
 /* Returns the rank. The repeats of a piece within a run make one more dimension. */
 static size_t lay_out_runs(const strake_fill_job *job, size_t from, strake_fill_runs *runs) {

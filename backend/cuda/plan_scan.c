@@ -2,6 +2,7 @@
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
+#include "policy/operators.h"
 
 typedef enum scan_form { WHOLE, LONG_ROWS, SHORT_ROWS, BY_KEY, BY_OFFSET } scan_form;
 enum { FORM = STRAKE_TILE_CONSTANT_COUNT, ROW_PLACES, MARK_SIZE = ROW_PLACES, MARK_UNIT };
@@ -34,7 +35,6 @@ static const strake_kernel_text empty_totals_text = {
     {"THREADS", "UNROLL", "FORM"}};
 
 static strake_call call_of(const strake_segmented_job *job) {
-  static const char *const builtin[] = {NULL, "+", "*", "min", "max", "&", "|", "^"};
   const strake_scan_job *scan = &job->scan;
   const size_t item = strake_type_size(scan->accumulator);
   return (strake_call){.algorithm = job->row_length                       ? STRAKE_SCAN_ROWS
@@ -44,7 +44,7 @@ static strake_call call_of(const strake_segmented_job *job) {
                        .item = item,
                        .size = (job->row_length ? job->row_length : scan->n) * item,
                        .type = strake_type_name(scan->accumulator),
-                       .op = scan->user_op ? scan->user_op : builtin[scan->op]};
+                       .op = strake_operator_name(scan)};
 }
 
 static size_t ceiling_power_of_two(size_t a) {
@@ -79,7 +79,7 @@ static void plan_marks(const strake_segmented_job *job, strake_tiles *tiles,
   launch->request.key.text = &segmented_text;
   launch->request.key.constants[FORM] = job->keys.kind ? BY_KEY : BY_OFFSET;
   launch->request.key.constants[MARK_SIZE] = (uint32_t)size;
-  launch->request.key.constants[MARK_UNIT] = (uint32_t)(bits & (0 - bits));
+  launch->request.key.constants[MARK_UNIT] = (uint32_t)strake_lowest_bit(bits);
 }
 
 strake_status strake_plan_scan(const strake_gpu *gpu, const strake_segmented_job *job,

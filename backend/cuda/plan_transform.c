@@ -21,7 +21,7 @@ typedef struct survey {
   bool has_large; /* too costly to copy for each item of a pack, or each step */
 } survey;
 
-static size_t widest_unit(size_t bytes) { return strake_min(bytes & (0 - bytes), 16); }
+static size_t widest_unit(size_t bytes) { return strake_min(strake_lowest_bit(bytes), 16); }
 
 /* Returns the bytes of memory that one item takes in all the views. */
 static size_t survey_views(const strake_view *views, size_t count, survey *found) {

@@ -1,11 +1,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 
 #include "backend/jit/diagnostics.h"
 #include "backend/jit/disk_cache.h"
 #include "backend/jit/jit.h"
 #include "backend/jit/user_source.h"
+#include "policy/clock.h"
 #include "policy/environment.h"
 #include "policy/error.h"
 
@@ -30,19 +30,13 @@ static void write_kernel_text(const strake_kernel_request *request, FILE *text) 
   fputs(key->toolchain->epilogue, text);
 }
 
-static double now_in_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
-
 static strake_status compile(const strake_kernel_request *request, strake_blob text,
                              strake_blob *image) {
-  const double start = now_in_ms();
+  const double start = strake_seconds();
   strake_blob log = {NULL, 0};
   strake_status status = request->key.toolchain->compile(&request->key, text, image, &log);
   strake_log("compile %s: %s in %.0f ms", request->key.text->name,
-             status == STRAKE_OK ? "done" : "failed", now_in_ms() - start);
+             status == STRAKE_OK ? "done" : "failed", (strake_seconds() - start) * 1e3);
   if (status == STRAKE_ERROR_COMPILE)
     status = strake_report_compile_error(&request->binding, log.data);
   free(log.data);
