@@ -119,6 +119,12 @@ TEST_P(ScanOperator, FloatPairsAreNotFused) {
   EXPECT_TRUE(scans(target(), affine_f32(), kInclusive, {{1000}, {300001}}));
 }
 
+TEST_P(ScanOperator, StructsOfOneToFourReals) {
+  for (const Operator &op : blends())
+    EXPECT_TRUE(scans(target(), op, kInclusive, {{64}, {4099, 1, 1}, {70001, 0, 0, true}}))
+        << op.source;
+}
+
 TEST_P(ScanOperator, StructOf3Bytes) { expect_scans_struct(3); }
 TEST_P(ScanOperator, StructOf12Bytes) { expect_scans_struct(12); }
 TEST_P(ScanOperator, StructOf16Bytes) { expect_scans_struct(16); }

@@ -8,10 +8,11 @@
 #include "policy/operators.h"
 #include "policy/types.h"
 
-static const char *const files[] = {
-    strake_text_host_items,   strake_text_cpu_interface, strake_text_cpu_memory,
-    strake_text_cpu_views,    strake_text_cpu_pairs,     strake_text_cpu_octets,
-    strake_text_cpu_segments, strake_text_cpu_scan,      NULL};
+static const char *const files[] = {strake_text_host_items, strake_text_cpu_interface,
+                                    strake_text_cpu_memory, strake_text_cpu_views,
+                                    strake_text_cpu_pairs,  strake_text_cpu_lanes,
+                                    strake_text_cpu_octets, strake_text_cpu_segments,
+                                    strake_text_cpu_scan,   NULL};
 static const strake_kernel_text text = {
     .name = "cpu scan",
     .files = files,

@@ -146,6 +146,36 @@ Operator scramble_of() {
           erased<std::array<Word, Count>, scrambled<Word, Count>>,  random_bits, std::nullopt};
 }
 
+template <typename Real, size_t Count>
+std::array<Real, Count> blended(std::array<Real, Count> a, std::array<Real, Count> b) {
+  for (size_t i = 0; i < Count; i++) a[i] = a[i] * Real{0.75} + b[Count - 1 - i];
+  return a;
+}
+
+template <strake_type Field>
+Items real_fields(strake_type type, size_t count, uint64_t seed) {
+  const size_t fields = count * strake_type_size(type) / strake_type_size(Field);
+  return {type, count, terms(Field, fields, seed).at(0)};
+}
+
+template <typename Real, size_t Count>
+Operator blend_of() {
+  constexpr bool kIsFloat = std::is_same_v<Real, float>;
+  const std::string source = std::string("typedef ") + (kIsFloat ? "float" : "double") +
+                             " real; enum { COUNT = " + std::to_string(Count) + R"( };
+      typedef struct { real field[COUNT]; } reals;
+      reals blend(reals a, reals b) {
+        for (int i = 0; i < COUNT; i++) a.field[i] = a.field[i] * 0.75f + b.field[COUNT - 1 - i];
+        return a;
+      })";
+  return {define_type("reals", Count * sizeof(Real), alignof(Real)),
+          "blend",
+          source,
+          erased<std::array<Real, Count>, blended<Real, Count>>,
+          real_fields<(kIsFloat ? STRAKE_F32 : STRAKE_F64)>,
+          std::nullopt};
+}
+
 }  // namespace
 
 Operator builtin(strake_type type, const std::string &name) {
@@ -186,6 +216,12 @@ Operator scramble(size_t size) {
     case 512: return scramble_of<uint64_t, 64>();
     default: throw std::logic_error("no struct of that size");
   }
+}
+
+std::vector<Operator> blends() {
+  return {blend_of<float, 1>(),  blend_of<float, 2>(),  blend_of<float, 3>(),
+          blend_of<float, 4>(),  blend_of<double, 1>(), blend_of<double, 2>(),
+          blend_of<double, 3>(), blend_of<double, 4>()};
 }
 
 }  // namespace strake_test

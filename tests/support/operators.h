@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "support/items.h"
 #include "support/prefix_oracle.h"
@@ -30,6 +31,9 @@ Operator affine_f32();
 // Scrambles structs of 3, 12, 16, 24, 100, 255, 256 or 512 bytes. Like a float sum it is not
 // exactly associative, so only the documented order gives the oracle's bits.
 Operator scramble(size_t size);
+
+// The same for structs of one to four floats or doubles, which a CPU spreads over vector lanes.
+std::vector<Operator> blends();
 
 }  // namespace strake_test
 

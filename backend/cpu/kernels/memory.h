@@ -18,6 +18,8 @@ enum { STRAKE_LINE = 64, STRAKE_STREAM_ALIGN = 16 };
 #define STRAKE_KEEP_SCALAR __asm__ volatile("")
 #define STRAKE_KEEP_ROLLED _Pragma("GCC unroll 1")
 
+#define STRAKE_UNROLL _Pragma("GCC unroll 64")
+
 typedef long long strake_piece __attribute__((vector_size(STRAKE_STREAM_ALIGN), may_alias));
 
 /* Stores a vector past the cache, at its own alignment. Volatile, since a compiler that interleaved

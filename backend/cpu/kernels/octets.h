@@ -8,19 +8,15 @@ static void strake_op_combine(void *result, const void *earlier, const void *lat
 /* A scan by keys or offsets has loops of its own. */
 static const strake_cpu_operator strake_operator = {.combine = strake_op_combine};
 #elif STRAKE_HAS_USER_OP
-/* A unit fills whole pieces of a stream, whatever an item's size. */
-enum { STRAKE_RADIX = 8, STRAKE_UNIT = sizeof(strake_acc) <= 16 ? 64 : 16 };
+/* A unit fills whole pieces of a stream, whatever an item's size, and whole vectors of lanes. */
+enum { STRAKE_RADIX = 8, STRAKE_UNIT = sizeof(strake_acc) <= 32 ? 64 : 16 };
 
 STRAKE_INLINE strake_acc strake_total_of_four(const strake_acc *x) {
   return strake_combine(strake_combine(x[0], x[1]), strake_combine(x[2], x[3]));
 }
 
-static void strake_reduce_octets(const void *items, size_t count, void *totals) {
-  const strake_acc *x = items;
-  STRAKE_INDEPENDENT
-  for (size_t i = 0; i < count / STRAKE_UNIT * (STRAKE_UNIT / STRAKE_RADIX); i++)
-    ((strake_acc *)totals)[i] =
-        strake_combine(strake_total_of_four(x + 8 * i), strake_total_of_four(x + 8 * i + 4));
+STRAKE_INLINE strake_acc strake_total_of_octet(const strake_acc *x) {
+  return strake_combine(strake_total_of_four(x), strake_total_of_four(x + 4));
 }
 
 /* Stores the seven prefixes that lie within a group. `out` may overlap `x`. */
@@ -40,21 +36,82 @@ STRAKE_INLINE void strake_scan_octet(const strake_acc *x, strake_acc before, str
   out[6] = strake_combine(six, x6);
 }
 
+#if STRAKE_HAS_LANES
+STRAKE_INLINE void strake_reduce_in_lanes(size_t field, const strake_acc *items, size_t count,
+                                          strake_acc *totals) {
+  const size_t step = sizeof(strake_lanes), lanes = step / field;
+  for (size_t group = 0; group < count / 8; group += lanes) {
+    strake_lanes vectors[8 * STRAKE_MAX_FIELDS];
+    strake_to_lanes(field, items + 8 * group, vectors);
+    STRAKE_INDEPENDENT STRAKE_KEEP_ROLLED for (size_t lane = 0; lane < lanes; lane++) {
+      strake_acc x[8];
+      strake_copy_fields(field, x, field, (char *)vectors + lane * field, step, 8);
+      const strake_acc total = strake_total_of_octet(x);
+      strake_copy_fields(field, totals + group + lane, field, &total, field, 1);
+    }
+  }
+}
+
+STRAKE_INLINE void strake_scan_in_lanes(size_t field, const strake_acc *items,
+                                        const strake_acc *prefixes, strake_acc *out,
+                                        bool inclusive) {
+  const size_t step = sizeof(strake_lanes), lanes = step / field;
+  STRAKE_KEEP_ROLLED
+  for (size_t group = 0; group < STRAKE_UNIT / 8; group += lanes) {
+    strake_lanes vectors[8 * STRAKE_MAX_FIELDS], results[9 * STRAKE_MAX_FIELDS];
+    strake_to_lanes(field, items + 8 * group, vectors);
+    STRAKE_INDEPENDENT STRAKE_KEEP_ROLLED for (size_t lane = 0; lane < lanes; lane++) {
+      strake_acc x[8], y[9];
+      strake_copy_fields(field, x, field, (char *)vectors + lane * field, step, 8);
+      strake_copy_fields(field, y, field, prefixes + group + lane, field, 1);
+      strake_copy_fields(field, y + 8, field, prefixes + group + lane + 1, field, 1);
+      strake_scan_octet(x, y[0], y + 1);
+      strake_copy_fields(field, (char *)results + lane * field, step, y, field, 9);
+    }
+    strake_from_lanes(field, results + inclusive * sizeof(strake_acc) / field, out + 8 * group);
+  }
+}
+#endif
+
+static void strake_reduce_octets(const void *items, size_t count, void *totals) {
+#if STRAKE_HAS_LANES
+  if (strake_field_size()) {
+    strake_reduce_in_lanes(strake_field_size(), items, count, totals);
+    return;
+  }
+#endif
+  STRAKE_INDEPENDENT
+  for (size_t i = 0; i < count / STRAKE_UNIT * (STRAKE_UNIT / STRAKE_RADIX); i++)
+    ((strake_acc *)totals)[i] = strake_total_of_octet((const strake_acc *)items + 8 * i);
+}
+
+STRAKE_INLINE void strake_scan_unit(const strake_acc *x, const strake_acc *prefix, strake_acc *out,
+                                    bool inclusive) {
+#if STRAKE_HAS_LANES
+  if (strake_field_size()) {
+    if (!STRAKE_EXCLUSIVE && inclusive)
+      strake_scan_in_lanes(strake_field_size(), x, prefix, out, true);
+    else
+      strake_scan_in_lanes(strake_field_size(), x, prefix, out, false);
+    return;
+  }
+#endif
+  STRAKE_KEEP_ROLLED
+  for (size_t i = 0; i < STRAKE_UNIT; i += STRAKE_RADIX, prefix++) {
+    strake_scan_octet(x + i, *prefix, out + i + !inclusive);
+    out[i + 7 * inclusive] = prefix[inclusive];
+    STRAKE_KEEP_SCALAR; /* the compiler's own shuffles cost more than they save */
+  }
+}
+
 static void strake_scan_octets(const strake_cpu_level *given) {
   const strake_cpu_level level = *given;
-  const size_t inclusive = !level.exclusive;
   for (size_t first = 0; first < level.count; first += STRAKE_UNIT) {
-    const strake_acc *x = (const strake_acc *)level.items + first;
-    const strake_acc *prefix = (const strake_acc *)level.prefixes + first / STRAKE_RADIX;
     strake_acc staged[STRAKE_UNIT], *place = (strake_acc *)level.out + first;
-    strake_acc *out = level.stream ? staged : place;
     strake_look_ahead(level.ahead, first * sizeof(strake_acc), sizeof staged);
-    STRAKE_KEEP_ROLLED
-    for (size_t i = 0; i < STRAKE_UNIT; i += STRAKE_RADIX, prefix++) {
-      strake_scan_octet(x + i, *prefix, out + i + !inclusive);
-      out[i + 7 * inclusive] = prefix[inclusive];
-      STRAKE_KEEP_SCALAR; /* the shuffles that would vectorise it cost more than they save */
-    }
+    strake_scan_unit((const strake_acc *)level.items + first,
+                     (const strake_acc *)level.prefixes + first / STRAKE_RADIX,
+                     level.stream ? staged : place, !level.exclusive);
     if (level.stream) strake_stream(place, staged, sizeof staged);
   }
 }
