@@ -4,7 +4,7 @@
 
 #include <strake/backend.h>
 
-#include "backend/cpu/cores.h"
+#include "policy/cores.h"
 #include "tuning/lookup.h"
 #include "tuning/tuner/tunable.h"
 

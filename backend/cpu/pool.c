@@ -9,10 +9,10 @@
 #include <unistd.h>
 
 #include "backend/cpu/board.h"
-#include "backend/cpu/cores.h"
 #include "backend/cpu/waiting.h"
 #include "backend/host/float_mode.h"
 #include "policy/arithmetic.h"
+#include "policy/cores.h"
 
 static strake_cpu_board board;
 

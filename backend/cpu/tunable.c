@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/cpu/cores.h"
 #include "backend/cpu/policy.h"
 #include "policy/clock.h"
+#include "policy/cores.h"
 #include "policy/error.h"
 
 /* Long enough for the clock, and for the pool to stay awake as it does in a busy program. */

@@ -19,23 +19,22 @@ static CUresult queue_memset(const strake_fill_job *job, CUstream stream) {
                       : driver->cuMemsetD2D32Async(to, pitch, value, count, rows, stream);
 }
 
-static strake_status fill_by_kernel(const strake_cuda_call *call, const strake_fill_job *job) {
-  strake_fill_plan plan;
-  strake_plan_fill(&call->policy->gpu, job, false, &plan.launch);
-  strake_tuning_log("cuda", &plan.launch.call, plan.launch.row, plan.launch.route);
+static strake_status fill_by_kernel(const strake_cuda_call *call, const strake_fill_job *job,
+                                    strake_fill_plan *plan) {
+  strake_tuning_log("cuda", &plan->launch.call, plan->launch.row, plan->launch.route);
   /* Only a long pattern's last piece can need another kernel. It is fetched first, so that a
    * failure to compile writes nothing. */
   const void *kernel;
   const size_t last = (job->pattern_size - 1) / STRAKE_FILL_PIECE * STRAKE_FILL_PIECE;
   if (last > 0) {
-    strake_plan_fill_piece(job, last, &plan);
-    STRAKE_TRY(strake_jit_kernel(&plan.launch.request, &kernel));
+    strake_plan_fill_piece(job, last, plan);
+    STRAKE_TRY(strake_jit_kernel(&plan->launch.request, &kernel));
   }
   for (size_t from = 0; from <= last; from += STRAKE_FILL_PIECE) {
-    strake_plan_fill_piece(job, from, &plan);
-    STRAKE_TRY(strake_jit_kernel(&plan.launch.request, &kernel));
+    strake_plan_fill_piece(job, from, plan);
+    STRAKE_TRY(strake_jit_kernel(&plan->launch.request, &kernel));
     STRAKE_TRY(
-        strake_cuda_launch(call, &plan.launch, kernel, (void *[]){&plan.runs, plan.pattern}));
+        strake_cuda_launch(call, &plan->launch, kernel, (void *[]){&plan->runs, plan->pattern}));
   }
   return STRAKE_OK;
 }
@@ -43,15 +42,16 @@ static strake_status fill_by_kernel(const strake_cuda_call *call, const strake_f
 static strake_status fill(const strake_cuda_call *call, strake_fill_job job) {
   bool is_pageable;
   STRAKE_TRY(strake_cuda_reach(call, "first", &job.first, job.span_bytes, &is_pageable));
-  strake_launch launch;
-  if (strake_plan_fill(&call->policy->gpu, &job, !is_pageable, &launch)) {
-    strake_tuning_log("cuda", &launch.call, launch.row, launch.route);
+  strake_fill_plan plan;
+  const char *memset_route = strake_plan_fill(&call->policy->gpu, &job, &plan.launch);
+  if (memset_route && !is_pageable) {
+    strake_tuning_log("cuda", &plan.launch.call, plan.launch.row, memset_route);
     if (call->is_warm_up) return STRAKE_OK;
     const CUresult result = queue_memset(&job, call->policy->stream);
     /* The driver states no limits on a memset's shape, but has some. */
     if (result != CUDA_ERROR_INVALID_VALUE) return strake_driver_status(result, "cuMemset");
   }
-  return fill_by_kernel(call, &job);
+  return fill_by_kernel(call, &job, &plan);
 }
 
 strake_status strake_cuda_fill(strake_policy *policy, const strake_fill_job *job) {

@@ -63,9 +63,9 @@ typedef struct strake_fill_plan {
   unsigned char pattern[STRAKE_FILL_PATTERN_BYTES];
 } strake_fill_plan;
 
-/* Sets the call, row and route, and says whether the route is a memset. */
-bool strake_plan_fill(const strake_gpu *gpu, const strake_fill_job *job, bool allows_memset,
-                      strake_launch *launch);
+/* Sets the call and row. Returns the name of the memset to use, or NULL for the kernel. */
+const char *strake_plan_fill(const strake_gpu *gpu, const strake_fill_job *job,
+                             strake_launch *launch);
 
 /* Then, for a kernel: the launch for the piece of the pattern that starts at byte `from`. */
 void strake_plan_fill_piece(const strake_fill_job *job, size_t from, strake_fill_plan *plan);

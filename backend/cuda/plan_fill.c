@@ -20,8 +20,8 @@ static bool memset_can_express(const strake_gpu *gpu, const strake_fill_job *job
          (job->rank == 1 && job->strides[0] % width == 0 && job->strides[0] <= gpu->max_pitch);
 }
 
-bool strake_plan_fill(const strake_gpu *gpu, const strake_fill_job *job, bool allows_memset,
-                      strake_launch *launch) {
+const char *strake_plan_fill(const strake_gpu *gpu, const strake_fill_job *job,
+                             strake_launch *launch) {
   static const char *const memsets[2][3] = {{"memsetD8", "memsetD16", "memsetD32"},
                                             {"memsetD2D8", "memsetD2D16", "memsetD2D32"}};
   *launch = (strake_launch){.call = {.algorithm = job->rank ? STRAKE_FILL_ROWS : STRAKE_FILL,
@@ -30,9 +30,8 @@ bool strake_plan_fill(const strake_gpu *gpu, const strake_fill_job *job, bool al
   strake_launch_start(gpu, &text, launch);
   const uint64_t use =
       gpu->overrides_fill ? gpu->fill_use : launch->row->settings[STRAKE_GPU_FILL_USE];
-  if (!allows_memset || use != STRAKE_USE_MEMSET || !memset_can_express(gpu, job)) return false;
-  launch->route = memsets[job->rank][job->pattern_size / 2];
-  return true;
+  if (use != STRAKE_USE_MEMSET || !memset_can_express(gpu, job)) return NULL;
+  return memsets[job->rank][job->pattern_size / 2];
 }
 
 static strake_divisor divisor(uint64_t value) {

@@ -5,6 +5,7 @@
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/cuda/nvrtc_table.h"
+#include "backend/jit/user_source.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -83,14 +84,12 @@ static strake_status compile_program(const strake_kernel_key *key, nvrtcProgram 
 
 static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
                              strake_blob *log) {
-  /* The prelude has their contents, so source may include these, and finds them empty. */
-  static const char *const headers[] = {"float.h",  "limits.h", "math.h",   "stdbool.h",
-                                        "stddef.h", "stdint.h", "stdlib.h", "string.h"};
-  const char *contents[STRAKE_COUNT_OF(headers)];
-  for (size_t i = 0; i < STRAKE_COUNT_OF(headers); i++) contents[i] = "";
+  const char *contents[STRAKE_STANDARD_HEADERS];
+  for (size_t i = 0; i < STRAKE_STANDARD_HEADERS; i++) contents[i] = "";
   nvrtcProgram program;
-  STRAKE_TRY(status_of(strake_nvrtc.nvrtcCreateProgram(
-      &program, text.data, "strake_kernel.cu", STRAKE_COUNT_OF(headers), contents, headers)));
+  STRAKE_TRY(status_of(strake_nvrtc.nvrtcCreateProgram(&program, text.data, "strake_kernel.cu",
+                                                       STRAKE_STANDARD_HEADERS, contents,
+                                                       strake_standard_headers)));
   const strake_status status = compile_program(key, program, image, log);
   strake_nvrtc.nvrtcDestroyProgram(&program);
   return status;

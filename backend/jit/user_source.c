@@ -44,17 +44,24 @@ static void write_with_cxx_literals(const char *source, FILE *text) {
   fputs(written, text);
 }
 
+const char *const strake_standard_headers[STRAKE_STANDARD_HEADERS] = {
+    "float.h", "limits.h", "math.h", "stdbool.h", "stddef.h", "stdint.h", "stdlib.h", "string.h"};
+
+static bool names_standard_header(const char *text) {
+  for (size_t i = 0; i < STRAKE_STANDARD_HEADERS; i++) {
+    const size_t length = strlen(strake_standard_headers[i]);
+    if (strncmp(text, strake_standard_headers[i], length) == 0 && text[length] == '>') return true;
+  }
+  return false;
+}
+
 strake_status strake_check_includes(const char *source) {
   static const char *const directives[] = {"include", "include_next", "import", NULL};
-  static const char *const allowed[] = {"float",  "limits", "math",   "stdbool", "stddef",
-                                        "stdint", "stdlib", "string", NULL};
   for (strake_token token = strake_first_token(source); token.length;
        token = strake_next_token(token)) {
     if (!strake_token_is(token, "#")) continue;
     const strake_token directive = strake_next_token(token), open = strake_next_token(directive);
-    const strake_token name = strake_next_token(open);
-    const bool is_standard = strake_token_is(open, "<") && strake_token_is_any(name, allowed) &&
-                             strncmp(name.text + name.length, ".h>", 3) == 0;
+    const bool is_standard = strake_token_is(open, "<") && names_standard_header(open.text + 1);
     if (!strake_token_is_any(directive, directives) || is_standard) continue;
     unsigned line = 1;
     for (const char *at = source; at < token.text; at++) line += *at == '\n';

@@ -10,7 +10,10 @@
 #define STRAKE_SOURCE_FILE "<source>"
 #define STRAKE_PRIVATE_PREFIX "strake_user_"
 
-enum { STRAKE_PARAMETER_TYPE_SIZE = 320 };
+enum { STRAKE_PARAMETER_TYPE_SIZE = 320, STRAKE_STANDARD_HEADERS = 8 };
+
+/* The headers that source may include, since every prelude has their contents. */
+extern const char *const strake_standard_headers[STRAKE_STANDARD_HEADERS];
 
 /* Writes the source with its file-scope names made private. For C++, compound literals become
  * braced constructions. */

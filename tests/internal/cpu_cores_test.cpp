@@ -8,7 +8,7 @@
 #include "support/process.h"
 
 extern "C" {
-#include "backend/cpu/cores.h"
+#include "policy/cores.h"
 }
 
 namespace strake_test {

@@ -49,7 +49,9 @@ class Planner : public strake_policy {
   static strake_status fill(strake_policy *policy, const strake_fill_job *job) {
     auto *self = static_cast<Planner *>(policy);
     strake_fill_plan plan;
-    if (!strake_plan_fill(&self->gpu, job, true, &plan.launch))
+    if (const char *memset_route = strake_plan_fill(&self->gpu, job, &plan.launch))
+      plan.launch.route = memset_route;
+    else
       strake_plan_fill_piece(job, 0, &plan);
     self->launch = plan.launch;
     return STRAKE_OK;

@@ -1,11 +1,11 @@
 #include "tuning/tuner/search.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "policy/arithmetic.h"
+#include "policy/cores.h"
 #include "policy/error.h"
 #include "tuning/tuner/check.h"
 
@@ -46,9 +46,7 @@ static void *compile_candidates(void *context) {
 }
 
 static void compile_in_parallel(field *all) {
-  cpu_set_t allowed;
-  const size_t cores =
-      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+  const size_t cores = strake_cpu_cores();
   pthread_t threads[STRAKE_MAX_CANDIDATES];
   size_t started = 0;
   while (started + 1 < strake_min(cores, all->candidates.count) &&

@@ -1,4 +1,4 @@
-#include "backend/cpu/cores.h"
+#include "policy/cores.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The processor, and how much of it this process may use. */
-#ifndef STRAKE_CPU_CORES_H
-#define STRAKE_CPU_CORES_H
+#ifndef STRAKE_POLICY_CORES_H
+#define STRAKE_POLICY_CORES_H
 
 #include <sched.h>
 #include <stdbool.h>
