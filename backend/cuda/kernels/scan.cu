@@ -1,7 +1,5 @@
 /* Scans the whole input, or each of its long rows, in one launch: one tile to a block. An exclusive
  * scan's total is the prefix of the item past the end, so the tiles then cover that item too. */
-constexpr bool IS_REDUCTION = !STRAKE_HAS_OUT && !STRAKE_HAS_FINISH;
-
 extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(SCAN_PARAMETERS) {
   extern __shared__ __align__(128) char stages[];
   __shared__ TileScan scan;

@@ -2,6 +2,7 @@
 enum { WHOLE, LONG_ROWS, SHORT_ROWS, BY_KEY, BY_OFFSET };
 
 constexpr bool HAS_BREAKS = STRAKE_HAS_USER_OP || FORM == BY_KEY || FORM == BY_OFFSET;
+constexpr bool IS_REDUCTION = !STRAKE_HAS_OUT && !STRAKE_HAS_FINISH;
 using Staged = strake_acc;
 #define LOADED_INPUTS STRAKE_MAP_INPUTS
 

@@ -25,11 +25,15 @@ DEVICE void change_heads(const uint32_t *heads, const WarpStage &stage, const Ch
   __syncwarp();
 }
 
+/* Where a segment that ends at `end` has its total: past the tile if that is in an earlier one. */
+DEVICE unsigned total_place(unsigned end) { return end - !STRAKE_EXCLUSIVE; }
+
 extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(SCAN_PARAMETERS) {
   extern __shared__ __align__(128) char stages[];
   __shared__ TileScan scan;
   __shared__ TileOffsets offsets;
   __shared__ uint32_t tile_heads[WARPS * ITEMS];
+  __shared__ uint32_t warps_with_totals; /* a bit each; set only in a reduction */
   const Views views = {VIEW_ARGUMENTS};
   const unsigned warp = uniform(threadIdx.x / 32);
   uint32_t *const heads = tile_heads + warp * ITEMS;
@@ -44,10 +48,13 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
       mark_keys(marks, shape.n, first, heads);
     } else {
       if (lane_id() < ITEMS) heads[lane_id()] = first == 0 && lane_id() == 0;
+      if (IS_REDUCTION && threadIdx.x == 0) warps_with_totals = 0;
       offsets.find(marks, shape.segments, tile_first, warp);
       __syncthreads();
       offsets.for_each(marks, tile_first, [&](size_t, unsigned place) {
         if (place < TILE_ITEMS) atomicOr(&tile_heads[place / 32], 1u << place % 32);
+        if (IS_REDUCTION && total_place(place) < TILE_ITEMS)
+          atomicOr(&warps_with_totals, 1u << total_place(place) / WARP_ITEMS);
       });
       __syncthreads();
     }
@@ -57,14 +64,15 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
   if constexpr (STRAKE_HAS_INIT)
     change_heads(heads, stage, [&](const strake_acc &item) { return strake_combine(empty, item); });
 
+  const uint32_t wanted = IS_REDUCTION ? warps_with_totals : ~0u;
   /* Item 0 is a head, so scan.start is never used. */
   scan.run({scratch.slots, shape.row_tiles, scratch.epoch}, tile, warp, stage,
-           breaks_of_thread(heads, stage), true);
+           breaks_of_thread(heads, stage), wanted, IS_REDUCTION && !(wanted >> warp & 1));
 
   if constexpr (STRAKE_HAS_TOTAL) {
     __syncthreads();
     offsets.for_each(marks, tile_first, [&](size_t j, unsigned end) {
-      const unsigned at = end - !STRAKE_EXCLUSIVE;
+      const unsigned at = total_place(end);
       const strake_acc *prefixes = (const strake_acc *)(stages + at / WARP_ITEMS * WARP_BYTES);
       if (at < TILE_ITEMS && j > 0 && *mark(marks, j - 1) < tile_first + end)
         totals[j - 1] = strake_to_total(prefixes[at % WARP_ITEMS]);
