@@ -29,10 +29,10 @@ const Path kPaths[] = {
     {"sse2_cached", "isa=sse2,threads=5", kTiny, kCached, kNotPrefetched, kTickets},
     {"avx2_streamed", "isa=avx2,threads=3", kSmall, kStreamed, kPrefetched, kTickets},
     {"avx2_alone", "isa=avx2,threads=1", "tile=32KiB", kCached, kNotPrefetched, kShares},
-    {"avx512_streamed", "isa=avx512,threads=2", kSmall, kStreamed, kNotPrefetched, kShares},
+    {"avx512_streamed", "isa=avx512,threads=4", kSmall, kStreamed, kNotPrefetched, kShares},
     {"avx512_cached", "isa=avx512,threads=4", "thread_bytes=64 tile=128KiB", kCached, kPrefetched,
      kTickets},
-    {"two_shares", "threads=2", kSmall, kStreamed, kNotPrefetched, kShares},
+    {"three_shares", "threads=3", kSmall, kStreamed, kNotPrefetched, kShares},
     {"seventy_threads", "threads=70", kTiny, kCached, kPrefetched, kShares}};
 
 std::string rows_for(const Path &path) {

@@ -35,7 +35,8 @@ strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_cal
       /* An output that is still in the cache afterwards is worth more than what streaming saves. */
       .stream = touched >= percent_of(policy->caches.shared + own_caches, from.stream),
       .prefetch = bytes >= from.prefetch,
-      .in_shares = touched < percent_of(own_caches, from.tickets)};
+      /* Two threads seldom contend for a ticket, and gain more from evening out their speeds. */
+      .in_shares = threads > 2 && touched < percent_of(own_caches, from.tickets)};
 }
 
 bool strake_cpu_is_in_place(const strake_transform_job *job) {

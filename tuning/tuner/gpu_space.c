@@ -102,8 +102,11 @@ static void propose_scan(const strake_row *best, unsigned step, strake_candidate
   } else if (step == 2) {
     STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_LOAD, candidates, STRAKE_LOAD_PLAIN, STRAKE_LOAD_ASYNC,
                    STRAKE_LOAD_BULK);
-    if (best->settings[STRAKE_GPU_SCAN_LOAD] == STRAKE_LOAD_BULK && largest_problem(best) > KIB(16))
-      STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_PREFETCH, candidates, 0, 1, MIB(1), MIB(2), MIB(4),
+    /* Only bulk loads prefetch, and they may win only with it. */
+    strake_row bulk = *best;
+    bulk.settings[STRAKE_GPU_SCAN_LOAD] = STRAKE_LOAD_BULK;
+    if (largest_problem(best) > KIB(16))
+      STRAKE_PROPOSE(&bulk, STRAKE_GPU_SCAN_PREFETCH, candidates, 0, 1, MIB(1), MIB(2), MIB(4),
                      MIB(8));
   } else {
     const uint64_t blocks = best->settings[STRAKE_GPU_SCAN_BLOCKS];
