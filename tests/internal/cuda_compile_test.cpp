@@ -106,7 +106,7 @@ TEST_P(Compiling, AScanWithEveryOption) {
   EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
 }
 
-TEST_P(Compiling, SegmentedScansAndAReduction) {
+TEST_P(Compiling, SegmentedScansAndReductions) {
   strake_scan_args args = planned_scan(STRAKE_F32, 1000000);
   for (const size_t length : {7, 100000}) {
     args.row_length = length;
@@ -126,6 +126,9 @@ TEST_P(Compiling, SegmentedScansAndAReduction) {
   reduction.n = args.n;
   reduction.in[0] = args.in[0];
   reduction.out = args.total;
+  EXPECT_TRUE(compiles(strake_reduce(&planner, &reduction)));
+  reduction.offsets = args.offsets;
+  reduction.segments = args.segments;
   EXPECT_TRUE(compiles(strake_reduce(&planner, &reduction)));
 }
 

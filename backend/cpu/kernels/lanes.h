@@ -13,20 +13,21 @@ enum { STRAKE_PROBE = 1 << 24 };
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wint-conversion"
 /* clang-format off */
-# 18 "backend/cpu/kernels/lanes.h" 3
-static const union {
-  strake_acc item;
-  uint32_t integers[STRAKE_MAX_FIELDS];
-  float floats[STRAKE_MAX_FIELDS];
-  double doubles[STRAKE_MAX_FIELDS];
-} strake_probed = {{STRAKE_PROBE, STRAKE_PROBE, STRAKE_PROBE, STRAKE_PROBE}};
-# 25 "backend/cpu/kernels/lanes.h"
+# 17 "backend/cpu/kernels/lanes.h" 3
+static const strake_acc strake_probed = {STRAKE_PROBE, STRAKE_PROBE, STRAKE_PROBE, STRAKE_PROBE};
+# 19 "backend/cpu/kernels/lanes.h"
 /* clang-format on */
 #pragma GCC diagnostic pop
 
-#define STRAKE_IS_WORD(k) \
-  (strake_probed.integers[k] == STRAKE_PROBE || strake_probed.floats[k] == STRAKE_PROBE)
-#define STRAKE_IS_DOUBLE(k) (strake_probed.doubles[k] == STRAKE_PROBE)
+typedef uint32_t strake_any_word __attribute__((may_alias, aligned(1)));
+typedef float strake_any_float __attribute__((may_alias, aligned(1)));
+typedef double strake_any_double __attribute__((may_alias, aligned(1)));
+
+/* A memcmp here would be folded too late for the loops that depend on it. */
+#define STRAKE_HOLDS(T, k) \
+  ((k + 1) * sizeof(T) <= sizeof(strake_acc) && ((const T *)&strake_probed)[k] == STRAKE_PROBE)
+#define STRAKE_IS_WORD(k) (STRAKE_HOLDS(strake_any_word, k) || STRAKE_HOLDS(strake_any_float, k))
+#define STRAKE_IS_DOUBLE(k) STRAKE_HOLDS(strake_any_double, k)
 #define STRAKE_CONSISTS_OF(IS, size) \
   (sizeof(strake_acc) == (size) * (IS(0) + IS(1) + IS(2) + IS(3)))
 
