@@ -196,6 +196,18 @@ TEST_P(Source, ACompileErrorGivesTheUsersLineAndText) {
   EXPECT_TRUE(computes("int f(int x) { return x + 1; }", {2, 3, 4}));
 }
 
+TEST_P(Source, AnUnclosedBraceGivesTheUsersLastLine) {
+  EXPECT_TRUE(
+      fails(transform_with("int f(int x) {\n  return x + 7;"), STRAKE_ERROR_COMPILE, "line 2"));
+  EXPECT_NE(std::string(strake_last_error()).find("return x + 7;"), std::string::npos);
+}
+
+TEST_P(Source, PackingThatIsLeftOnEndsWithTheSource) {
+  Operator op = affine_u32();
+  op.source += "\n#pragma pack(1)";
+  EXPECT_TRUE(scans(target(), op, kExclusiveWithInitAndTotal, {{63}, {70001}}));
+}
+
 TEST_P(Source, ASyntaxErrorInAScanGivesTheUsersLineAndText) {
   const Buffer out = output(STRAKE_I32, 3);
   strake_scan_args args = scan_args(3, {strake_index()}, out.view());

@@ -87,8 +87,14 @@ void strake_user_source_open(const char *source, bool for_cxx, FILE *text) {
     write_with_cxx_literals(source, text);
   else
     fputs(source, text);
-  /* Unfinished source is reported here, while the compiler still names it. */
-  fputs("\n\nenum { strake_end_of_source };\n", text);
+  /* Unfinished source is reported here, while the compiler still names it. The function is an
+   * error only inside braces. */
+  fputs(
+      "\n\nenum { strake_end_of_source }; static inline __attribute__((__unused__)) void "
+      "strake_unclosed_brace_in_source(void) {}\n",
+      text);
+  /* Kernels share structs with the library, which the source's packing must not reach. */
+  fputs("#pragma pack()\n", text);
 }
 
 void strake_user_source_close(const char *source, FILE *text) {
