@@ -1,5 +1,5 @@
 /* Lays groups of eight accumulators side by side, one group to a lane and one field to a vector. A
- * loop over the lanes then vectorises with no shuffles, whatever the operator.
+ * loop over the lanes then needs no shuffles, so the compiler can vectorise the operator.
  *
  * Clang passes a small struct as a vector, and leaves a loop over those scalar. */
 #define STRAKE_HAS_LANES (STRAKE_HAS_USER_OP && !STRAKE_HAS_HEADS && __GNUC__ >= 12 && !__clang__)
