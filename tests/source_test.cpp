@@ -197,9 +197,9 @@ TEST_P(Source, ACompileErrorGivesTheUsersLineAndText) {
 }
 
 TEST_P(Source, AnUnclosedBraceGivesTheUsersLastLine) {
-  EXPECT_TRUE(
-      fails(transform_with("int f(int x) {\n  return x + 7;"), STRAKE_ERROR_COMPILE, "line 2"));
-  EXPECT_NE(std::string(strake_last_error()).find("return x + 7;"), std::string::npos);
+  const char *source = "int f(int x) {\n  return x + 7;";
+  EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE, "line 2"));
+  EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE, "return x + 7"));
 }
 
 TEST_P(Source, PackingThatIsLeftOnEndsWithTheSource) {
