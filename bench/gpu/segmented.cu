@@ -34,7 +34,7 @@ struct Data {
 };
 
 // CUB scans only by key, so it is given keys ready made.
-Result measure_scan(const Device &device, const Segments &segments, Bounds bounds) {
+Result measure_segmented_scan(const Device &device, const Segments &segments, Bounds bounds) {
   const size_t n = segments.items();
   const Data data(device, segments, bounds, n);
   const SegmentedCall &call = data.call;
@@ -88,7 +88,7 @@ Result measure_reduce(const Device &device, const Segments &segments, Bounds bou
 
 void add_segmented_cells(Suite &suite, const Device &device) {
   for (const SegmentedCase &each : segmented_cases(value_bytes / sizeof(float))) {
-    const auto measure = each.is_scan ? measure_scan : measure_reduce;
+    const auto measure = each.is_scan ? measure_segmented_scan : measure_reduce;
     suite.add(
         each.name + "/" + size_name(value_bytes),
         [=, &device] { return measure(device, each.segments, each.bounds); }, each.set);
