@@ -21,8 +21,9 @@ static const strake_backend strake_cuda_backend = {
 const strake_backend *const strake_builtin_backends[] = {&strake_seq_backend, &strake_cpu_backend,
                                                          &strake_cuda_backend, NULL};
 
-const strake_tunable *const strake_builtin_tunables[] = {&strake_cpu_tunable,
+const strake_tunable *strake_tunable_of(const strake_policy *policy) {
 #if STRAKE_HAVE_CUDA
-                                                         &strake_cuda_tunable,
+  if (policy->backend == strake_cuda_tunable.backend) return &strake_cuda_tunable;
 #endif
-                                                         NULL};
+  return policy->backend == strake_cpu_tunable.backend ? &strake_cpu_tunable : NULL;
+}

@@ -7,7 +7,6 @@
 #include "backend/cpu/loops.h"
 #include "backend/cpu/policy.h"
 #include "backend/cuda/describe.h"
-#include "backend/host/process.h"
 #include "backend/host/toolchain.h"
 #include "backend/jit/disk_cache.h"
 #include "policy/environment.h"
@@ -68,10 +67,8 @@ static void describe_devices(FILE *report) {
 
 static void describe_compilers(FILE *report) {
   fputs("\nCompilers\n", report);
-  const char *chosen = strake_environment("STRAKE_CC");
-  char stamp[STRAKE_STAMP_SIZE], path[PATH_MAX];
-  if (strake_host_toolchain.identify(stamp) == STRAKE_OK &&
-      strake_find_program(chosen ? chosen : "cc", path))
+  char path[PATH_MAX];
+  if (strake_find_compiler(path) == STRAKE_OK)
     strake_report_line(report, "C", "%s", path);
   else
     strake_report_failure(report, "C");
@@ -110,10 +107,9 @@ static void describe_rows(FILE *report, const char *algorithm, const strake_row 
 }
 
 static void describe_tuning(FILE *report, strake_policy *policy, unsigned flags) {
-  const strake_tunable *const *tunable = strake_builtin_tunables;
-  while (*tunable && (*tunable)->backend != policy->backend) tunable++;
+  const strake_tunable *tunable = strake_tunable_of(policy);
   strake_hardware hardware;
-  if (!*tunable || (*tunable)->describe(policy, &hardware) != STRAKE_OK) return;
+  if (!tunable || tunable->describe(policy, &hardware) != STRAKE_OK) return;
   strake_report_line(report, "hardware", "%s", hardware.name);
   fputs("\nTuning rows, in the order they are tried (strake-tune measures new ones)\n", report);
   for (size_t algorithm = 0; algorithm < STRAKE_ALGORITHM_COUNT; algorithm++) {
@@ -150,7 +146,7 @@ strake_status strake_describe(const char *spec, unsigned flags, char **report) {
   *report = NULL;
   if (flags & ~(unsigned)STRAKE_DESCRIBE_ROWS) return STRAKE_INVALID("flags: unknown %#x", flags);
   strake_blob text = {NULL, 0};
-  FILE *stream = open_memstream(&text.data, &text.size);
+  FILE *stream = strake_open_blob(&text);
   if (!stream) return STRAKE_OUT_OF_MEMORY();
   fprintf(stream, "Strake %s\n", strake_version());
   describe_backends(stream);

@@ -56,7 +56,7 @@ static void describe(const strake_kernel_key *key, FILE *description) {
   describe_processor(description);
 }
 
-static strake_status find_compiler(char path[PATH_MAX]) {
+strake_status strake_find_compiler(char path[PATH_MAX]) {
   const char *chosen = strake_environment("STRAKE_CC");
   if (strake_find_program(chosen ? chosen : "cc", path)) return STRAKE_OK;
   return STRAKE_UNAVAILABLE(
@@ -67,7 +67,7 @@ static strake_status find_compiler(char path[PATH_MAX]) {
 
 static strake_status identify(char stamp[STRAKE_STAMP_SIZE]) {
   char path[PATH_MAX];
-  STRAKE_TRY(find_compiler(path));
+  STRAKE_TRY(strake_find_compiler(path));
   strake_stamp_file(path, stamp);
   return STRAKE_OK;
 }
@@ -114,7 +114,7 @@ static strake_status file_failure(const char *action) {
 static strake_status compile_in(const workspace *space, strake_blob text, strake_blob *image,
                                 strake_blob *log) {
   char compiler[PATH_MAX];
-  STRAKE_TRY(find_compiler(compiler));
+  STRAKE_TRY(strake_find_compiler(compiler));
   if (!strake_write_file(space->text, text.data, text.size))
     return file_failure("write a kernel's text");
   const char *const files[] = {space->text, "-o", space->image, "-lm", width_option(), NULL};

@@ -2,9 +2,14 @@
 #ifndef STRAKE_HOST_TOOLCHAIN_H
 #define STRAKE_HOST_TOOLCHAIN_H
 
+#include <limits.h>
+
 #include "backend/jit/jit.h"
 
 /* The kernel that it loads is the address of the object that the text exports as strake_kernel. */
 extern const strake_toolchain strake_host_toolchain;
+
+/* UNAVAILABLE, saying what to install, if there is none. */
+strake_status strake_find_compiler(char path[PATH_MAX]);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "tuning/gpu_settings.h"
 
-bool strake_same_settings(const strake_row *a, const strake_row *b) {
+static bool same_settings(const strake_row *a, const strake_row *b) {
   return memcmp(a->settings, b->settings, sizeof a->settings) == 0;
 }
 
@@ -12,7 +12,7 @@ void strake_propose(const strake_row *row, strake_candidates *candidates) {
   const strake_schema *schema = strake_row_schema(row);
   if (schema->obstacle && schema->obstacle(row)) return;
   for (size_t i = 0; i < candidates->count; i++)
-    if (strake_same_settings(row, &candidates->rows[i])) return;
+    if (same_settings(row, &candidates->rows[i])) return;
   if (candidates->count < STRAKE_MAX_CANDIDATES) candidates->rows[candidates->count++] = *row;
 }
 

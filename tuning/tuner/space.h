@@ -48,8 +48,6 @@ void strake_propose_values(const strake_row *row, size_t setting, const uint64_t
   strake_propose_values(row, setting, (const uint64_t[]){__VA_ARGS__}, \
                         sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), candidates)
 
-bool strake_same_settings(const strake_row *a, const strake_row *b);
-
 /* Whether the challenger's time earns it the holder's place. */
 bool strake_beats(const strake_space *space, const strake_row *challenger,
                   double challenger_seconds, const strake_row *holder, double holder_seconds);

@@ -26,7 +26,7 @@ typedef struct strake_tunable {
   strake_status (*time)(strake_policy *policy, strake_timed_work work, double *seconds);
 } strake_tunable;
 
-/* Ending with NULL. Defined in backend/builtin.c. */
-extern const strake_tunable *const strake_builtin_tunables[];
+/* NULL if the policy's backend has nothing to tune. Defined in backend/builtin.c. */
+const strake_tunable *strake_tunable_of(const strake_policy *policy);
 
 #endif

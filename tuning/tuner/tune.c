@@ -174,9 +174,7 @@ strake_status strake_tune_sized(strake_policy *policy, const strake_tune_args *a
   strake_tune_args given;
   STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
   STRAKE_TRY(check_args(&given));
-  strake_tuner tuner = {.policy = policy};
-  for (const strake_tunable *const *each = strake_builtin_tunables; *each; each++)
-    if ((*each)->backend == policy->backend) tuner.tunable = *each;
+  strake_tuner tuner = {.policy = policy, .tunable = strake_tunable_of(policy)};
   if (!tuner.tunable)
     return STRAKE_UNSUPPORTED("policy: the %s backend has nothing to tune", policy->backend->name);
   STRAKE_TRY(tuner.tunable->describe(policy, &tuner.hardware));
