@@ -8,6 +8,7 @@ cp -r "$checkout/tests/fortran" tests
 FFLAGS="${strict[*]} -O2" quietly cmake -S tests -B tests/build -DCMAKE_PREFIX_PATH="$prefix"
 quietly cmake --build tests/build
 tests/build/module-test
+tests/build/released-test
 
 read -ra options < <(pkg-config --libs strake)
 gfortran "${strict[@]}" -fcheck=all "$(pkg-config --variable=fortran_source strake)" \

@@ -1,0 +1,179 @@
+/* What a backend implements. The library checks and normalises a call's arguments into a job, and
+ * hands the job to a slot of the policy's vtable. A job and all it points to on the host last
+ * only until the slot returns.
+ *
+ * The vtable and the jobs grow only at the end. Work that an older backend would get wrong comes
+ * through a new slot, never through a new field. */
+#ifndef STRAKE_BACKEND_H
+#define STRAKE_BACKEND_H
+
+#include <strake/strake.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Fills runs of `run_bytes` adjacent bytes, each with whole repeats of the pattern. Run
+ * (i[0], ..., i[rank - 1]) starts at first + the sum of i[d] * strides[d]; rank 0 is one run.
+ * Never empty. Runs overlap only where they agree on the bytes. */
+typedef struct strake_fill_job {
+  void *first;         /* the lowest address */
+  size_t span_bytes;   /* from `first` to the end of the last run */
+  const void *pattern; /* on the host, outside the span */
+  size_t pattern_size; /* the value's shortest repeating unit: 1 for a zero double */
+  size_t run_bytes;
+  size_t rank;
+  size_t extents[STRAKE_MAX_RANK]; /* each at least 2 */
+  size_t strides[STRAKE_MAX_RANK]; /* positive, smallest first */
+} strake_fill_job;
+
+/* In the jobs below, views have known types, are aligned, and do not overlap in any way that
+ * matters. A view of adjacent items is always an ARRAY, and has its `stride` set. A VALUE points
+ * to a private, aligned copy. Function names are identifiers. `source` is NULL exactly when the
+ * job has only built-in types and operators. */
+
+/* Never empty. */
+typedef struct strake_transform_job {
+  size_t n;
+  const char *source;
+  const char *fn; /* NULL: one output, converted from in[0] */
+  const char *when;
+  size_t inputs;
+  size_t outputs;
+  strake_view in[STRAKE_MAX_INPUTS];   /* ARRAY, STRIDED, VALUE, INDEX or POINTER */
+  strake_view out[STRAKE_MAX_OUTPUTS]; /* ARRAY or STRIDED */
+} strake_transform_job;
+
+typedef enum strake_operator {
+  STRAKE_OP_USER,
+  STRAKE_OP_ADD,
+  STRAKE_OP_MULTIPLY,
+  STRAKE_OP_MIN,
+  STRAKE_OP_MAX,
+  STRAKE_OP_AND,
+  STRAKE_OP_OR,
+  STRAKE_OP_XOR
+} strake_operator;
+
+/* n is 0 only when there is a total to store; the job is then exclusive. With neither `out` nor
+ * `finish` it is a reduction, and is otherwise inclusive. */
+typedef struct strake_scan_job {
+  size_t n;
+  const char *source;
+  const char *map;
+  const char *user_op; /* set exactly when `op` is STRAKE_OP_USER */
+  const char *finish;
+  size_t inputs;
+  size_t map_inputs; /* the leading inputs that make an item: 1 without `map` */
+  strake_view in[STRAKE_MAX_INPUTS];
+  strake_view out;         /* NONE, ARRAY or STRIDED */
+  strake_view init;        /* NONE, VALUE or ARRAY */
+  strake_view total;       /* NONE, RESULT or ARRAY; may be `init` */
+  strake_type accumulator; /* never F16 or BF16, and built in if `op` is */
+  strake_operator op;
+  bool exclusive;
+} strake_scan_job;
+
+/* Exactly one of row_length, keys and offsets is set. scan.total is NONE, or an ARRAY or STRIDED
+ * view of `segments` items that overlaps nothing. scan.n is 0 only with offsets and a total. */
+typedef struct strake_segmented_job {
+  size_t row_length;   /* at most n */
+  strake_view keys;    /* ARRAY or STRIDED; only its type's size and alignment matter */
+  strake_view offsets; /* ARRAY or STRIDED, of an integer type; its values are unchecked */
+  size_t segments;     /* rows, or segments between offsets: at least 1. 0 with keys */
+  strake_scan_job scan;
+} strake_segmented_job;
+
+/* transform.when is set. transform.n is 0 only when there is a count to store. An output may be an
+ * input with the same address, stride and item size. */
+typedef struct strake_copy_if_job {
+  size_t capacity;   /* at most n */
+  strake_view count; /* NONE, RESULT or ARRAY, of an integer type that holds n */
+  strake_transform_job transform;
+} strake_copy_if_job;
+
+/* Never empty. Each pair of arrays is either the same or apart. */
+typedef struct strake_sort_job {
+  size_t n;
+  strake_type key_type;
+  const void *keys;
+  void *sorted_keys;
+  size_t value_size; /* 0: no values */
+  size_t value_align;
+  const void *values;
+  void *sorted_values;
+  bool descending;
+} strake_sort_job;
+
+/* One comma-separated part of a spec: "cuda:1,word=8" has {"", "1"} and {"word", "8"}. */
+typedef struct strake_option {
+  const char *key;
+  const char *value;
+} strake_option;
+
+/* `size`, `name`, `open` and `close` are required. A call whose slot is NULL, or lies past `size`,
+ * is UNSUPPORTED; without `sync`, the other slots must finish their work before they return. */
+typedef struct strake_backend {
+  size_t size; /* sizeof(strake_backend) as the backend was compiled */
+  const char *name;
+  strake_status (*open)(const strake_option *options, size_t count, strake_policy **policy);
+  void (*close)(strake_policy *policy);
+  strake_status (*on)(const strake_policy *parent, void *stream, strake_policy **policy);
+  strake_status (*sync)(strake_policy *policy);
+  strake_status (*alloc)(strake_policy *policy, size_t bytes, void **memory);
+  strake_status (*free)(strake_policy *policy, void *memory);
+  strake_status (*copy)(strake_policy *policy, void *to, const void *from, size_t bytes);
+  strake_status (*fill)(strake_policy *policy, const strake_fill_job *job);
+  strake_status (*transform)(strake_policy *policy, const strake_transform_job *job);
+  strake_status (*scan)(strake_policy *policy, const strake_scan_job *job);
+  strake_status (*segmented_scan)(strake_policy *policy, const strake_segmented_job *job);
+  strake_status (*copy_if)(strake_policy *policy, const strake_copy_if_job *job);
+  strake_status (*sort)(strake_policy *policy, const strake_sort_job *job);
+  /* A policy whose slots do all that `policy`'s would to get ready, and run and write nothing. */
+  strake_status (*warm_up)(strake_policy *policy, strake_policy **warm_up);
+} strake_backend;
+
+/* A backend's own policy struct has this as its first member. */
+struct strake_policy {
+  const strake_backend *backend;
+};
+
+/* Lets specs name `backend`, which must last as long as the process. */
+STRAKE_API strake_status strake_backend_register(const strake_backend *backend);
+
+/* Sets this thread's strake_last_error(), printf-style, and returns `status`. */
+STRAKE_API strake_status strake_fail(strake_status status, const char *format, ...)
+#if defined(__GNUC__)
+    __attribute__((format(printf, 2, 3)))
+#endif
+    ;
+
+/* A plugin is a shared object that defines strake_plugin_entry. A spec names it by a path with a
+ * slash, or as NAME for libstrake_NAME.so. The version changes only when growing will not do. */
+enum { STRAKE_PLUGIN_VERSION = 1 };
+
+/* The functions of the library that loaded a plugin. Linking to Strake instead would reach a second
+ * copy if the program has the static library. Grows only at the end. */
+typedef struct strake_host {
+  size_t size;
+  strake_status (*fail)(strake_status status, const char *format, ...)
+#if defined(__GNUC__)
+      __attribute__((format(printf, 2, 3)))
+#endif
+      ;
+  size_t (*type_size)(strake_type type);
+  size_t (*type_align)(strake_type type);
+} strake_host;
+
+typedef struct strake_plugin {
+  uint32_t version; /* STRAKE_PLUGIN_VERSION */
+  /* Not called again once it has succeeded. `host` may be kept, and the plugin stays loaded. */
+  strake_status (*load)(const strake_host *host, const strake_backend **backend);
+} strake_plugin;
+
+STRAKE_API extern const strake_plugin strake_plugin_entry;
+
+#ifdef __cplusplus
+}
+#endif
+#endif
