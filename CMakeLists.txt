@@ -43,7 +43,9 @@ target_compile_definitions(strake_private INTERFACE _GNU_SOURCE
 target_compile_options(strake_private INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>)
 
 file(GLOB sources CONFIGURE_DEPENDS algorithms/*.c policy/*.c tuning/*.c tuning/tuner/*.c
-     backend/*.c backend/jit/*.c backend/host/*.c backend/seq/*.c backend/cpu/*.c)
+     backend/*.c backend/jit/*.c backend/host/*.c backend/seq/*.c backend/cpu/*.c
+     backend/cpu/threads/*.c backend/cpu/tiles/*.c backend/cpu/scan/*.c backend/cpu/sort/*.c
+     backend/cpu/vector/*.c)
 add_library(strake_objects OBJECT ${sources})
 target_link_libraries(strake_objects PRIVATE strake_private)
 set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "backend/cpu/loops.h"
 #include "backend/cpu/policy.h"
+#include "backend/cpu/vector/loops.h"
 #include "backend/cuda/describe.h"
 #include "backend/host/toolchain.h"
 #include "backend/jit/disk_cache.h"

@@ -1,7 +1,7 @@
 /* A pass whose totals are counts. A tile lists the items that it keeps, and stores their results
  * once it knows how many were kept before it. */
-#include "backend/cpu/convert.h"
-#include "backend/cpu/tile_pass.h"
+#include "backend/cpu/tiles/schedule.h"
+#include "backend/cpu/vector/convert.h"
 #include "backend/host/scalar.h"
 #include "backend/host/toolchain.h"
 #include "embedded.h"

@@ -1,9 +1,9 @@
 #include <stdalign.h>
 #include <string.h>
 
-#include "backend/cpu/loops.h"
-#include "backend/cpu/parallel_for.h"
 #include "backend/cpu/scratch.h"
+#include "backend/cpu/threads/parallel_for.h"
+#include "backend/cpu/vector/loops.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 

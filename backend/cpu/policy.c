@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cpu/loops.h"
-#include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
+#include "backend/cpu/threads/pool.h"
+#include "backend/cpu/vector/loops.h"
 #include "backend/host/float_mode.h"
 #include "backend/host/memory.h"
 #include "policy/arithmetic.h"

@@ -6,7 +6,7 @@
 
 #include "policy/cores.h"
 #include "tuning/lookup.h"
-#include "tuning/tuner/tunable.h"
+#include "tuning/tunable.h"
 
 typedef struct strake_cpu_policy {
   strake_policy base;

@@ -1,4 +1,4 @@
-#include "backend/cpu/scan_tile.h"
+#include "backend/cpu/scan/tile.h"
 #include "policy/error.h"
 
 typedef struct whole_scan {

@@ -1,7 +1,7 @@
-#include "backend/cpu/offsets.h"
-#include "backend/cpu/parallel_for.h"
-#include "backend/cpu/scan_rows.h"
-#include "backend/cpu/segment_tile.h"
+#include "backend/cpu/scan/offsets.h"
+#include "backend/cpu/scan/rows.h"
+#include "backend/cpu/scan/segment_tile.h"
+#include "backend/cpu/threads/parallel_for.h"
 #include "policy/error.h"
 
 typedef struct segmented_scan {

@@ -2,10 +2,10 @@
  * moves once. */
 #include <string.h>
 
-#include "backend/cpu/by_size.h"
-#include "backend/cpu/parallel_for.h"
-#include "backend/cpu/sort_ranges.h"
-#include "backend/cpu/tile_pass.h"
+#include "backend/cpu/sort/ranges.h"
+#include "backend/cpu/threads/parallel_for.h"
+#include "backend/cpu/tiles/schedule.h"
+#include "backend/cpu/vector/by_size.h"
 #include "policy/error.h"
 
 typedef struct sort_run {

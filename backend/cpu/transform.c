@@ -1,5 +1,5 @@
-#include "backend/cpu/convert.h"
-#include "backend/cpu/parallel_for.h"
+#include "backend/cpu/threads/parallel_for.h"
+#include "backend/cpu/vector/convert.h"
 #include "backend/host/float_mode.h"
 #include "backend/host/toolchain.h"
 #include "embedded.h"

@@ -9,7 +9,7 @@
 #include "backend/cuda/plan.h"
 #include "backend/cuda/results.h"
 #include "backend/cuda/scratch.h"
-#include "tuning/tuner/tunable.h"
+#include "tuning/tunable.h"
 
 typedef struct strake_cuda_policy {
   strake_policy base;

@@ -9,7 +9,7 @@
 #include "cpu_workers.h"
 
 extern "C" {
-#include "backend/cpu/pool.h"
+#include "backend/cpu/threads/pool.h"
 }
 
 namespace strake_test {

@@ -3,8 +3,8 @@
 #define STRAKE_TUNER_SEARCH_H
 
 #include "policy/clock.h"
+#include "tuning/tunable.h"
 #include "tuning/tuner/space.h"
-#include "tuning/tuner/tunable.h"
 #include "tuning/tuner/workload.h"
 
 typedef struct strake_tuner {

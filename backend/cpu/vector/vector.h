@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "backend/cpu/loops.h"
+#include "backend/cpu/vector/loops.h"
 
 #define VECTOR_OF(T) T __attribute__((vector_size(VECTOR_BYTES)))
 typedef VECTOR_OF(int8_t) vector_i8;

@@ -1,0 +1,20 @@
+/* The pass of a scan by keys or offsets: the fixed order over the whole array, on accumulators that
+ * each have a head, which says whether a segment starts among their items. */
+#ifndef STRAKE_CPU_SEGMENT_TILE_H
+#define STRAKE_CPU_SEGMENT_TILE_H
+
+#include <stdatomic.h>
+
+#include "backend/cpu/scan/setup.h"
+#include "backend/cpu/tiles/schedule.h"
+
+typedef struct strake_segment_setup {
+  const strake_segmented_job *job;
+  const strake_scan_setup *scan;
+  atomic_bool *has_empty_runs; /* set if the pass leaves totals to strake_store_empty_totals */
+} strake_segment_setup;
+
+/* The plan is changed to what the pass can do. Its stack has heads, and no initial value. */
+strake_tile_pass strake_segment_pass(const strake_segment_setup *setup, strake_cpu_plan *plan);
+
+#endif

@@ -1,0 +1,130 @@
+#include "backend/cpu/threads/pool.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "backend/cpu/threads/board.h"
+#include "backend/cpu/threads/waiting.h"
+#include "backend/host/float_mode.h"
+#include "policy/arithmetic.h"
+#include "policy/cores.h"
+
+static strake_cpu_board board;
+
+static struct {
+  alignas(
+      STRAKE_CPU_APART) _Atomic uint32_t bell; /* changes when the board has news for a sleeper */
+  alignas(STRAKE_CPU_APART) atomic_size_t workers;
+  atomic_bool is_resizing;
+  atomic_bool is_stopped;
+  _Atomic uint32_t bits_to_wake;
+  atomic_bool is_asleep[STRAKE_CPU_MAX_THREADS];
+  pthread_t threads[STRAKE_CPU_MAX_THREADS];
+} pool;
+
+/* A futex can wake just those sleepers whose bit is in a mask. */
+static uint32_t bit_of(size_t worker) { return (uint32_t)1 << worker % 32; }
+
+static void wake(uint32_t bits, int most) {
+  if (bits) syscall(SYS_futex, &pool.bell, FUTEX_WAKE_BITSET_PRIVATE, most, NULL, NULL, bits);
+}
+
+/* Each wake costs microseconds, so the caller wakes one worker and that one wakes the rest. */
+static void ring_for(const strake_cpu_posting *posting) {
+  uint32_t bits = 0;
+  for (size_t worker = posting->first; worker < posting->first + posting->helpers; worker++)
+    if (atomic_load(&pool.is_asleep[worker])) bits |= bit_of(worker);
+  if (!bits) return;
+  atomic_fetch_add(&pool.bell, 1);
+  atomic_fetch_or(&pool.bits_to_wake, bits);
+  wake(bits, 1);
+}
+
+/* A caller posts and then looks for sleepers, and this does the reverse, so one sees the other. */
+static void sleep_until_rung(const strake_cpu_worker *worker) {
+  const uint32_t bell = atomic_load(&pool.bell), bit = bit_of(worker->number);
+  atomic_store(&pool.is_asleep[worker->number], true);
+  if (!strake_cpu_is_invited(&board, worker) && !atomic_load(&pool.is_stopped))
+    syscall(SYS_futex, &pool.bell, FUTEX_WAIT_BITSET_PRIVATE, bell, NULL, NULL, bit);
+  atomic_store(&pool.is_asleep[worker->number], false);
+  wake(atomic_exchange(&pool.bits_to_wake, 0), INT_MAX);
+}
+
+static void *work(void *own_flag) {
+  strake_cpu_worker worker = {.number = (size_t)((atomic_bool *)own_flag - pool.is_asleep)};
+  strake_cpu_mask mask;
+  if (strake_cpu_affinity(&mask)) sched_setaffinity(0, sizeof mask.sets, mask.sets);
+  strake_enter_default_float_mode();
+  for (strake_cpu_wait idle = {0}; !atomic_load(&pool.is_stopped);) {
+    if (!strake_cpu_serve(&board, &worker)) {
+      if (strake_cpu_spin(&idle)) continue;
+      sleep_until_rung(&worker);
+    }
+    idle = (strake_cpu_wait){0};
+  }
+  return NULL;
+}
+
+/* The application's signals go to its own threads. A fault that was blocked would bypass its
+ * handler and kill the process. */
+static bool start_worker(size_t worker) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+  sigset_t blocked, callers;
+  sigfillset(&blocked);
+  for (size_t i = 0; i < STRAKE_COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_SETMASK, &blocked, &callers);
+  const bool started =
+      pthread_create(&pool.threads[worker], NULL, work, (void *)&pool.is_asleep[worker]) == 0;
+  pthread_sigmask(SIG_SETMASK, &callers, NULL);
+  if (started) pthread_setname_np(pool.threads[worker], "strake");
+  return started;
+}
+
+static bool survives_fork;
+static void forget_workers(void) {
+  strake_cpu_clear_board(&board, atomic_load(&pool.workers));
+  memset(&pool, 0, sizeof pool);
+}
+
+static void prepare_for_fork(void) {
+  survives_fork = pthread_atfork(NULL, NULL, forget_workers) == 0;
+}
+
+/* Returns how many there are, which is fewer than `wanted` if the system refuses a thread. */
+static size_t provide_workers(size_t wanted) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  size_t workers = atomic_load(&pool.workers);
+  if (workers >= wanted) return workers;
+  pthread_once(&once, prepare_for_fork);
+  if (!survives_fork || atomic_exchange(&pool.is_resizing, true)) return workers;
+  workers = atomic_load(&pool.workers);
+  while (workers < wanted && start_worker(workers)) workers++;
+  atomic_store(&pool.workers, workers);
+  atomic_store(&pool.is_resizing, false);
+  return workers;
+}
+
+void strake_cpu_pool_run(size_t threads, strake_cpu_task *task, void *context) {
+  const size_t workers = provide_workers(threads - 1), helpers = strake_min(threads - 1, workers);
+  strake_cpu_posting *posting =
+      helpers ? strake_cpu_post(&board, task, context, helpers, workers) : NULL;
+  if (posting) ring_for(posting);
+  task(context, 0);
+  if (posting) strake_cpu_withdraw(&board, posting);
+}
+
+/* No worker may outlive a dlclose. A call in progress means that the process is exiting instead,
+ * and exit must not wait for it. Later calls run on their own threads. */
+__attribute__((destructor)) static void stop_workers(void) {
+  if (!strake_cpu_board_is_empty(&board) || atomic_exchange(&pool.is_resizing, true)) return;
+  const size_t workers = atomic_exchange(&pool.workers, 0);
+  atomic_store(&pool.is_stopped, true);
+  atomic_fetch_add(&pool.bell, 1);
+  if (workers) wake(UINT32_MAX, INT_MAX);
+  for (size_t worker = 0; worker < workers; worker++) pthread_join(pool.threads[worker], NULL);
+}
