@@ -7,22 +7,12 @@
 #include "policy/error.h"
 #include "policy/tokens.h"
 #include "policy/types.h"
+#include "policy/vtable.h"
 
 const char *const strake_input_names[STRAKE_MAX_INPUTS] = {"in[0]", "in[1]", "in[2]", "in[3]",
                                                            "in[4]", "in[5]", "in[6]", "in[7]"};
 const char *const strake_output_names[STRAKE_MAX_OUTPUTS] = {"out[0]", "out[1]", "out[2]",
                                                              "out[3]"};
-
-strake_status strake_read_args(const void *args, size_t size, void *known, size_t known_size) {
-  if (!args) return STRAKE_INVALID("args is NULL");
-  if (size < known_size)
-    return STRAKE_INVALID("size: %zu is less than the %zu bytes of args", size, known_size);
-  for (size_t at = known_size; at < size; at++)
-    if (((const char *)args)[at] != 0)
-      return STRAKE_UNSUPPORTED("args: the field at byte %zu needs a newer Strake", at);
-  memcpy(known, args, known_size);
-  return STRAKE_OK;
-}
 
 static bool span_overflows(strake_view view, size_t n) {
   const uintptr_t address = (uintptr_t)view.data;
@@ -87,13 +77,20 @@ strake_status strake_check_views(const char *const *names, unsigned kinds, size_
   return STRAKE_OK;
 }
 
-void strake_keep_value(strake_view *view, strake_value_store *store) {
-  if (view->kind != STRAKE_VIEW_VALUE) return;
+strake_status strake_check_host(strake_policy *policy, const char *name, strake_view view) {
+  if (!view.data || !STRAKE_HAS_SLOT(policy->backend, check_host)) return STRAKE_OK;
+  return policy->backend->check_host(policy, name, view);
+}
+
+strake_status strake_keep_value(const char *name, strake_view *view, strake_value_store *store) {
+  if (view->kind != STRAKE_VIEW_VALUE) return STRAKE_OK;
+  STRAKE_TRY(strake_check_host(store->policy, name, *view));
   const size_t size = strake_type_size(view->type);
   char *copy = store->bytes + store->used;
   /* With n = 0 an input may be NULL. */
   view->data = view->data ? memcpy(copy, view->data, size) : memset(copy, 0, size);
   store->used += strake_round_up(size, STRAKE_MAX_TYPE_ALIGN);
+  return STRAKE_OK;
 }
 
 strake_status strake_check_inputs(size_t n, strake_view *in, size_t *count,
@@ -108,7 +105,7 @@ strake_status strake_check_inputs(size_t n, strake_view *in, size_t *count,
     if (value_bytes > STRAKE_MAX_VALUE_BYTES)
       return STRAKE_UNSUPPORTED("%s: the values of a call are past the limit of %d bytes",
                                 strake_input_names[i], STRAKE_MAX_VALUE_BYTES);
-    strake_keep_value(&in[i], store);
+    STRAKE_TRY(strake_keep_value(strake_input_names[i], &in[i], store));
   }
   return STRAKE_OK;
 }

@@ -11,16 +11,14 @@
 extern const char *const strake_input_names[STRAKE_MAX_INPUTS];
 extern const char *const strake_output_names[STRAKE_MAX_OUTPUTS];
 
-/* Private copies of a call's VALUE views, since an output may cover the caller's. Only `used`
- * needs initialising. */
+/* Private copies of a call's VALUE views, since an output may cover the caller's. Only `policy`
+ * and `used` need initialising. */
 typedef struct strake_value_store {
+  strake_policy *policy;
   size_t used;
   alignas(STRAKE_MAX_TYPE_ALIGN) char bytes[STRAKE_MAX_VALUE_BYTES + STRAKE_MAX_ACCUMULATOR_SIZE +
                                             (STRAKE_MAX_INPUTS + 1) * STRAKE_MAX_TYPE_ALIGN];
 } strake_value_store;
-
-/* Copies a caller's argument struct, which may be from a newer header, into the library's own. */
-strake_status strake_read_args(const void *args, size_t size, void *known, size_t known_size);
 
 /* Checks a view of n items whose kind must be in the mask `kinds`, and normalises it. */
 strake_status strake_check_view(const char *name, unsigned kinds, size_t n, strake_view *view);
@@ -33,7 +31,10 @@ strake_status strake_check_views(const char *const *names, unsigned kinds, size_
 strake_status strake_check_inputs(size_t n, strake_view *in, size_t *count,
                                   strake_value_store *store);
 
-void strake_keep_value(strake_view *view, strake_value_store *store);
+strake_status strake_keep_value(const char *name, strake_view *view, strake_value_store *store);
+
+/* Refuses a VALUE or RESULT that the backend knows the host could not use. */
+strake_status strake_check_host(strake_policy *policy, const char *name, strake_view view);
 
 /* Refuses an output that overlaps itself, or an input of n items other than in place. */
 strake_status strake_check_output_overlap(const char *name, strake_view out, size_t out_count,

@@ -1,10 +1,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "algorithms/arguments.h"
 #include "algorithms/overlap.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
-#include "policy/registry.h"
+#include "policy/vtable.h"
 #include "policy/trace.h"
 
 static size_t shortest_period(const unsigned char *value, size_t size) {
@@ -105,6 +106,7 @@ static strake_status fill_array(strake_policy *policy, void *first, size_t rank,
   for (size_t d = 0; d < rank; d++)
     if (extents[d] == 0) return STRAKE_OK;
   if (!first) return STRAKE_INVALID("first is NULL");
+  STRAKE_TRY(strake_check_host(policy, "value", strake_value(STRAKE_U8, value)));
 
   strake_fill_job job = {.first = first,
                          .span_bytes = size,

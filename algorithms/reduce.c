@@ -3,6 +3,7 @@
 #include "algorithms/arguments.h"
 #include "algorithms/scan.h"
 #include "policy/error.h"
+#include "policy/struct_size.h"
 #include "policy/trace.h"
 
 strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_args *args,
@@ -10,7 +11,7 @@ strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_arg
   STRAKE_TRACE("strake_reduce");
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_reduce_args given;
-  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
+  STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_reduce_args, limit)));
   if (!given.out.kind) return STRAKE_INVALID("out is not set");
   if (!given.map && given.in[1].kind) return STRAKE_INVALID("in[1] is set, but map is NULL");
   strake_scan_args scan = {.n = given.n,
@@ -22,7 +23,9 @@ strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_arg
                            .accumulator = given.accumulator ? given.accumulator : given.out.type,
                            .row_length = given.row_length,
                            .offsets = given.offsets,
-                           .segments = given.segments};
+                           .segments = given.segments,
+.limit = given.limit,
+.offset_base = given.offset_base};
   memcpy(scan.in, given.in, sizeof scan.in);
-  return strake_run_scan(policy, &scan, "out");
+  return strake_run_scan(policy, &scan, size < sizeof given, "out");
 }

@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "algorithms/arguments.h"
+#include "algorithms/limit.h"
 #include "algorithms/segments.h"
 #include "policy/arithmetic.h"
 #include "policy/definitions.h"
 #include "policy/error.h"
 #include "policy/operators.h"
-#include "policy/registry.h"
+#include "policy/vtable.h"
+#include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
 
@@ -27,6 +29,7 @@ static strake_status check_views(strake_segmented_job *segmented, const char *to
                                  strake_value_store *values) {
   strake_scan_job *job = &segmented->scan;
   STRAKE_TRY(strake_check_inputs(job->n, job->in, &job->inputs, values));
+  STRAKE_TRY(strake_check_limit(values->policy, &job->limit));
   STRAKE_TRY(strake_check_segments(segmented));
   STRAKE_TRY(strake_check_view("out", STRAKE_IN_MEMORY, job->n, &job->out));
   STRAKE_TRY(strake_check_view("init", STRAKE_IN_MEMORY | STRAKE_KIND(VALUE), 1, &job->init));
@@ -34,7 +37,7 @@ static strake_status check_views(strake_segmented_job *segmented, const char *to
                                total_count(segmented), &job->total));
   STRAKE_TRY(check_size("init", job->init.type));
   STRAKE_TRY(check_size(total_name, job->total.type));
-  strake_keep_value(&job->init, values);
+  STRAKE_TRY(strake_keep_value("init", &job->init, values));
   if (!job->out.kind && !job->total.kind && !job->finish)
     return STRAKE_INVALID("out is not set, nor total or finish, so the scan has no result");
   return STRAKE_OK;
@@ -94,12 +97,12 @@ static strake_status check_map(strake_scan_job *job) {
   return STRAKE_OK;
 }
 
-/* Any segment between offsets may be empty. */
+/* Any segment between offsets may be empty, and any limit may be 0. */
 static bool stores_empty_prefix(const strake_segmented_job *segmented) {
   const strake_scan_job *job = &segmented->scan;
-  if (job->init.kind) return false;
+  if (job->init.kind || (segmented->offsets.kind && !segmented->segments)) return false;
   if (job->n && job->exclusive) return true;
-  return job->total.kind && total_count(segmented) && (!job->n || segmented->offsets.kind);
+  return job->total.kind && total_count(segmented) && (!job->n || segmented->offsets.kind || job->limit.kind);
 }
 
 static strake_status check_functions(strake_segmented_job *segmented, const char *op) {
@@ -122,6 +125,8 @@ static strake_status check_overlap(const strake_segmented_job *segmented, const 
   const size_t totals = total_count(segmented);
   STRAKE_TRY(strake_check_output_overlap("out", job->out, job->n, job->in, job->inputs, job->n));
   STRAKE_TRY(strake_check_apart("out", job->out, job->n, "init", job->init, 1));
+  STRAKE_TRY(strake_check_apart("out", job->out, job->n, "limit", job->limit, 1));
+  STRAKE_TRY(strake_check_apart(total_name, job->total, totals, "limit", job->limit, 1));
   STRAKE_TRY(strake_check_output_overlap(total_name, job->total, totals, NULL, 0, 0));
   STRAKE_TRY(strake_check_apart(total_name, job->total, totals, "out", job->out, job->n));
   for (size_t i = 0; i < job->inputs; i++)
@@ -135,7 +140,7 @@ static strake_status check_overlap(const strake_segmented_job *segmented, const 
 }
 
 strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *args,
-                              const char *total_name) {
+                              bool spans_all, const char *total_name) {
   const bool has_prefixes = args->out.kind || args->finish;
   strake_segmented_job job = {
       .row_length = args->row_length,
@@ -151,16 +156,19 @@ strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *arg
                .init = args->init,
                .total = args->total,
                .accumulator = args->accumulator,
-               .exclusive = (args->exclusive && has_prefixes) || args->n == 0}};
+               .exclusive = (args->exclusive && has_prefixes) || args->n == 0,
+.limit = args->limit,
+.offset_base = args->offset_base}};
   memcpy(job.scan.in, args->in, sizeof args->in);
 
   strake_value_store values;
+  values.policy = policy;
   values.used = 0;
   STRAKE_TRY(check_views(&job, total_name, &values));
   STRAKE_TRY(choose_accumulator(&job.scan));
   STRAKE_TRY(check_functions(&job, args->op));
   STRAKE_TRY(check_overlap(&job, total_name));
-  if (strake_is_segmented(&job)) return strake_run_segmented(policy, &job);
+  if (strake_is_segmented(&job)) return strake_run_segmented(policy, &job, spans_all, total_name);
   STRAKE_REQUIRE_SLOT(policy, scan);
   return job.scan.n || job.scan.total.kind ? policy->backend->scan(policy, &job.scan) : STRAKE_OK;
 }
@@ -169,6 +177,6 @@ strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *a
   STRAKE_TRACE("strake_scan");
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_scan_args given;
-  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
-  return strake_run_scan(policy, &given, "total");
+  STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_scan_args, limit)));
+  return strake_run_scan(policy, &given, size < sizeof given, "total");
 }

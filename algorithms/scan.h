@@ -4,8 +4,9 @@
 
 #include <strake/backend.h>
 
-/* `total_name` is the caller's name for args->total, for messages. */
+/* `spans_all` is for callers built when offsets had to run from 0 to n. `total_name` is the caller's
+ * name for args->total, for messages. */
 strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *args,
-                              const char *total_name);
+                              bool spans_all, const char *total_name);
 
 #endif

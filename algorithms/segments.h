@@ -14,7 +14,8 @@ strake_status strake_check_segments(strake_segmented_job *job);
 /* Refuses outputs that cover the keys or offsets. */
 strake_status strake_check_segment_overlap(const strake_segmented_job *job, const char *total_name);
 
-/* Runs a checked job, whose totals may be for the host. */
-strake_status strake_run_segmented(strake_policy *policy, const strake_segmented_job *job);
+/* Runs a checked job, whose totals may be for the host. The last two are as in strake_run_scan. */
+strake_status strake_run_segmented(strake_policy *policy, const strake_segmented_job *job,
+                                   bool spans_all, const char *total_name);
 
 #endif

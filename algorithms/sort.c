@@ -1,6 +1,7 @@
 #include "algorithms/arguments.h"
 #include "policy/error.h"
-#include "policy/registry.h"
+#include "policy/vtable.h"
+#include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
 
@@ -44,7 +45,7 @@ strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *a
   STRAKE_TRACE("strake_sort");
   STRAKE_REQUIRE_SLOT(policy, sort);
   strake_sort_args given;
-  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
+  STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));
   if (!given.keys.kind) return STRAKE_INVALID("keys is not set");
   column keys = {"keys", "sorted_keys", given.keys, given.sorted_keys};
   column values = {"values", "sorted_values", given.values, given.sorted_values};

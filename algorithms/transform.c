@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "algorithms/limit.h"
 #include "policy/error.h"
-#include "policy/registry.h"
+#include "policy/vtable.h"
+#include "policy/struct_size.h"
 #include "policy/trace.h"
 
 static strake_status check_plain_conversion(const strake_transform_job *job) {
@@ -29,6 +31,7 @@ static strake_status check_overlap(const strake_transform_job *job, size_t outpu
   for (size_t i = 0; i < job->outputs; i++) {
     STRAKE_TRY(strake_check_output_overlap(names[i], job->out[i], output_items, job->in,
                                            job->inputs, job->n));
+    STRAKE_TRY(strake_check_apart(names[i], job->out[i], output_items, "limit", job->limit, 1));
     for (size_t earlier = 0; earlier < i; earlier++)
       STRAKE_TRY(strake_check_apart(names[i], job->out[i], output_items, names[earlier],
                                     job->out[earlier], output_items));
@@ -41,6 +44,7 @@ strake_status strake_check_transform(strake_transform_job *job, size_t output_it
   STRAKE_TRY(strake_check_inputs(job->n, job->in, &job->inputs, values));
   STRAKE_TRY(strake_check_views(strake_output_names, STRAKE_IN_MEMORY, output_items, job->out,
                                 STRAKE_MAX_OUTPUTS, &job->outputs));
+  STRAKE_TRY(strake_check_limit(values->policy, &job->limit));
   STRAKE_TRY(check_functions(job, only_tests));
   return check_overlap(job, output_items);
 }
@@ -57,13 +61,14 @@ strake_status strake_transform_sized(strake_policy *policy, const strake_transfo
   STRAKE_TRACE("strake_transform");
   STRAKE_REQUIRE_SLOT(policy, transform);
   strake_transform_args given;
-  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
+  STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_transform_args, limit)));
   strake_transform_job job = {
-      .n = given.n, .source = given.source, .fn = given.fn, .when = given.when};
+      .n = given.n, .source = given.source, .fn = given.fn, .when = given.when, .limit = given.limit};
   memcpy(job.in, given.in, sizeof job.in);
   memcpy(job.out, given.out, sizeof job.out);
 
   strake_value_store values;
+  values.policy = policy;
   values.used = 0;
   STRAKE_TRY(strake_check_transform(&job, job.n, false, &values));
   copy_storage_types_as_bits(&job);

@@ -13,13 +13,15 @@
 
 #include "policy/environment.h"
 #include "policy/error.h"
+#include "policy/vtable.h"
 
 enum { MAX_PLUGINS = 64 };
 
 const strake_host strake_plugin_host = {.size = sizeof(strake_host),
                                         .fail = strake_fail,
                                         .type_size = strake_type_size,
-                                        .type_align = strake_type_align};
+                                        .type_align = strake_type_align,
+                                        .features = STRAKE_ALL_FEATURES};
 
 /* Recursive, since a plugin may open another while it loads. */
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;

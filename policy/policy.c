@@ -4,6 +4,8 @@
 #include "policy/error.h"
 #include "policy/registry.h"
 #include "policy/spec.h"
+#include "policy/struct_size.h"
+#include "policy/vtable.h"
 
 static strake_status open_named(const char *name, const strake_spec *spec, strake_policy **policy) {
   const strake_backend *backend;
@@ -41,6 +43,22 @@ strake_status strake_policy_on(const strake_policy *parent, void *stream, strake
   return parent->backend->on(parent, stream, policy);
 }
 
+strake_status strake_policy_with_allocator(const strake_policy *parent,
+                                           const strake_allocator *allocator,
+                                           strake_policy **policy) {
+  if (!policy) return STRAKE_INVALID("policy is NULL");
+  *policy = NULL;
+  if (!parent) return STRAKE_INVALID("parent is NULL");
+  strake_allocator given;
+  STRAKE_TRY(strake_read_struct("allocator", allocator, allocator ? allocator->size : 0, &given,
+                                sizeof given, sizeof given));
+  given.size = sizeof given;
+  if (!given.allocate || !given.release)
+    return STRAKE_INVALID("allocator: %s is NULL", given.allocate ? "release" : "allocate");
+  STRAKE_REQUIRE_SLOT(parent, with_allocator);
+  return parent->backend->with_allocator(parent, &given, policy);
+}
+
 strake_status strake_policy_warm_up(strake_policy *policy, strake_policy **warm_up) {
   if (!warm_up) return STRAKE_INVALID("warm_up is NULL");
   *warm_up = NULL;
@@ -59,30 +77,4 @@ const char *strake_policy_backend(const strake_policy *policy) {
 strake_status strake_sync(strake_policy *policy) {
   if (!policy) return STRAKE_INVALID("policy is NULL");
   return STRAKE_HAS_SLOT(policy->backend, sync) ? policy->backend->sync(policy) : STRAKE_OK;
-}
-
-strake_status strake_alloc(strake_policy *policy, size_t bytes, void **memory) {
-  if (!memory) return STRAKE_INVALID("memory is NULL");
-  *memory = NULL;
-  STRAKE_REQUIRE_SLOT(policy, alloc);
-  if (bytes > PTRDIFF_MAX)
-    return STRAKE_FAIL(STRAKE_ERROR_MEMORY, "bytes: cannot allocate %zu bytes", bytes);
-  return bytes ? policy->backend->alloc(policy, bytes, memory) : STRAKE_OK;
-}
-
-strake_status strake_free(strake_policy *policy, void *memory) {
-  STRAKE_REQUIRE_SLOT(policy, free);
-  return memory ? policy->backend->free(policy, memory) : STRAKE_OK;
-}
-
-strake_status strake_copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
-  STRAKE_REQUIRE_SLOT(policy, copy);
-  if (bytes == 0) return STRAKE_OK;
-  if (!to || !from) return STRAKE_INVALID("%s is NULL", to ? "from" : "to");
-  const uintptr_t low = (uintptr_t)to < (uintptr_t)from ? (uintptr_t)to : (uintptr_t)from;
-  const uintptr_t high = (uintptr_t)to < (uintptr_t)from ? (uintptr_t)from : (uintptr_t)to;
-  if (bytes > PTRDIFF_MAX || bytes > UINTPTR_MAX - high)
-    return STRAKE_INVALID("bytes: %zu overflows the address space", bytes);
-  if (high - low < bytes) return STRAKE_INVALID("to and from overlap");
-  return policy->backend->copy(policy, to, from, bytes);
 }

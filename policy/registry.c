@@ -7,6 +7,7 @@
 #include "policy/error.h"
 #include "policy/plugin.h"
 #include "policy/tokens.h"
+#include "policy/vtable.h"
 
 enum { MAX_REGISTERED = 64 };
 

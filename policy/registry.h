@@ -14,16 +14,4 @@ strake_status strake_backend_find(const char *name, const strake_backend **backe
 /* The built-in backends, then the registered ones, then NULL. */
 const strake_backend *strake_backend_at(size_t index);
 
-/* Whether the backend's vtable is long enough for `slot`, and fills it. */
-#define STRAKE_HAS_SLOT(backend, slot) \
-  ((backend)->size >= offsetof(strake_backend, slot) + sizeof((backend)->slot) && (backend)->slot)
-
-/* Returns from the calling function unless `policy` is one whose backend fills `slot`. */
-#define STRAKE_REQUIRE_SLOT(policy, slot)                                                         \
-  do {                                                                                            \
-    if (!(policy)) return STRAKE_INVALID("policy is NULL");                                       \
-    if (!STRAKE_HAS_SLOT((policy)->backend, slot))                                                \
-      return STRAKE_UNSUPPORTED("policy: the %s backend has no " #slot, (policy)->backend->name); \
-  } while (0)
-
 #endif

@@ -13,6 +13,10 @@ static inline bool strake_type_is_integer(strake_type type) {
   return type >= STRAKE_I8 && type <= STRAKE_U64;
 }
 
+static inline bool strake_type_is_signed(strake_type type) {
+  return type >= STRAKE_I8 && type <= STRAKE_I64;
+}
+
 /* The type that functions and accumulators see. */
 static inline strake_type strake_type_widened(strake_type type) {
   return type == STRAKE_F16 || type == STRAKE_BF16 ? (strake_type)STRAKE_F32 : type;

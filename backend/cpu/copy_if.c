@@ -98,15 +98,15 @@ static void copy_kept(void *context, char *memory) {
     strake_scalar_convert(count.type, count.data, STRAKE_U64, strake_prefix_stack_top(&stack));
 }
 
-/* A call goes by its outputs together, or by an entry of the list if it has none. */
-static strake_cpu_plan plan_copy_if(const strake_cpu_policy *cpu, const strake_transform_job *job) {
+/* The tuning key is the outputs' total item size, or a list entry's if there are none. */
+static strake_cpu_plan plan_copy_if(const strake_cpu_policy *cpu, const strake_transform_job *job, size_t n) {
   const size_t kept_bytes = strake_cpu_footprint(job->out, job->outputs);
   const strake_call call = {
       .algorithm = STRAKE_COPY_IF,
       .item = kept_bytes ? kept_bytes : sizeof(uint32_t),
       .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),
       .op = job->when};
-  return strake_cpu_plan_call(cpu, call, job->n,
+  return strake_cpu_plan_call(cpu, call, n,
                               strake_cpu_footprint(job->in, job->inputs) + kept_bytes);
 }
 
@@ -124,10 +124,10 @@ strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job
                      .sum = cpu->loops->operators[STRAKE_U64][STRAKE_OP_ADD],
                      .pass = {.steps = &steps,
                               .setup = &run,
-                              .end = items->n,
+                              .end = strake_host_limited(policy, items->n, items->limit),
                               .total_size = sizeof(uint64_t),
                               .only_total = !items->outputs && !items->fn}};
-  strake_cpu_plan plan = plan_copy_if(cpu, items);
+  strake_cpu_plan plan = plan_copy_if(cpu, items, run.pass.end);
   strake_tile_pass_fit(&run.pass, &plan, strake_max(plan.call.item, sizeof(uint32_t)));
   run.stages = plan.threads > 1 && strake_cpu_is_in_place(items);
   run.pass.tile_bytes = tile_bytes(&run);

@@ -1,7 +1,6 @@
 #include <stdalign.h>
 #include <string.h>
 
-#include "backend/cpu/scratch.h"
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/vector/loops.h"
 #include "policy/arithmetic.h"
@@ -110,9 +109,9 @@ strake_status strake_cpu_fill(strake_policy *policy, const strake_fill_job *job)
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
   const size_t period = strake_round_up(STRAKE_LINE, job->pattern_size);
   alignas(STRAKE_LINE) char on_stack[PATTERN_ON_STACK + STRAKE_LINE];
-  char *pattern =
-      period <= PATTERN_ON_STACK ? on_stack : strake_cpu_borrow(cpu->scratch, period + STRAKE_LINE);
-  if (!pattern) return STRAKE_OUT_OF_MEMORY();
+  void *pattern = on_stack;
+  if (period > PATTERN_ON_STACK)
+    STRAKE_TRY(strake_host_borrow(policy, period + STRAKE_LINE, &pattern));
   repeat_value(job, pattern, period + STRAKE_LINE);
 
   const strake_cpu_plan plan = plan_fill(cpu, job);
@@ -120,6 +119,6 @@ strake_status strake_cpu_fill(strake_policy *policy, const strake_fill_job *job)
   strake_cpu_log_plan(&plan, cpu->loops->name);
   if (!strake_cpu_only_warms_up(cpu, plan.threads))
     strake_cpu_parallel_for(&plan, plan.bytes, 1, fill_range, &run);
-  if (pattern != on_stack) strake_cpu_give_back(cpu->scratch, pattern);
+  if (pattern != on_stack) strake_host_give_back(policy, pattern, period + STRAKE_LINE);
   return STRAKE_OK;
 }

@@ -3,28 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cpu/scratch.h"
 #include "backend/cpu/threads/pool.h"
 #include "backend/cpu/vector/loops.h"
 #include "backend/host/float_mode.h"
-#include "backend/host/memory.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/spec.h"
+#include "policy/vtable.h"
 
 static strake_status create(const strake_cpu_policy *like, strake_policy **policy) {
   strake_cpu_policy *created = malloc(sizeof *created);
-  strake_cpu_scratch *scratch = strake_cpu_scratch_create();
+  strake_host_scratch *scratch = strake_host_scratch_create();
   if (!created || !scratch) {
     free(created);
-    strake_cpu_scratch_destroy(scratch);
+    strake_host_scratch_destroy(scratch);
     return STRAKE_OUT_OF_MEMORY();
   }
   *created = *like;
-  created->scratch = scratch;
-  created->is_warm_up = false;
+  created->host.scratch = scratch;
+  created->host.is_warm_up = false;
   strake_tuning_retain(created->tuning);
-  *policy = &created->base;
+  *policy = &created->host.base;
   return STRAKE_OK;
 }
 
@@ -42,7 +41,7 @@ static strake_status cpu_open(const strake_option *options, size_t count, strake
       return strake_option_unknown(options[i], "cpu", "threads=N, isa=NAME and tuning=FILE");
   }
   strake_cpu_policy wanted = {
-      .base = {&strake_cpu_backend},
+      .host.base = {&strake_cpu_backend},
       .caches = strake_cpu_cache_sizes(),
       .threads = threads ? threads : strake_min(strake_cpu_cores(), STRAKE_CPU_MAX_THREADS)};
   STRAKE_TRY(strake_cpu_choose_loops(isa, &wanted.loops));
@@ -56,7 +55,7 @@ static strake_status cpu_open(const strake_option *options, size_t count, strake
 static void cpu_close(strake_policy *policy) {
   strake_cpu_policy *cpu = (strake_cpu_policy *)policy;
   strake_tuning_release(cpu->tuning);
-  if (!cpu->is_warm_up) strake_cpu_scratch_destroy(cpu->scratch);
+  if (!cpu->host.is_warm_up) strake_host_scratch_destroy(cpu->host.scratch);
   free(cpu);
 }
 
@@ -65,13 +64,20 @@ static strake_status cpu_on(const strake_policy *parent, void *stream, strake_po
   return create((const strake_cpu_policy *)parent, policy);
 }
 
+static strake_status cpu_with_allocator(const strake_policy *parent,
+                                        const strake_allocator *allocator, strake_policy **policy) {
+  strake_cpu_policy like = *(const strake_cpu_policy *)parent;
+  like.host.allocator = *allocator;
+  return create(&like, policy);
+}
+
 static strake_status cpu_warm_up(strake_policy *policy, strake_policy **warm_up) {
   strake_cpu_policy *created = malloc(sizeof *created);
   if (!created) return STRAKE_OUT_OF_MEMORY();
   *created = *(const strake_cpu_policy *)policy;
-  created->is_warm_up = true;
+  created->host.is_warm_up = true;
   strake_tuning_retain(created->tuning);
-  *warm_up = &created->base;
+  *warm_up = &created->host.base;
   return STRAKE_OK;
 }
 
@@ -81,21 +87,22 @@ static void do_nothing(void *context, size_t member) {
 }
 
 bool strake_cpu_only_warms_up(const strake_cpu_policy *policy, size_t threads) {
-  if (policy->is_warm_up && threads > 1) strake_cpu_pool_run(threads, do_nothing, NULL);
-  return policy->is_warm_up;
+  if (policy->host.is_warm_up && threads > 1) strake_cpu_pool_run(threads, do_nothing, NULL);
+  return policy->host.is_warm_up;
 }
 
 strake_status strake_cpu_run(const strake_cpu_policy *policy, size_t threads, size_t bytes,
                              strake_cpu_work *work, void *context) {
-  char *memory = strake_cpu_borrow(policy->scratch, bytes);
-  if (!memory) return STRAKE_OUT_OF_MEMORY();
+  strake_policy *lender = (strake_policy *)policy;
+  void *memory;
+  STRAKE_TRY(strake_host_borrow(lender, bytes, &memory));
   if (!strake_cpu_only_warms_up(policy, threads)) {
     const uint64_t callers_mode = strake_enter_default_float_mode();
     work(context, memory);
     strake_end_streaming();
     strake_leave_default_float_mode(callers_mode);
   }
-  strake_cpu_give_back(policy->scratch, memory);
+  strake_host_give_back(lender, memory, bytes);
   return STRAKE_OK;
 }
 
@@ -111,12 +118,13 @@ strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning) {
 
 const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .name = "cpu",
-                                           .open = cpu_open,
+                                           .features = STRAKE_ALL_FEATURES,
+.open = cpu_open,
                                            .close = cpu_close,
                                            .on = cpu_on,
+.with_allocator = cpu_with_allocator,
                                            .warm_up = cpu_warm_up,
-                                           .alloc = strake_host_alloc,
-                                           .free = strake_host_free,
+                                           STRAKE_HOST_MEMORY_SLOTS,
                                            .copy = strake_cpu_copy,
                                            .fill = strake_cpu_fill,
                                            .transform = strake_cpu_transform,

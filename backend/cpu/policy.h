@@ -4,19 +4,18 @@
 
 #include <strake/backend.h>
 
+#include "backend/host/counts.h"
 #include "policy/cores.h"
 #include "tuning/lookup.h"
 #include "tuning/tunable.h"
 
 typedef struct strake_cpu_policy {
-  strake_policy base;
+  strake_host_policy host;
   size_t threads;
   strake_cpu_caches caches;
   const struct strake_cpu_loops *loops;
   const struct strake_cpu_loops *integer_scan_loops;
   strake_tuning *tuning;
-  struct strake_cpu_scratch *scratch;
-  bool is_warm_up; /* calls stop before they read or write; `scratch` is the warmed policy's */
 } strake_cpu_policy;
 
 extern const strake_backend strake_cpu_backend;

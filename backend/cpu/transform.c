@@ -89,9 +89,10 @@ static strake_status compile(transform_run *run) {
 
 strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job) {
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
+  const size_t n = strake_host_limited(policy, job->n, job->limit);
   const size_t footprint =
       strake_cpu_footprint(job->in, job->inputs) + strake_cpu_footprint(job->out, job->outputs);
-  strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), job->n, footprint);
+  strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), n, footprint);
   /* Streaming saves the read of a line that is about to be overwritten, but not of an input's. */
   plan.stream = plan.stream && writes_whole_arrays(job) && !strake_cpu_is_in_place(job);
   plan.prefetch = plan.prefetch && !plan.stream; /* each stretch would end with a fence */
@@ -104,7 +105,7 @@ strake_status strake_cpu_transform(strake_policy *policy, const strake_transform
 
   if (strake_cpu_only_warms_up(cpu, plan.threads)) return STRAKE_OK;
   const uint64_t callers_mode = strake_enter_default_float_mode();
-  strake_cpu_parallel_for(&plan, job->n, plan.call.item,
+  strake_cpu_parallel_for(&plan, n, plan.call.item,
                           plan.prefetch ? transform_ahead : transform_range, &run);
   strake_leave_default_float_mode(callers_mode);
   return STRAKE_OK;

@@ -17,7 +17,8 @@ strake_status strake_seq_copy_if(strake_policy *policy, const strake_copy_if_job
   STRAKE_TRY(strake_jit_kernel(&request, &compiled));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   const strake_seq_copy_if_kernel *kernel = compiled;
-  const uint64_t kept = kernel->run(items->in, items->out, items->n, job->capacity);
+  const size_t n = strake_host_limited(policy, items->n, items->limit);
+  const uint64_t kept = kernel->run(items->in, items->out, n, job->capacity);
   if (job->count.kind) strake_scalar_convert(job->count.type, job->count.data, STRAKE_U64, &kept);
   return STRAKE_OK;
 }

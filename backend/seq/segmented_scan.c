@@ -76,8 +76,8 @@ static void scan_rows(const strake_segmented_job *job, const strake_seq_scan_ker
   }
 }
 
-static void scan_by_key(const strake_segmented_job *job, pair_scan *scan) {
-  const size_t n = job->scan.n, key_size = strake_type_size(job->keys.type);
+static void scan_by_key(const strake_segmented_job *job, size_t n, pair_scan *scan) {
+  const size_t key_size = strake_type_size(job->keys.type);
   for (size_t first = 0, end = 0; first < n; first = end) {
     const char *key = strake_view_item(job->keys, first);
     while (end < n && memcmp(strake_view_item(job->keys, end), key, key_size) == 0) end++;
@@ -86,11 +86,13 @@ static void scan_by_key(const strake_segmented_job *job, pair_scan *scan) {
 }
 
 static void scan_by_offsets(const strake_segmented_job *job, pair_scan *scan) {
-  for (size_t segment = 0, first = 0; segment < job->segments; segment++) {
-    uint64_t offset;
-    strake_scalar_read(STRAKE_U64, &offset, job->offsets, segment + 1);
-    /* Whatever the offsets hold, this stays inside the arrays. */
-    const size_t end = strake_min(strake_max(offset, first), job->scan.n);
+  /* Whatever the offsets hold, this stays inside the arrays. */
+  size_t first = strake_min(strake_host_offset(job, 0), job->scan.n);
+  /* The blocks of the items before that keep their places. A head follows, so they are never read. */
+  scan->depth = (size_t)__builtin_popcountll(first);
+  for (size_t segment = 0; segment < job->segments; segment++) {
+    const size_t end =
+        strake_min(strake_max(strake_host_offset(job, segment + 1), first), job->scan.n);
     scan_segment(scan, first, end, total_of(job, segment));
     first = end;
   }
@@ -107,7 +109,7 @@ strake_status strake_seq_segmented_scan(strake_policy *policy, const strake_segm
   pair_scan scan = {.job = &job->scan, .steps = steps};
   steps->read_init(&job->scan, &scan.init, job->scan.init.data);
   if (job->keys.kind)
-    scan_by_key(job, &scan);
+    scan_by_key(job, strake_host_limited(policy, job->scan.n, job->scan.limit), &scan);
   else
     scan_by_offsets(job, &scan);
   return STRAKE_OK;

@@ -1,37 +1,56 @@
-#include "backend/seq/seq.h"
+/* The seq policy, and its vtable. */
+#include <stdlib.h>
+#include <string.h>
 
 #include "backend/host/float_mode.h"
-#include "backend/host/memory.h"
+#include "backend/seq/seq.h"
 #include "policy/spec.h"
+#include "policy/vtable.h"
 
-/* It has no state, so one policy serves everyone. */
-static strake_policy the_policy = {&strake_seq_backend};
-static strake_policy the_warm_up = {&strake_seq_backend};
+/* Without an allocator it has no state, so these two serve everyone. */
+static strake_host_policy the_policy = {.base = {&strake_seq_backend}};
+static strake_host_policy the_warm_up = {.base = {&strake_seq_backend}, .is_warm_up = true};
 
-bool strake_seq_is_warm_up(const strake_policy *policy) { return policy == &the_warm_up; }
+static strake_status create(const strake_allocator *allocator, bool is_warm_up,
+                            strake_policy **policy) {
+  strake_host_policy *created = is_warm_up ? &the_warm_up : &the_policy;
+  if (allocator->allocate) {
+    created = malloc(sizeof *created);
+    if (!created) return STRAKE_OUT_OF_MEMORY();
+    *created = (strake_host_policy){{&strake_seq_backend}, *allocator, NULL, is_warm_up};
+  }
+  *policy = &created->base;
+  return STRAKE_OK;
+}
 
 static strake_status seq_open(const strake_option *options, size_t count, strake_policy **policy) {
   if (count) return strake_option_unknown(options[0], "seq", "none");
-  *policy = &the_policy;
+  *policy = &the_policy.base;
   return STRAKE_OK;
 }
 
-static void seq_close(strake_policy *policy) { (void)policy; }
+static void seq_close(strake_policy *policy) {
+  if (((strake_host_policy *)policy)->allocator.allocate) free(policy);
+}
 
 static strake_status seq_on(const strake_policy *parent, void *stream, strake_policy **policy) {
-  (void)parent;
   (void)stream;
-  return seq_open(NULL, 0, policy);
+  return create(&((const strake_host_policy *)parent)->allocator, false, policy);
+}
+
+static strake_status seq_with_allocator(const strake_policy *parent,
+                                        const strake_allocator *allocator, strake_policy **policy) {
+  (void)parent;
+  return create(allocator, false, policy);
 }
 
 static strake_status seq_warm_up(strake_policy *policy, strake_policy **warm_up) {
-  (void)policy;
-  *warm_up = &the_warm_up;
-  return STRAKE_OK;
+  return create(&((strake_host_policy *)policy)->allocator, true, warm_up);
 }
 
 static strake_status seq_copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
-  return strake_seq_is_warm_up(policy) ? STRAKE_OK : strake_host_copy(policy, to, from, bytes);
+  if (!strake_seq_is_warm_up(policy)) memcpy(to, from, bytes);
+  return STRAKE_OK;
 }
 
 #define DEFINE_IN_DEFAULT_FLOAT_MODE(slot, Job)                            \
@@ -49,12 +68,13 @@ DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
 
 const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .name = "seq",
+                                           .features = STRAKE_ALL_FEATURES,
                                            .open = seq_open,
                                            .close = seq_close,
                                            .on = seq_on,
+                                           .with_allocator = seq_with_allocator,
                                            .warm_up = seq_warm_up,
-                                           .alloc = strake_host_alloc,
-                                           .free = strake_host_free,
+                                           STRAKE_HOST_MEMORY_SLOTS,
                                            .copy = seq_copy,
                                            .fill = strake_seq_fill,
                                            .transform = seq_transform,

@@ -2,12 +2,14 @@
 #ifndef STRAKE_SEQ_SEQ_H
 #define STRAKE_SEQ_SEQ_H
 
-#include <strake/backend.h>
+#include "backend/host/counts.h"
 
 extern const strake_backend strake_seq_backend;
 
 /* Whether calls on the policy stop once their kernel is loaded. */
-bool strake_seq_is_warm_up(const strake_policy *policy);
+static inline bool strake_seq_is_warm_up(const strake_policy *policy) {
+  return ((const strake_host_policy *)policy)->is_warm_up;
+}
 
 strake_status strake_seq_fill(strake_policy *policy, const strake_fill_job *job);
 strake_status strake_seq_transform(strake_policy *policy, const strake_transform_job *job);

@@ -1,5 +1,4 @@
 /* Gives each key an unsigned rank, merge-sorts the ranks, and then moves the items. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "backend/host/scalar.h"
@@ -62,12 +61,13 @@ static void sort(const strake_sort_job *job, entry *order, void *spare) {
 }
 
 strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *job) {
-  if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
-  entry *order = calloc(job->n, sizeof *order);
-  void *spare = calloc(job->n, strake_max(job->value_size, sizeof *order));
-  const bool allocated = order && spare;
-  if (allocated) sort(job, order, spare);
-  free(order);
-  free(spare);
-  return allocated ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
+  size_t bytes;
+  if (__builtin_mul_overflow(job->n, sizeof(entry) + strake_max(job->value_size, sizeof(entry)),
+                             &bytes))
+    return STRAKE_OUT_OF_MEMORY();
+  void *order;
+  STRAKE_TRY(strake_host_borrow(policy, bytes, &order));
+  if (!strake_seq_is_warm_up(policy)) sort(job, order, (entry *)order + job->n);
+  strake_host_give_back(policy, order, bytes);
+  return STRAKE_OK;
 }

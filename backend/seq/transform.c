@@ -11,9 +11,10 @@ static const char *const files[] = {strake_text_host_items, strake_text_seq_inte
 static const strake_kernel_text text = {.name = "seq transform", .files = files};
 
 strake_status strake_seq_transform(strake_policy *policy, const strake_transform_job *job) {
+  const size_t n = strake_host_limited(policy, job->n, job->limit);
   if (!job->source) {
     if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
-    for (size_t i = 0; i < job->n; i++)
+    for (size_t i = 0; i < n; i++)
       strake_scalar_read(job->out[0].type, strake_view_item(job->out[0], i), job->in[0], i);
     return STRAKE_OK;
   }
@@ -22,6 +23,6 @@ strake_status strake_seq_transform(strake_policy *policy, const strake_transform
   const void *kernel;
   STRAKE_TRY(strake_jit_kernel(&request, &kernel));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
-  ((const strake_seq_transform_kernel *)kernel)->run(job->in, job->out, job->n);
+  ((const strake_seq_transform_kernel *)kernel)->run(job->in, job->out, n);
   return STRAKE_OK;
 }

@@ -14,26 +14,30 @@ static strake_status skip_scan(strake_policy *policy, const strake_scan_job *job
 static const strake_backend checking_backend = {
     .size = sizeof(strake_backend), .name = "mpi", .scan = skip_scan};
 
-static strake_status read_args(const void *args, size_t size, void *known, size_t known_size) {
+/* `first_size` is the struct's size in its first release. */
+static strake_status read_args(const void *args, size_t size, void *known, size_t first_size,
+                               size_t known_size) {
   if (!args) return FAIL(STRAKE_ERROR_INVALID, "args is NULL");
-  if (size < known_size)
-    return FAIL(STRAKE_ERROR_INVALID, "size: %zu is less than the %zu bytes of args", size,
-                known_size);
+  if (size < first_size || (size < known_size && size % sizeof(void *) != 0))
+    return FAIL(STRAKE_ERROR_INVALID, "size: %zu is not that of args in any release", size);
   for (size_t at = known_size; at < size; at++)
     if (((const char *)args)[at] != 0)
       return FAIL(STRAKE_ERROR_UNSUPPORTED, "args: the field at byte %zu needs a newer Strake", at);
-  memcpy(known, args, known_size);
+  memset(known, 0, known_size);
+  memcpy(known, args, size < known_size ? size : known_size);
   return STRAKE_OK;
 }
 
-static strake_status refuse_segments(const strake_scan_args *scan) {
+static strake_status refuse_local_forms(const strake_scan_args *scan) {
   const char *field = scan->row_length     ? "row_length"
                       : scan->keys.kind    ? "keys"
                       : scan->offsets.kind ? "offsets"
                       : scan->segments     ? "segments"
+                      : scan->offset_base  ? "offset_base"
                                            : NULL;
-  if (!field) return STRAKE_OK;
-  return FAIL(STRAKE_ERROR_UNSUPPORTED, "%s: a scan over ranks has no segments", field);
+  if (field) return FAIL(STRAKE_ERROR_UNSUPPORTED, "%s: a scan over ranks has no segments", field);
+  if (!scan->limit.kind) return STRAKE_OK;
+  return FAIL(STRAKE_ERROR_UNSUPPORTED, "limit: a scan over ranks needs each count on the host");
 }
 
 static strake_type widened(strake_type type) {
@@ -49,8 +53,8 @@ static strake_view init_to_check(const strake_scan_args *scan) {
 
 strake_status strake_mpi_read_scan(const strake_scan_args *args, size_t size,
                                    strake_scan_args *scan) {
-  TRY(read_args(args, size, scan, sizeof *scan));
-  TRY(refuse_segments(scan));
+  TRY(read_args(args, size, scan, offsetof(strake_scan_args, limit), sizeof *scan));
+  TRY(refuse_local_forms(scan));
   strake_scan_args checked = *scan;
   scan->accumulator = widened(scan->accumulator ? scan->accumulator : scan->out.type);
   checked.init = init_to_check(scan);
@@ -60,7 +64,7 @@ strake_status strake_mpi_read_scan(const strake_scan_args *args, size_t size,
 strake_status strake_mpi_read_reduce(const strake_reduce_args *args, size_t size,
                                      strake_scan_args *scan) {
   strake_reduce_args reduce;
-  TRY(read_args(args, size, &reduce, sizeof reduce));
+  TRY(read_args(args, size, &reduce, offsetof(strake_reduce_args, limit), sizeof reduce));
   *scan = (strake_scan_args){
       .n = reduce.n,
       .source = reduce.source,
@@ -71,9 +75,11 @@ strake_status strake_mpi_read_reduce(const strake_reduce_args *args, size_t size
       .accumulator = widened(reduce.accumulator ? reduce.accumulator : reduce.out.type),
       .row_length = reduce.row_length,
       .offsets = reduce.offsets,
-      .segments = reduce.segments};
+      .segments = reduce.segments,
+.limit = reduce.limit,
+.offset_base = reduce.offset_base};
   memcpy(scan->in, reduce.in, sizeof scan->in);
-  TRY(refuse_segments(scan));
+  TRY(refuse_local_forms(scan));
   reduce.init = init_to_check(scan);
   return strake_reduce(&(strake_policy){&checking_backend}, &reduce);
 }

@@ -12,8 +12,13 @@
  * turns NaN into 0. Built-in integer operators wrap. Built-in min and max propagate NaN and put
  * -0.0 below +0.0. A struct's padding is unspecified.
  *
+ * A `limit` is optional: one integer in the policy's memory, read when the work runs and clamped to
+ * [0, n]. The call acts as if that were `n`: items past it are left alone, and no function sees
+ * them. `n` still sizes the arrays. So one call's `count` feeds the next with no wait. It may be the
+ * call's own `count`, but overlaps no other output. With rows or offsets it is INVALID.
+ *
  * Argument structs are zero-initialised and grow only at the end, so the exported functions
- * take their size. One with unknown, non-zero fields is UNSUPPORTED. */
+ * take their size. That of any release is valid. Unknown, non-zero fields are UNSUPPORTED. */
 #ifndef STRAKE_ALGORITHMS_H
 #define STRAKE_ALGORITHMS_H
 
@@ -65,6 +70,7 @@ typedef struct strake_transform_args {
   const char *when; /* optional: items where when(in...) is false are left alone */
   strake_view in[STRAKE_MAX_INPUTS];
   strake_view out[STRAKE_MAX_OUTPUTS];
+  strake_view limit;
 } strake_transform_args;
 
 typedef struct strake_scan_args {
@@ -89,10 +95,13 @@ typedef struct strake_scan_args {
   /* At most one way to restart the scan, from `init` each time: */
   size_t row_length; /* every row_length items; the last row may be short */
   strake_view keys;  /* where a key's bytes differ from the one before; apart from `out` */
-  /* At each of `segments` + 1 non-decreasing integers, from 0 to n. Any others give unspecified
-   * values, but no access outside the arrays. */
+  /* At each of `segments` + 1 integers that, less `offset_base`, never fall and lie in [0, n]. Items
+   * before the first and from the last on are left alone, and no function sees them. Any other
+   * offsets give unspecified values, but no access outside the arrays. */
   strake_view offsets;
   size_t segments;
+  strake_view limit;   /* it may be 0, so a `total` under a user's `op` then needs `init` */
+  int64_t offset_base; /* the offset of item 0: 1 in Fortran */
 } strake_scan_args;
 
 /* A scan that keeps only its total, with the same bits. */
@@ -109,6 +118,8 @@ typedef struct strake_reduce_args {
   size_t row_length;
   strake_view offsets;
   size_t segments;
+  strake_view limit;
+  int64_t offset_base;
 } strake_reduce_args;
 
 /* A transform whose results are packed together, in order. It may run in place. */
@@ -122,6 +133,7 @@ typedef struct strake_copy_if_args {
   size_t capacity;   /* items in each output; 0: n. Any more are counted, but not stored */
   strake_view count; /* optional, one item of an integer type: how many were kept */
   bool has_capacity; /* makes a capacity of 0 mean 0; set it when the capacity is computed */
+  strake_view limit;
 } strake_copy_if_args;
 
 /* Stable, in either direction. Reals ascend as: NaNs with the sign bit, -infinity, ..., both zeros

@@ -3,7 +3,7 @@
  * only until the slot returns.
  *
  * The vtable and the jobs grow only at the end. Work that an older backend would get wrong comes
- * through a new slot, never through a new field. */
+ * through a new slot, or through a field that is zero unless the backend declares its feature. */
 #ifndef STRAKE_BACKEND_H
 #define STRAKE_BACKEND_H
 
@@ -12,6 +12,12 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* What a backend declares that it honours. */
+enum {
+  STRAKE_FEATURE_LIMIT = 1 << 0,        /* a job's `limit` */
+  STRAKE_FEATURE_OFFSET_RANGE = 1 << 1, /* `offset_base`, and offsets that do not span 0 to n */
+};
 
 /* Fills runs of `run_bytes` adjacent bytes, each with whole repeats of the pattern. Run
  * (i[0], ..., i[rank - 1]) starts at first + the sum of i[d] * strides[d]; rank 0 is one run.
@@ -30,7 +36,8 @@ typedef struct strake_fill_job {
 /* In the jobs below, views have known types, are aligned, and do not overlap in any way that
  * matters. A view of adjacent items is always an ARRAY, and has its `stride` set. A VALUE points
  * to a private, aligned copy. Function names are identifiers. `source` is NULL exactly when the
- * job has only built-in types and operators. */
+ * job has only built-in types and operators. A `limit` is NONE, or an ARRAY of one integer that
+ * overlaps no output; the backend reads it in stream order and clamps it to [0, n]. */
 
 /* Never empty. */
 typedef struct strake_transform_job {
@@ -42,6 +49,7 @@ typedef struct strake_transform_job {
   size_t outputs;
   strake_view in[STRAKE_MAX_INPUTS];   /* ARRAY, STRIDED, VALUE, INDEX or POINTER */
   strake_view out[STRAKE_MAX_OUTPUTS]; /* ARRAY or STRIDED */
+  strake_view limit;
 } strake_transform_job;
 
 typedef enum strake_operator {
@@ -72,6 +80,8 @@ typedef struct strake_scan_job {
   strake_type accumulator; /* never F16 or BF16, and built in if `op` is */
   strake_operator op;
   bool exclusive;
+  strake_view limit;   /* never with rows or offsets */
+  int64_t offset_base; /* of the segmented job that ends in this one */
 } strake_scan_job;
 
 /* Exactly one of row_length, keys and offsets is set. scan.total is NONE, or an ARRAY or STRIDED
@@ -131,6 +141,21 @@ typedef struct strake_backend {
   strake_status (*sort)(strake_policy *policy, const strake_sort_job *job);
   /* A policy whose slots do all that `policy`'s would to get ready, and run and write nothing. */
   strake_status (*warm_up)(strake_policy *policy, strake_policy **warm_up);
+
+  uint64_t features; /* STRAKE_FEATURE_* */
+  /* Without these two, `alloc` and `free` serve. */
+  strake_status (*alloc_async)(strake_policy *policy, size_t bytes, void **memory);
+  strake_status (*free_async)(strake_policy *policy, void *memory);
+  /* Temporaries for the steps of one call: in stream order, and legal in a capture. They go back in
+   * the reverse order, before that call returns. Without these two, the two above serve. */
+  strake_status (*borrow)(strake_policy *policy, size_t bytes, void **memory);
+  void (*give_back)(strake_policy *policy, void *memory, size_t bytes);
+  strake_status (*trim)(strake_policy *policy); /* without it, a trim only waits */
+  strake_status (*with_allocator)(const strake_policy *parent, const strake_allocator *allocator,
+                                  strake_policy **policy);
+  /* Optional. INVALID, naming the argument, unless the host can read a VALUE, or a RESULT could be
+   * delivered now. The slots check the RESULT views in their own jobs. */
+  strake_status (*check_host)(strake_policy *policy, const char *name, strake_view view);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */
@@ -163,6 +188,8 @@ typedef struct strake_host {
       ;
   size_t (*type_size)(strake_type type);
   size_t (*type_align)(strake_type type);
+  /* The features whose fields this library's jobs have. None, if this lies past `size`. */
+  uint64_t features;
 } strake_host;
 
 typedef struct strake_plugin {

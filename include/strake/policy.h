@@ -29,6 +29,28 @@ STRAKE_API strake_status strake_policy_on(const strake_policy *parent, void *str
  * act as on `policy`. */
 STRAKE_API strake_status strake_policy_warm_up(strake_policy *policy, strake_policy **warm_up);
 
+/* The caller's memory for a policy. It is stream-ordered, like cudaMallocAsync, RMM and PyTorch's:
+ * what is released may still be in use by work queued on `stream`, which is NULL on the host.
+ * Threads that share the policy may call it at once. Zero-initialised, and grows only at the end. */
+typedef struct strake_allocator {
+  size_t size; /* sizeof(strake_allocator) */
+  void *context;
+  void *(*allocate)(void *context, size_t bytes, void *stream); /* aligned to 256; NULL fails */
+  void (*release)(void *context, void *memory, size_t bytes, void *stream);
+} strake_allocator;
+
+/* A policy like `parent`, which it may outlive, whose scratch and strake_alloc_async go through a
+ * copy of `allocator`, on the caller's thread. So do those of policies made from it. Until a trim
+ * or close it may keep 1 MiB; other scratch goes back before a call returns. A call that cannot
+ * allocate gives MEMORY and writes nothing. A captured call's scratch is not the allocator's. */
+STRAKE_API strake_status strake_policy_with_allocator(const strake_policy *parent,
+                                                      const strake_allocator *allocator,
+                                                      strake_policy **policy);
+
+/* Waits for queued work, and gives back what the policy's scratch and its pool hold idle. INVALID
+ * in a capture. */
+STRAKE_API strake_status strake_policy_trim(strake_policy *policy);
+
 /* Waits for queued work. Graphs captured from the policy are valid until then. NULL is fine. */
 STRAKE_API void strake_policy_close(strake_policy *policy);
 
@@ -44,6 +66,12 @@ STRAKE_API strake_status strake_alloc(strake_policy *policy, size_t bytes, void 
 
 /* Takes effect after queued work. NULL is fine. */
 STRAKE_API strake_status strake_free(strake_policy *policy, void *memory);
+
+/* Like those two, but from the policy's pool or allocator, and with no wait. The memory is usable
+ * by work queued later on this policy, and is freed after the work queued so far on the policy that
+ * frees it. INVALID in a capture. Neither pair frees the other's memory. */
+STRAKE_API strake_status strake_alloc_async(strake_policy *policy, size_t bytes, void **memory);
+STRAKE_API strake_status strake_free_async(strake_policy *policy, void *memory);
 
 /* Copies to, from or within that memory, after earlier work; returns when the copy is done.
  * The two ranges may not overlap. */

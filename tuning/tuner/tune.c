@@ -2,9 +2,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "algorithms/arguments.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
+#include "policy/struct_size.h"
 #include "policy/types.h"
 #include "tuning/tuner/save.h"
 #include "tuning/tuner/search.h"
@@ -172,7 +172,7 @@ static strake_status choose_file(const char *file, char path[PATH_MAX]) {
 strake_status strake_tune_sized(strake_policy *policy, const strake_tune_args *args, size_t size) {
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_tune_args given;
-  STRAKE_TRY(strake_read_args(args, size, &given, sizeof given));
+  STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));
   STRAKE_TRY(check_args(&given));
   strake_tuner tuner = {.policy = policy, .tunable = strake_tunable_of(policy)};
   if (!tuner.tunable)

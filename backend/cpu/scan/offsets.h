@@ -10,7 +10,7 @@ enum { STRAKE_OFFSET_BATCH = 256 };
 /* A tile's items, and the offsets that point at them. The last tile also has those at its end. */
 typedef struct strake_tile_offsets {
   const strake_scan_setup *setup;
-  strake_view view;
+  const strake_segmented_job *job;
   size_t first_item;
   size_t items;
   size_t first;
@@ -31,7 +31,7 @@ void strake_store_segment_totals(const strake_tile_offsets *offsets, const char 
                                  char *totals);
 
 /* Stores the totals of the long runs of empty segments among `count` segments from `first`. */
-void strake_store_empty_totals(const strake_scan_setup *setup, strake_view offsets, size_t first,
+void strake_store_empty_totals(const strake_scan_setup *setup, const strake_segmented_job *job, size_t first,
                                size_t count);
 
 #endif

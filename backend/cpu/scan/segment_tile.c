@@ -17,6 +17,7 @@ typedef struct segment_tile {
   char *stage;
   uint8_t *heads; /* of each level */
   size_t first;
+  size_t skipped; /* items before the first segment. They count as heads, and nothing sees them */
   strake_tile_offsets offsets;
   size_t height;
   strake_cpu_headed_level levels[STRAKE_TREE_MAX_LEVELS];
@@ -65,6 +66,7 @@ static void find_heads(segment_tile *tile, size_t count) {
   tile->offsets = strake_find_offsets(setup->scan, setup->job, tile->first, count);
   if (strake_heads_from_offsets(&tile->offsets, tile->heads))
     atomic_store_explicit(setup->has_empty_runs, true, memory_order_relaxed);
+  if (tile->first <= setup->begin) memset(tile->heads, 1, tile->skipped + 1);
 }
 
 /* A whole tile ends in a level of one item, its total, and a ragged one in a level of none. */
@@ -72,7 +74,11 @@ static void sweep_up(segment_tile *tile) {
   const strake_scan_setup *scan = tile->setup->scan;
   strake_cpu_headed_level *level = tile->levels;
   if (scan->job->init.kind) {
-    scan->segment_loops->open(*level, scan->empty, tile->stage);
+    const size_t at = tile->skipped * scan->size;
+    const strake_cpu_headed_level real = {(const char *)level->items + at,
+                                          level->heads + tile->skipped,
+                                          level->count - tile->skipped};
+    scan->segment_loops->open(real, scan->empty, tile->stage + at);
     level->items = tile->stage;
   }
   char *totals = tile->stage;
@@ -107,9 +113,12 @@ static const void *load(void *workspace, size_t first, size_t count, bool wants_
   segment_tile *tile = workspace;
   const strake_scan_setup *scan = tile->setup->scan;
   tile->first = first;
+  tile->skipped = strake_max(tile->setup->begin, first) - first;
   find_heads(tile, count);
-  tile->levels[0] = (strake_cpu_headed_level){strake_scan_read(scan, first, count, tile->stage),
-                                              tile->heads, count};
+  const size_t at = tile->skipped * scan->size;
+  const char *items =
+      strake_scan_read(scan, first + tile->skipped, count - tile->skipped, tile->stage + at);
+  tile->levels[0] = (strake_cpu_headed_level){items - at, tile->heads, count};
   if (scan->segment_loops->reduce)
     sweep_up(tile);
   else
@@ -158,7 +167,7 @@ static void finish(void *workspace, strake_prefix_stack *stack, size_t next) {
   const strake_scan_setup *scan = tile->setup->scan;
   const strake_scan_job *job = scan->job;
   const size_t size = scan->size, count = tile->levels[0].count;
-  memcpy(tile->ends, tile->first ? strake_prefix_stack_top(stack) : scan->empty, size);
+  memcpy(tile->ends, tile->first > tile->pass->first ? strake_prefix_stack_top(stack) : scan->empty, size);
   if (count == tile->pass->tile_items) {
     strake_prefix_stack_push(stack, tile->total, count);
     memcpy(tile->ends + size, strake_prefix_stack_top(stack), size);
@@ -166,7 +175,7 @@ static void finish(void *workspace, strake_prefix_stack *stack, size_t next) {
   sweep_down(tile);
   if (job->total.kind) strake_store_segment_totals(&tile->offsets, tile->stage, tile->totals);
   if (job->exclusive) restart_at_heads(tile->stage, tile->levels[0], scan);
-  strake_scan_write(scan, tile->first, count, tile->stage + (job->exclusive ? 0 : size),
+  strake_scan_write(scan, tile->first + tile->skipped, count - tile->skipped, tile->stage + (tile->skipped + !job->exclusive) * size,
                     tile->pass->stream);
 }
 
@@ -174,7 +183,8 @@ strake_tile_pass strake_segment_pass(const strake_segment_setup *setup, strake_c
   static const strake_tile_steps steps = {start, load, finish};
   strake_tile_pass pass = {.steps = &steps,
                            .setup = setup,
-                           .end = setup->job->scan.n,
+                           .first = setup->begin,
+.end = setup->job->scan.n,
                            .total_size = total_size(setup->scan)};
   strake_tile_pass_fit(&pass, plan, setup->scan->size);
   pass.tile_bytes = tile_bytes(setup, pass.tile_items);

@@ -12,6 +12,7 @@ typedef struct strake_segment_setup {
   const strake_segmented_job *job;
   const strake_scan_setup *scan;
   atomic_bool *has_empty_runs; /* set if the pass leaves totals to strake_store_empty_totals */
+  size_t begin;                /* the first segment's first item */
 } strake_segment_setup;
 
 /* The plan is changed to what the pass can do. Its stack has heads, and no initial value. */

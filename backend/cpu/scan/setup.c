@@ -43,6 +43,7 @@ strake_status strake_scan_prepare(strake_scan_setup *setup, const strake_cpu_pol
   setup->job = job;
   setup->loops = strake_type_is_integer(job->accumulator) ? cpu->integer_scan_loops : cpu->loops;
   setup->kernel = NULL;
+  setup->items = job->n;
   setup->size = strake_type_size(job->accumulator);
   setup->stages_input = job->map || !holds_accumulators(job, job->in[0]);
   setup->stages_output = job->finish || (job->out.kind && !holds_accumulators(job, job->out));
@@ -78,7 +79,7 @@ strake_cpu_plan strake_scan_plan(const strake_scan_setup *setup, const strake_cp
                             .op = strake_operator_name(job)};
   const size_t footprint =
       strake_cpu_footprint(job->in, job->inputs) + strake_cpu_footprint(&job->out, 1) + extra;
-  strake_cpu_plan plan = strake_cpu_plan_call(cpu, call, job->n, footprint);
+  strake_cpu_plan plan = strake_cpu_plan_call(cpu, call, setup->items, footprint);
   plan.stream = plan.stream && job->out.kind == STRAKE_VIEW_ARRAY &&
                 job->out.data != job->in[0].data && !(setup->stages_output && setup->kernel);
   plan.prefetch = plan.prefetch && job->in[0].kind == STRAKE_VIEW_ARRAY;

@@ -13,6 +13,7 @@ typedef struct strake_scan_setup {
   const strake_cpu_scan_kernel *kernel; /* NULL without source */
   const strake_cpu_operator *op;
   const strake_cpu_segment_loops *segment_loops;
+  size_t items;      /* that the call works on: the job's n, at first */
   size_t size;       /* of an accumulator */
   bool stages_input; /* these two: it is not just an array of accumulators */
   bool stages_output;

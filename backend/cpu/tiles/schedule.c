@@ -23,8 +23,10 @@ static bool wants_smaller_tiles(const strake_tile_pass *pass, const strake_cpu_p
 }
 
 void strake_tile_pass_fit(strake_tile_pass *pass, strake_cpu_plan *plan, size_t item) {
+  const size_t begin = pass->first;
   pass->tile_items = strake_max(strake_floor_power_of_two(plan->tile / item), SHORTEST_TILE);
   while (wants_smaller_tiles(pass, plan, item)) pass->tile_items /= 2;
+  pass->first = begin / pass->tile_items * pass->tile_items;
   plan->threads = strake_max(strake_min(plan->threads, strake_tile_count(pass)), 1);
   const size_t share_tiles = longest_share(pass, plan->threads);
   plan->in_shares = plan->in_shares && plan->threads > 1 && share_tiles <= MAX_SHARE_TILES;

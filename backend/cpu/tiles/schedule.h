@@ -6,7 +6,7 @@
 #include "backend/cpu/tiles/pass.h"
 
 /* Sets the tile's length and how the threads divide the pass's items, of `item` bytes each. The
- * plan is changed to match. */
+ * plan is changed to match, and the pass's start moves back to a tile's. */
 void strake_tile_pass_fit(strake_tile_pass *pass, strake_cpu_plan *plan, size_t item);
 
 /* The memory that it needs: a multiple of any alignment. */

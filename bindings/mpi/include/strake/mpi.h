@@ -4,7 +4,7 @@
  * The calls are collective, and return when the work is done. Each rank passes its own policy, and
  * its own part as `n` and the views; a part may be empty. strake_index() counts through the whole
  * array. All ranks pass the same source, op, accumulator and `exclusive`. All or none pass `init`,
- * and rank 0's is used. Any rank may ask for the total. Segments are UNSUPPORTED.
+ * and rank 0's is used. Any rank may ask for the total. Segments and `limit` are UNSUPPORTED.
  *
  * If a rank fails, all return the status and message of the lowest rank that did. */
 #ifndef STRAKE_MPI_H
