@@ -9,11 +9,6 @@
 #include "policy/types.h"
 #include "policy/vtable.h"
 
-const char *const strake_input_names[STRAKE_MAX_INPUTS] = {"in[0]", "in[1]", "in[2]", "in[3]",
-                                                           "in[4]", "in[5]", "in[6]", "in[7]"};
-const char *const strake_output_names[STRAKE_MAX_OUTPUTS] = {"out[0]", "out[1]", "out[2]",
-                                                             "out[3]"};
-
 static bool span_overflows(strake_view view, size_t n) {
   const uintptr_t address = (uintptr_t)view.data;
   const size_t size = strake_type_size(view.type);

@@ -5,11 +5,10 @@
 #include <stdalign.h>
 #include <strake/backend.h>
 
+#include "policy/names.h"
+
 #define STRAKE_KIND(kind) (1u << STRAKE_VIEW_##kind)
 #define STRAKE_IN_MEMORY (STRAKE_KIND(ARRAY) | STRAKE_KIND(STRIDED))
-
-extern const char *const strake_input_names[STRAKE_MAX_INPUTS];
-extern const char *const strake_output_names[STRAKE_MAX_OUTPUTS];
 
 /* Private copies of a call's VALUE views, since an output may cover the caller's. Only `policy`
  * and `used` need initialising. */

@@ -4,9 +4,9 @@
 #include "algorithms/transform.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
-#include "policy/vtable.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
+#include "policy/vtable.h"
 
 static strake_status check_kept_bytes(const strake_transform_job *job) {
   size_t bytes = 0;
@@ -52,12 +52,15 @@ strake_status strake_copy_if_sized(strake_policy *policy, const strake_copy_if_a
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_copy_if_args, limit)));
   if (!given.when) return STRAKE_INVALID("when is NULL");
   const bool has_output = given.out[0].kind != STRAKE_VIEW_NONE;
-  strake_copy_if_job job = {
-      .capacity = has_output && (given.capacity || given.has_capacity)
-                      ? strake_min(given.capacity, given.n)
-                      : given.n,
-      .count = given.count,
-      .transform = {.n = given.n, .source = given.source, .fn = given.fn, .when = given.when, .limit = given.limit}};
+  strake_copy_if_job job = {.capacity = has_output && (given.capacity || given.has_capacity)
+                                            ? strake_min(given.capacity, given.n)
+                                            : given.n,
+                            .count = given.count,
+                            .transform = {.n = given.n,
+                                          .source = given.source,
+                                          .fn = given.fn,
+                                          .when = given.when,
+                                          .limit = given.limit}};
   memcpy(job.transform.in, given.in, sizeof given.in);
   memcpy(job.transform.out, given.out, sizeof given.out);
 

@@ -5,8 +5,8 @@
 #include "algorithms/overlap.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
-#include "policy/vtable.h"
 #include "policy/trace.h"
+#include "policy/vtable.h"
 
 static size_t shortest_period(const unsigned char *value, size_t size) {
   for (size_t period = 1; period <= size / 2; period++)

@@ -24,8 +24,8 @@ strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_arg
                            .row_length = given.row_length,
                            .offsets = given.offsets,
                            .segments = given.segments,
-.limit = given.limit,
-.offset_base = given.offset_base};
+                           .limit = given.limit,
+                           .offset_base = given.offset_base};
   memcpy(scan.in, given.in, sizeof scan.in);
   return strake_run_scan(policy, &scan, size < sizeof given, "out");
 }

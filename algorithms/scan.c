@@ -9,10 +9,10 @@
 #include "policy/definitions.h"
 #include "policy/error.h"
 #include "policy/operators.h"
-#include "policy/vtable.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
+#include "policy/vtable.h"
 
 static strake_status check_size(const char *name, strake_type type) {
   if (strake_type_size(type) <= STRAKE_MAX_ACCUMULATOR_SIZE) return STRAKE_OK;
@@ -102,7 +102,8 @@ static bool stores_empty_prefix(const strake_segmented_job *segmented) {
   const strake_scan_job *job = &segmented->scan;
   if (job->init.kind || (segmented->offsets.kind && !segmented->segments)) return false;
   if (job->n && job->exclusive) return true;
-  return job->total.kind && total_count(segmented) && (!job->n || segmented->offsets.kind || job->limit.kind);
+  return job->total.kind && total_count(segmented) &&
+         (!job->n || segmented->offsets.kind || job->limit.kind);
 }
 
 static strake_status check_functions(strake_segmented_job *segmented, const char *op) {
@@ -139,8 +140,8 @@ static strake_status check_overlap(const strake_segmented_job *segmented, const 
   return strake_check_apart(total_name, job->total, totals, "init", job->init, 1);
 }
 
-strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *args,
-                              bool spans_all, const char *total_name) {
+strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *args, bool spans_all,
+                              const char *total_name) {
   const bool has_prefixes = args->out.kind || args->finish;
   strake_segmented_job job = {
       .row_length = args->row_length,
@@ -157,8 +158,8 @@ strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *arg
                .total = args->total,
                .accumulator = args->accumulator,
                .exclusive = (args->exclusive && has_prefixes) || args->n == 0,
-.limit = args->limit,
-.offset_base = args->offset_base}};
+               .limit = args->limit,
+               .offset_base = args->offset_base}};
   memcpy(job.scan.in, args->in, sizeof args->in);
 
   strake_value_store values;

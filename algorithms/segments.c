@@ -17,7 +17,8 @@ static strake_status check_offsets(strake_segmented_job *job) {
   STRAKE_TRY(strake_check_view("offsets", STRAKE_IN_MEMORY, offset_count(job), &job->offsets));
   if (job->offsets.kind) return strake_check_holds_count("offsets", job->offsets.type, job->scan.n);
   if (!job->segments && !job->scan.offset_base) return STRAKE_OK;
-  return STRAKE_INVALID("%s is set, but offsets is not", job->segments ? "segments" : "offset_base");
+  return STRAKE_INVALID("%s is set, but offsets is not",
+                        job->segments ? "segments" : "offset_base");
 }
 
 strake_status strake_check_segments(strake_segmented_job *job) {

@@ -1,9 +1,9 @@
 #include "algorithms/arguments.h"
 #include "policy/error.h"
-#include "policy/vtable.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
+#include "policy/vtable.h"
 
 /* An array to sort, and where it goes. */
 typedef struct column {

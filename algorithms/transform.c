@@ -4,9 +4,9 @@
 
 #include "algorithms/limit.h"
 #include "policy/error.h"
-#include "policy/vtable.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
+#include "policy/vtable.h"
 
 static strake_status check_plain_conversion(const strake_transform_job *job) {
   if (job->outputs != 1)
@@ -62,8 +62,11 @@ strake_status strake_transform_sized(strake_policy *policy, const strake_transfo
   STRAKE_REQUIRE_SLOT(policy, transform);
   strake_transform_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_transform_args, limit)));
-  strake_transform_job job = {
-      .n = given.n, .source = given.source, .fn = given.fn, .when = given.when, .limit = given.limit};
+  strake_transform_job job = {.n = given.n,
+                              .source = given.source,
+                              .fn = given.fn,
+                              .when = given.when,
+                              .limit = given.limit};
   memcpy(job.in, given.in, sizeof job.in);
   memcpy(job.out, given.out, sizeof job.out);
 

@@ -99,7 +99,8 @@ static void copy_kept(void *context, char *memory) {
 }
 
 /* The tuning key is the outputs' total item size, or a list entry's if there are none. */
-static strake_cpu_plan plan_copy_if(const strake_cpu_policy *cpu, const strake_transform_job *job, size_t n) {
+static strake_cpu_plan plan_copy_if(const strake_cpu_policy *cpu, const strake_transform_job *job,
+                                    size_t n) {
   const size_t kept_bytes = strake_cpu_footprint(job->out, job->outputs);
   const strake_call call = {
       .algorithm = STRAKE_COPY_IF,

@@ -46,7 +46,11 @@ CUresult CUDAAPI cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatu
   X(cuPointerGetAttribute)             \
   X(cuMemAlloc)                        \
   X(cuMemFree)                         \
-  X(cuMemAllocAsync)                   \
+  X(cuMemPoolCreate)                   \
+  X(cuMemPoolDestroy)                  \
+  X(cuMemPoolSetAttribute)             \
+  X(cuMemPoolTrimTo)                   \
+  X(cuMemAllocFromPoolAsync)           \
   X(cuMemFreeAsync)                    \
   X(cuMemHostAlloc)                    \
   X(cuMemFreeHost)                     \

@@ -1,6 +1,7 @@
+#include "backend/cuda/graph_memory.h"
+
 #include <stdlib.h>
 
-#include "backend/cuda/call.h"
 #include "policy/error.h"
 
 enum { HELD_BY_POLICY = 1, HELD_BY_GRAPH = 2 };
@@ -23,7 +24,7 @@ static void CUDA_CB note_graph_end(void *block) { let_go(block, HELD_BY_GRAPH); 
 static strake_graph_block *take_spare(strake_cuda_policy *policy, size_t bytes) {
   strake_graph_block *best = NULL;
   pthread_mutex_lock(&policy->lock);
-  for (strake_graph_block *each = policy->scratch.captured; each; each = each->next)
+  for (strake_graph_block *each = policy->graph_blocks; each; each = each->next)
     if (atomic_load(&each->holders) == HELD_BY_POLICY && each->bytes >= bytes &&
         (!best || each->bytes < best->bytes))
       best = each;
@@ -45,8 +46,8 @@ static strake_status create(strake_cuda_policy *policy, size_t bytes, strake_gra
     return status;
   }
   pthread_mutex_lock(&policy->lock);
-  created->next = policy->scratch.captured;
-  *block = policy->scratch.captured = created;
+  created->next = policy->graph_blocks;
+  *block = policy->graph_blocks = created;
   pthread_mutex_unlock(&policy->lock);
   return STRAKE_OK;
 }
@@ -87,4 +88,23 @@ void strake_graph_memory_free_all(const strake_cuda_call *call, strake_graph_blo
     if (call) strake_driver.cuMemFree(blocks->memory);
     let_go(blocks, HELD_BY_POLICY);
   }
+}
+
+void strake_graph_memory_trim(const strake_cuda_call *call) {
+  strake_cuda_policy *policy = call->policy;
+  strake_graph_block *idle = NULL;
+  pthread_mutex_lock(&policy->lock);
+  for (strake_graph_block **link = &policy->graph_blocks, *each; (each = *link);) {
+    if (atomic_load(&each->holders) != HELD_BY_POLICY) {
+      link = &each->next;
+    } else {
+      *link = each->next;
+      each->next = idle;
+      idle = each;
+    }
+  }
+  pthread_mutex_unlock(&policy->lock);
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  strake_graph_memory_free_all(call, idle);
+  strake_restore_capture(mode);
 }

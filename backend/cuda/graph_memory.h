@@ -3,16 +3,15 @@
 #ifndef STRAKE_CUDA_GRAPH_MEMORY_H
 #define STRAKE_CUDA_GRAPH_MEMORY_H
 
-#include "backend/cuda/driver.h"
-
-struct strake_cuda_call;
-typedef struct strake_graph_block strake_graph_block;
+#include "backend/cuda/call.h"
 
 /* For the graph that the call's stream is being captured into. The contents are junk. */
-strake_status strake_graph_memory(const struct strake_cuda_call *call, size_t bytes,
-                                  CUdeviceptr *memory);
+strake_status strake_graph_memory(const strake_cuda_call *call, size_t bytes, CUdeviceptr *memory);
+
+/* Frees what no graph holds. */
+void strake_graph_memory_trim(const strake_cuda_call *call);
 
 /* When the policy closes. A NULL `call` frees only host memory. */
-void strake_graph_memory_free_all(const struct strake_cuda_call *call, strake_graph_block *blocks);
+void strake_graph_memory_free_all(const strake_cuda_call *call, strake_graph_block *blocks);
 
 #endif

@@ -1,11 +1,70 @@
 #include "backend/cuda/plan.h"
 
-void strake_launch_start(const strake_gpu *gpu, const strake_kernel_text *text,
-                         strake_launch *launch) {
-  launch->row = strake_tuning_find(gpu->tuning, &launch->call);
-  launch->route = "kernel";
-  launch->request.key = (strake_kernel_key){.toolchain = &strake_cuda_toolchain,
-                                            .text = text,
-                                            .target = gpu->target,
-                                            .device = gpu->device};
+#include "policy/allocator.h"
+#include "policy/arithmetic.h"
+#include "policy/names.h"
+#include "policy/types.h"
+
+void strake_add_transform_operands(strake_cuda_operands *operands, strake_transform_job *job,
+                                   size_t output_items) {
+  for (size_t k = 0; k < job->inputs; k++)
+    strake_add_operand(operands, strake_input_names[k], &job->in[k], job->n);
+  for (size_t k = 0; k < job->outputs; k++)
+    strake_add_operand(operands, strake_output_names[k], &job->out[k], output_items);
+  strake_add_operand(operands, "limit", &job->limit, 1);
+}
+
+const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_call call) {
+  plan->call = call;
+  plan->row = strake_tuning_find(plan->gpu->tuning, &call);
+  return plan->row->settings;
+}
+
+strake_launch *strake_plan_kernel(strake_cuda_plan *plan, const strake_kernel_text *text) {
+  strake_launch *launch = &plan->launches[plan->count++];
+  launch->request = (strake_kernel_request){.key = {.toolchain = &strake_cuda_toolchain,
+                                                    .text = text,
+                                                    .target = plan->gpu->target,
+                                                    .device = plan->gpu->device,
+                                                    .signature = 1}};
+  launch->shared_bytes = launch->parameter_count = 0;
+  launch->tile_state = NULL;
+  return launch;
+}
+
+void strake_plan_memset(strake_cuda_plan *plan, strake_memset memset) {
+  strake_launch *launch = &plan->launches[plan->count++];
+  launch->request.key.text = NULL;
+  launch->tile_state = NULL;
+  launch->memset = memset;
+}
+
+void strake_plan_workspace(strake_cuda_plan *plan, void *pointer, size_t bytes) {
+  plan->arrays[plan->array_count].pointer = pointer;
+  plan->arrays[plan->array_count++].offset = plan->workspace_bytes;
+  plan->workspace_bytes += strake_round_up(bytes, STRAKE_MEMORY_ALIGN);
+}
+
+void strake_launch_pass(strake_launch *launch, void *parameter, size_t bytes) {
+  launch->parameters[launch->parameter_count++] = parameter;
+  launch->request.key.signature = STRAKE_SIGN(launch->request.key.signature, bytes);
+}
+
+/* But for a value, the parameter is the start of the view itself: its data, and perhaps its stride.
+ */
+void strake_launch_pass_views(strake_launch *launch, strake_view *views, size_t count) {
+  for (strake_view *view = views; view < views + count; view++) {
+    if (view->kind == STRAKE_VIEW_VALUE)
+      strake_launch_pass(launch, view->data, strake_type_size(view->type));
+    else if (view->kind == STRAKE_VIEW_NONE || view->kind == STRAKE_VIEW_INDEX)
+      strake_launch_pass(launch, view, 1);
+    else
+      strake_launch_pass(launch, view, view->kind == STRAKE_VIEW_STRIDED ? 16 : 8);
+  }
+}
+
+strake_limit strake_limit_of(strake_view limit) {
+  if (!limit.kind) return (strake_limit){0};
+  return (strake_limit){limit.data, (uint32_t)strake_type_size(limit.type),
+                        strake_type_is_signed(limit.type)};
 }

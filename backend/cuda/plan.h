@@ -1,10 +1,16 @@
-/* Planning turns a job into a tuning row, a route and a launch. It never calls the driver. */
+/* A plan is a call as data: its tuning row, its launches and the memory that they need. Planning
+ * never calls the driver; run.c does all that. */
 #ifndef STRAKE_CUDA_PLAN_H
 #define STRAKE_CUDA_PLAN_H
+
+#include <stdalign.h>
 
 #include "backend/cuda/toolchain.h"
 #include "tuning/gpu_settings.h"
 #include "tuning/lookup.h"
+
+/* After the headers that give it its integer types. */
+#include "backend/cuda/kernels/interface.h"
 
 /* All that planning knows of a GPU. */
 typedef struct strake_gpu {
@@ -12,6 +18,7 @@ typedef struct strake_gpu {
   uint32_t target; /* from strake_nvrtc_target */
   uint32_t device;
   uint32_t compiler; /* NVRTC's version */
+  uint32_t processors;
   uint32_t shared_bytes;
   uint32_t max_pitch;
   uint32_t word; /* 0: as the row says */
@@ -20,95 +27,104 @@ typedef struct strake_gpu {
   strake_tuning *tuning;
 } strake_gpu;
 
+enum {
+  STRAKE_MAX_BLOCKS = INT32_MAX,
+  STRAKE_MAX_LAUNCHES = 8,
+  STRAKE_MAX_PARAMETERS = 4 + STRAKE_MAX_INPUTS + STRAKE_MAX_OUTPUTS,
+  STRAKE_MAX_WORKSPACE_ARRAYS = 8,
+  STRAKE_MAX_ARGUMENT_BYTES = 4096
+};
+
+/* `rows` runs of `count` values, each of `width` bytes: 1, 2 or 4. */
+typedef struct strake_memset {
+  void *const *first; /* read at the launch, when a workspace has its address */
+  uint32_t value;
+  size_t width, count;
+  size_t rows, pitch; /* 0: one run */
+} strake_memset;
+
+/* A kernel, or a memset if it has no kernel text. */
 typedef struct strake_launch {
-  strake_call call;
-  const strake_row *row;
-  const char *route;
   strake_kernel_request request;
   uint32_t blocks;
   uint32_t threads;
   uint32_t shared_bytes;
+  uint32_t parameter_count;
+  strake_tile_state *tile_state; /* among its parameters, for the runner to fill in; or NULL */
+  strake_memset memset;
+  void *parameters[STRAKE_MAX_PARAMETERS]; /* into the plan and the job */
 } strake_launch;
 
-/* Finds the row for launch->call, and starts a request for `text`. */
-void strake_launch_start(const strake_gpu *gpu, const strake_kernel_text *text,
-                         strake_launch *launch);
+typedef struct strake_cuda_plan {
+  /* What the planner is given. */
+  const strake_gpu *gpu;
+  bool avoids_memset;
+  size_t part;
 
-enum { STRAKE_MAX_BLOCKS = INT32_MAX };
-
-/* A fill kernel takes its pattern as a parameter, so longer ones are filled piece by piece. */
-enum { STRAKE_FILL_PIECE = 3040, STRAKE_FILL_PATTERN_BYTES = STRAKE_FILL_PIECE + 32 };
-
-typedef struct strake_divisor {
-  uint64_t value;
-  uint64_t reciprocal;
-} strake_divisor;
-
-/* The fill kernel's first parameter. It reads as many dimensions as it has. */
-typedef struct strake_fill_runs {
-  char *first;
-  uint64_t bytes;
-  uint64_t slots;
-  strake_divisor slots_per_run;
-  strake_divisor period;
+  size_t parts; /* a long job is several plans, of which only the last may need other kernels */
+  strake_call call;
+  const strake_row *row;
+  const char *route;
+  size_t tile_state_bytes; /* the most that a launch needs */
+  size_t workspace_bytes;
+  size_t array_count;
   struct {
-    strake_divisor extent;
-    uint64_t stride;
-  } dimension[STRAKE_MAX_RANK + 1];
-} strake_fill_runs;
+    void *pointer; /* the address of the pointer to set */
+    size_t offset;
+  } arrays[STRAKE_MAX_WORKSPACE_ARRAYS];
+  size_t count;
+  strake_launch launches[STRAKE_MAX_LAUNCHES];
+  alignas(16) char arguments[STRAKE_MAX_ARGUMENT_BYTES]; /* the planner's, for its parameters */
+} strake_cuda_plan;
 
-typedef struct strake_fill_plan {
-  strake_launch launch;
-  strake_fill_runs runs;
-  unsigned char pattern[STRAKE_FILL_PATTERN_BYTES];
-} strake_fill_plan;
+/* The plan's `arguments` as a Type. The array fails to compile if there is no room. */
+#define STRAKE_PLAN_ARGUMENTS(plan, Type)                                  \
+  ((void)sizeof(char[sizeof(Type) <= STRAKE_MAX_ARGUMENT_BYTES ? 1 : -1]), \
+   (Type *)(void *)(plan)->arguments)
 
-/* Sets the call and row. Returns the name of the memset to use, or NULL for the kernel. */
-const char *strake_plan_fill(const strake_gpu *gpu, const strake_fill_job *job,
-                             strake_launch *launch);
+/* The caller's memory that a job uses. */
+typedef struct strake_cuda_operands {
+  size_t count;
+  struct {
+    const char *name;
+    strake_view *view; /* in the job, and given the GPU's address before planning */
+    size_t n;
+  } list[STRAKE_MAX_PARAMETERS + 4];
+} strake_cuda_operands;
 
-/* Then, for a kernel: the launch for the piece of the pattern that starts at byte `from`. */
-void strake_plan_fill_piece(const strake_fill_job *job, size_t from, strake_fill_plan *plan);
+/* An algorithm, to the runner. Both get a copy of the job that lasts until the launches. */
+typedef struct strake_planner {
+  void (*list_operands)(void *job, strake_cuda_operands *operands);
+  strake_status (*plan)(void *job, strake_cuda_plan *plan);
+} strake_planner;
 
-typedef struct strake_transform_plan {
-  strake_launch launch;
-  uint64_t head; /* items before the first pack */
-  uint64_t packs;
-} strake_transform_plan;
+/* The first n items of a view. An absent one is passed over. */
+static inline void strake_add_operand(strake_cuda_operands *operands, const char *name,
+                                      strake_view *view, size_t n) {
+  if (n == 0 || !view->data || view->kind == STRAKE_VIEW_VALUE) return;
+  operands->list[operands->count].name = name;
+  operands->list[operands->count].view = view;
+  operands->list[operands->count++].n = n;
+}
 
-void strake_plan_transform(const strake_gpu *gpu, const strake_transform_job *job,
-                           strake_transform_plan *plan);
+/* A transform's views. Each output has room for `output_items`. */
+void strake_add_transform_operands(strake_cuda_operands *operands, strake_transform_job *job,
+                                   size_t output_items);
 
-/* A scan kernel's first parameter. */
-typedef struct strake_scan_shape {
-  uint64_t n;
-  uint64_t row_length;
-  uint64_t segments;
-  uint64_t row_slot_bytes;
-  uint32_t row_tiles; /* all the tiles, if there are no rows */
-  uint32_t prefetch_tiles;
-} strake_scan_shape;
+/* Finds the call's row, and returns its settings. */
+const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_call call);
 
-typedef struct strake_scan_plan {
-  strake_launch launch;
-  strake_scan_shape shape;
-  size_t slot_bytes; /* scratch for all the slots; 0 if no tile waits for another */
-} strake_scan_plan;
+/* Appends a launch that has no binding, constants, grid or parameters yet. */
+strake_launch *strake_plan_kernel(strake_cuda_plan *plan, const strake_kernel_text *text);
+void strake_plan_memset(strake_cuda_plan *plan, strake_memset memset);
 
-/* A job with no rows, keys or offsets is a plain scan. */
-strake_status strake_plan_scan(const strake_gpu *gpu, const strake_segmented_job *job,
-                               strake_scan_plan *plan);
+/* Has the runner point *pointer at `bytes` of junk, aligned to 256, for the whole plan. */
+void strake_plan_workspace(strake_cuda_plan *plan, void *pointer, size_t bytes);
 
-/* From the launch of a scan by offsets with totals: the one that precedes it. */
-void strake_plan_empty_totals(const strake_scan_plan *scan, strake_launch *launch);
+/* Append to the kernel's parameters. */
+void strake_launch_pass(strake_launch *launch, void *parameter, size_t bytes);
+void strake_launch_pass_views(strake_launch *launch, strake_view *views, size_t count);
 
-typedef struct strake_copy_if_plan {
-  strake_launch launch;
-  uint32_t prefetch_tiles;
-  size_t slot_bytes;
-} strake_copy_if_plan;
-
-strake_status strake_plan_copy_if(const strake_gpu *gpu, const strake_transform_job *job,
-                                  strake_copy_if_plan *plan);
+strake_limit strake_limit_of(strake_view limit);
 
 #endif

@@ -1,38 +1,38 @@
 #include "backend/cuda/plan_tiles.h"
-#include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
+#include "policy/names.h"
 #include "policy/operators.h"
 
 typedef enum scan_form { WHOLE, LONG_ROWS, SHORT_ROWS, BY_KEY, BY_OFFSET } scan_form;
-enum { FORM = STRAKE_TILE_CONSTANT_COUNT, ROW_PLACES, MARK_SIZE = ROW_PLACES, MARK_UNIT };
-enum { MAX_SEGMENTED_ITEMS = 32, LONE_ROW_BYTES = 4096, EMPTY_TOTALS_THREADS = 256 };
+enum { FORM = STRAKE_TILE_CONSTANT_COUNT, ROW_PLACES, MARK_SIZE, MARK_UNIT };
+enum { THREADS, UNROLL }; /* of the kernel for empty totals, which also has FORM */
+enum { MAX_SEGMENTED_ITEMS = 32, LONE_ROW_BYTES = 4096 };
 
-#define SCAN_PARTS                                                                        \
-  strake_text_cuda_bytes, strake_text_cuda_views, strake_text_cuda_scan_form,             \
-      strake_text_cuda_staging, strake_text_cuda_warp_stage, strake_text_cuda_scan_items, \
-      strake_text_cuda_nodes, strake_text_cuda_thread_sweeps, strake_text_cuda_slots,     \
-      strake_text_cuda_tile_tree, strake_text_cuda_tile_scan
+#define SCAN_FILES                                                               \
+  STRAKE_TILE_FILES, strake_text_cuda_scan_form, strake_text_cuda_scan_operator, \
+      strake_text_cuda_scan_items, strake_text_cuda_thread_sweeps, strake_text_cuda_tile_scan
 
 static const strake_kernel_text scan_text = {
     "cuda scan",
-    (const char *const[]){SCAN_PARTS, strake_text_cuda_scan, NULL},
-    {STRAKE_TILE_CONSTANTS, "FORM"}};
+    (const char *const[]){SCAN_FILES, strake_text_cuda_scan, NULL},
+    {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM)}};
 static const strake_kernel_text short_rows_text = {
     "cuda scan of short rows",
-    (const char *const[]){SCAN_PARTS, strake_text_cuda_short_rows, NULL},
-    {STRAKE_TILE_CONSTANTS, "FORM", "ROW_PLACES"}};
+    (const char *const[]){SCAN_FILES, strake_text_cuda_short_rows, NULL},
+    {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(ROW_PLACES)}};
 static const strake_kernel_text segmented_text = {
     "cuda segmented scan",
-    (const char *const[]){SCAN_PARTS, strake_text_cuda_marks, strake_text_cuda_segmented_scan,
+    (const char *const[]){SCAN_FILES, strake_text_cuda_marks, strake_text_cuda_segmented_scan,
                           NULL},
-    {STRAKE_TILE_CONSTANTS, "FORM", "MARK_SIZE", "MARK_UNIT"}};
+    {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(MARK_SIZE),
+     STRAKE_CONSTANT(MARK_UNIT)}};
 static const strake_kernel_text empty_totals_text = {
     "cuda empty totals",
     (const char *const[]){strake_text_cuda_bytes, strake_text_cuda_views,
                           strake_text_cuda_scan_form, strake_text_cuda_parallel_for,
                           strake_text_cuda_empty_totals, NULL},
-    {"THREADS", "UNROLL", "FORM"}};
+    {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(FORM)}};
 
 static strake_call call_of(const strake_segmented_job *job) {
   const strake_scan_job *scan = &job->scan;
@@ -51,9 +51,9 @@ static size_t ceiling_power_of_two(size_t a) {
   return a > 1 ? 2 * strake_floor_power_of_two(a - 1) : 1;
 }
 
-/* `places` is the row's length, and one more if its total lies past its end. */
-static strake_status plan_short_rows(const strake_gpu *gpu, const strake_segmented_job *job,
-                                     size_t places, strake_tiles *tiles, strake_launch *launch) {
+/* `places` is the row's length, and one more if its total lies past its end. Returns the blocks. */
+static size_t plan_short_rows(const strake_segmented_job *job, size_t places, strake_tiles *tiles,
+                              strake_launch *launch) {
   places = ceiling_power_of_two(places);
   const bool has_padding = places > job->row_length;
   /* Padding goes item by item, so a row that keeps a warp busy gets the warp to itself. */
@@ -67,7 +67,7 @@ static strake_status plan_short_rows(const strake_gpu *gpu, const strake_segment
   launch->request.key.text = &short_rows_text;
   launch->request.key.constants[FORM] = SHORT_ROWS;
   launch->request.key.constants[ROW_PLACES] = (uint32_t)places;
-  return strake_tiles_launch(gpu, tiles, strake_divide_up(job->segments, tile_rows), launch);
+  return strake_divide_up(job->segments, tile_rows);
 }
 
 static void plan_marks(const strake_segmented_job *job, strake_tiles *tiles,
@@ -82,50 +82,95 @@ static void plan_marks(const strake_segmented_job *job, strake_tiles *tiles,
   launch->request.key.constants[MARK_UNIT] = (uint32_t)strake_lowest_bit(bits);
 }
 
-strake_status strake_plan_scan(const strake_gpu *gpu, const strake_segmented_job *job,
-                               strake_scan_plan *plan) {
-  const strake_scan_job *scan = &job->scan;
-  *plan = (strake_scan_plan){
-      .launch.call = call_of(job),
-      .shape = {.n = scan->n, .row_length = job->row_length, .segments = job->segments}};
-  strake_launch *launch = &plan->launch;
-  strake_launch_start(gpu, &scan_text, launch);
+static strake_launch *add_launch(strake_cuda_plan *plan, const strake_kernel_text *text,
+                                 strake_scan_job *scan, strake_scan_arguments *arguments) {
+  strake_launch *launch = strake_plan_kernel(plan, text);
   strake_bind_scan(scan, &launch->request.binding);
-  strake_tiles tiles = strake_tiles_of_row(gpu, launch->row, scan->in, scan->map_inputs,
-                                           launch->call.item, scan->accumulator);
+  strake_launch_pass(launch, arguments, sizeof *arguments);
+  strake_launch_pass_views(launch, &scan->init, 1);
+  return launch;
+}
 
-  const size_t places =
-      (job->row_length ? job->row_length : scan->n) + (scan->exclusive && scan->total.kind);
-  if (job->row_length) {
-    if (places <= 32 * tiles.items) return plan_short_rows(gpu, job, places, &tiles, launch);
-    for (; places <= strake_tile_items(&tiles) / 2; tiles.warps /= 2) tiles.blocks *= 2;
-    launch->request.key.constants[FORM] = LONG_ROWS;
-  } else if (job->keys.kind || job->offsets.kind) {
-    plan_marks(job, &tiles, launch);
+static void plan_empty_totals(strake_launch *launch, size_t segments) {
+  uint32_t *constants = launch->request.key.constants;
+  constants[THREADS] = launch->threads = 256;
+  constants[UNROLL] = 4;
+  constants[FORM] = BY_OFFSET;
+  launch->blocks = (uint32_t)strake_min(
+      strake_divide_up(segments, (size_t)constants[UNROLL] * constants[THREADS]),
+      STRAKE_MAX_BLOCKS);
+}
+
+static strake_status plan_rows(strake_cuda_plan *plan, const strake_segmented_job *job,
+                               size_t places, strake_tiles tiles, strake_scan_arguments *arguments,
+                               strake_launch *launch) {
+  if (places <= 32 * tiles.items) {
+    const size_t blocks = plan_short_rows(job, places, &tiles, launch);
+    return strake_plan_tiles(plan, &tiles, blocks, 1, &arguments->tiles, launch);
   }
-
-  const size_t rows = job->row_length ? job->segments : 1;
+  for (; places <= strake_tile_items(&tiles) / 2; tiles.warps /= 2) tiles.blocks *= 2;
+  launch->request.key.constants[FORM] = LONG_ROWS;
   const size_t row_tiles = strake_divide_up(places, strake_tile_items(&tiles));
-  STRAKE_TRY(strake_tiles_launch(gpu, &tiles, rows * row_tiles, launch));
-  plan->shape.row_tiles = (uint32_t)row_tiles;
-  plan->shape.row_slot_bytes = strake_tiles_slot_bytes(&tiles, launch, row_tiles);
-  plan->shape.prefetch_tiles = job->row_length ? 0 : strake_tiles_prefetch(&tiles, launch);
-  plan->slot_bytes = rows * plan->shape.row_slot_bytes;
+  STRAKE_TRY(strake_plan_tiles(plan, &tiles, job->segments, row_tiles, &arguments->tiles, launch));
+  arguments->row_state_bytes = plan->tile_state_bytes / job->segments;
+  arguments->tiles.prefetch_tiles = 0;
   return STRAKE_OK;
 }
 
-void strake_plan_empty_totals(const strake_scan_plan *scan, strake_launch *launch) {
-  enum { UNROLL = 4 };
-  const strake_kernel_key *key = &scan->launch.request.key;
-  *launch = scan->launch;
-  launch->request.key = (strake_kernel_key){key->toolchain,
-                                            &empty_totals_text,
-                                            key->target,
-                                            key->device,
-                                            {EMPTY_TOTALS_THREADS, UNROLL, BY_OFFSET}};
-  launch->threads = EMPTY_TOTALS_THREADS;
-  launch->blocks = (uint32_t)strake_min(
-      strake_divide_up(scan->shape.segments, (size_t)UNROLL * EMPTY_TOTALS_THREADS),
-      STRAKE_MAX_BLOCKS);
-  launch->shared_bytes = 0;
+/* A job with no rows, keys or offsets is a plain scan. */
+static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
+  strake_segmented_job *job = given;
+  strake_scan_job *scan = &job->scan;
+  strake_plan_row(plan, call_of(job));
+  const strake_view marks = job->keys.kind ? job->keys : job->offsets;
+  strake_scan_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments);
+  *arguments =
+      (strake_scan_arguments){.tiles = {.n = scan->n, .limit = strake_limit_of(scan->limit)},
+                              .row_length = job->row_length,
+                              .segments = job->segments,
+                              .offset_base = (uint64_t)scan->offset_base,
+                              .totals = scan->total.data,
+                              .total_stride = scan->total.stride,
+                              .marks = marks.data,
+                              .mark_stride = marks.stride};
+  if (job->offsets.kind && scan->total.kind)
+    plan_empty_totals(add_launch(plan, &empty_totals_text, scan, arguments), job->segments);
+
+  strake_launch *launch = add_launch(plan, &scan_text, scan, arguments);
+  strake_launch_pass_views(launch, scan->in, scan->inputs);
+  strake_launch_pass_views(launch, &scan->out, scan->out.kind != STRAKE_VIEW_NONE);
+  strake_tiles tiles =
+      strake_tiles_of_row(plan, scan->in, scan->map_inputs, plan->call.item, scan->accumulator);
+  const size_t places =
+      (job->row_length ? job->row_length : scan->n) + (scan->exclusive && scan->total.kind);
+  if (job->row_length) return plan_rows(plan, job, places, tiles, arguments, launch);
+  if (marks.kind) plan_marks(job, &tiles, launch);
+  return strake_plan_tiles(plan, &tiles, 1, strake_divide_up(places, strake_tile_items(&tiles)),
+                           &arguments->tiles, launch);
+}
+
+static void list_operands(void *given, strake_cuda_operands *operands) {
+  strake_segmented_job *job = given;
+  strake_scan_job *scan = &job->scan;
+  for (size_t k = 0; k < scan->inputs; k++)
+    strake_add_operand(operands, strake_input_names[k], &scan->in[k], scan->n);
+  strake_add_operand(operands, "keys", &job->keys, scan->n);
+  strake_add_operand(operands, "offsets", &job->offsets, job->segments + 1);
+  strake_add_operand(operands, "out", &scan->out, scan->n);
+  strake_add_operand(operands, "init", &scan->init, 1);
+  strake_add_operand(operands, "limit", &scan->limit, 1);
+  strake_add_operand(operands,
+                     scan->out.kind || scan->finish ? "total" : "total, or a reduction's out",
+                     &scan->total, strake_max(job->segments, 1));
+}
+
+static const strake_planner planner = {list_operands, plan_scan};
+
+strake_status strake_cuda_scan(strake_policy *policy, const strake_scan_job *job) {
+  return strake_cuda_run(policy, &planner, &(strake_segmented_job){.scan = *job});
+}
+
+strake_status strake_cuda_segmented_scan(strake_policy *policy, const strake_segmented_job *job) {
+  strake_segmented_job copy = *job;
+  return strake_cuda_run(policy, &planner, &copy);
 }

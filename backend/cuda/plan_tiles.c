@@ -1,22 +1,10 @@
 #include "backend/cuda/plan_tiles.h"
 
+#include <stdlib.h>
 #include "backend/cuda/nvrtc.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 
-enum {
-  WARPS,
-  ITEMS,
-  ROUNDS,
-  PADDED_PITCH,
-  BLOCKS,
-  LOAD,
-  WORD,
-  WINDOW,
-  STAGES_INPUTS,
-  WARP_BYTES,
-  IS_LARGE
-};
 enum { MAX_STAGED_ITEM = 128, SPARE_BYTES = 64, LINE_BYTES = 128, SMALL_TILE = 16 << 10 };
 
 static strake_tiles lay_out_stage(const strake_view *in, size_t inputs, size_t staged_bytes) {
@@ -53,36 +41,35 @@ static size_t warp_bytes(const strake_tiles *tiles) {
   return bytes;
 }
 
-/* An upper bound on all of a block's shared memory. */
-static size_t shared_bytes(const strake_tiles *tiles) {
+/* An upper bound on a block's shared memory outside its stages. */
+static size_t fixed_bytes(const strake_tiles *tiles) {
   const size_t node =
       strake_type_size(tiles->accumulator) + strake_type_align(tiles->accumulator) + 32;
-  return tiles->warps * (warp_bytes(tiles) + node + 136) + 49 * node + 512;
+  return tiles->warps * (node + 136) + 49 * node + 512;
 }
 
-strake_tiles strake_tiles_of_row(const strake_gpu *gpu, const strake_row *row,
-                                 const strake_view *in, size_t inputs, size_t staged_bytes,
-                                 strake_type accumulator) {
+strake_tiles strake_tiles_of_row(const strake_cuda_plan *plan, const strake_view *in, size_t inputs,
+                                 size_t staged_bytes, strake_type accumulator) {
+  const uint64_t *settings = plan->row->settings;
   strake_tiles tiles = lay_out_stage(in, inputs, staged_bytes);
   tiles.accumulator = accumulator;
-  tiles.warps = row->settings[STRAKE_GPU_SCAN_WARPS];
-  tiles.blocks = row->settings[STRAKE_GPU_SCAN_BLOCKS];
-  tiles.items = items_per_thread(row->settings, tiles.item_bytes);
+  tiles.warps = settings[STRAKE_GPU_SCAN_WARPS];
+  tiles.blocks = settings[STRAKE_GPU_SCAN_BLOCKS];
+  tiles.items = items_per_thread(settings, tiles.item_bytes);
   tiles.rounds = 1;
   /* A row covers many item sizes, so its tile shrinks where it would not fit. */
-  while (tiles.warps > 1 && shared_bytes(&tiles) > gpu->shared_bytes) tiles.warps /= 2;
+  while (tiles.warps > 1 &&
+         tiles.warps * warp_bytes(&tiles) + fixed_bytes(&tiles) > plan->gpu->shared_bytes)
+    tiles.warps /= 2;
   return tiles;
 }
 
-strake_status strake_tiles_launch(const strake_gpu *gpu, const strake_tiles *tiles, size_t blocks,
-                                  strake_launch *launch) {
-  if (blocks > STRAKE_MAX_BLOCKS)
-    return STRAKE_UNSUPPORTED("n is past the limit of 2^31 tiles of %zu items",
-                              strake_tile_items(tiles));
-  const uint64_t *settings = launch->row->settings;
+static void set_constants(const strake_cuda_plan *plan, const strake_tiles *tiles,
+                          uint32_t *constants) {
+  const strake_gpu *gpu = plan->gpu;
+  const uint64_t *settings = plan->row->settings;
   const uint32_t sm = (uint32_t)strake_min(gpu->sm, gpu->target % STRAKE_TARGET_PTX);
   const size_t accumulator = strake_type_size(tiles->accumulator);
-  uint32_t *constants = launch->request.key.constants;
   constants[WARPS] = (uint32_t)tiles->warps;
   constants[ITEMS] = (uint32_t)tiles->items;
   constants[ROUNDS] = (uint32_t)tiles->rounds;
@@ -94,25 +81,53 @@ strake_status strake_tiles_launch(const strake_gpu *gpu, const strake_tiles *til
   constants[WINDOW] = (uint32_t)settings[STRAKE_GPU_SCAN_WINDOW];
   constants[STAGES_INPUTS] = tiles->stages_inputs;
   constants[WARP_BYTES] = (uint32_t)warp_bytes(tiles);
+  constants[FIXED_BYTES] = (uint32_t)fixed_bytes(tiles);
+  const size_t words = strake_divide_up(accumulator, constants[WORD] - 4);
+  constants[NODE_BYTES] =
+      (uint32_t)(LINE_BYTES * strake_divide_up(words * constants[WORD], LINE_BYTES / 2));
   constants[IS_LARGE] =
       accumulator > 64 || accumulator > 16 * strake_type_align(tiles->accumulator);
-  launch->blocks = (uint32_t)blocks;
+}
+
+static size_t nodes_in_tree(size_t tiles) {
+  if (tiles == 1) return 0;
+  size_t nodes = 0;
+  for (; tiles; tiles /= 32) nodes += tiles;
+  return nodes;
+}
+
+/* No fewer than can run at once. */
+static size_t resident_blocks(const strake_gpu *gpu, const strake_launch *launch) {
+  const size_t each =
+      strake_min(2048 / launch->threads, (gpu->shared_bytes + 1024) / launch->shared_bytes);
+  return gpu->processors * strake_max(each, 1);
+}
+
+strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tiles, size_t rows,
+                                size_t row_tiles, strake_tile_arguments *arguments,
+                                strake_launch *launch) {
+  if (rows * row_tiles > STRAKE_MAX_BLOCKS)
+    return STRAKE_UNSUPPORTED("n is past the limit of 2^31 tiles of %zu items",
+                              strake_tile_items(tiles));
+  uint32_t *constants = launch->request.key.constants;
+  set_constants(plan, tiles, constants);
+  constants[HAS_LIMIT] = arguments->limit.bytes != 0;
+  launch->blocks = (uint32_t)(rows * row_tiles);
   launch->threads = 32 * constants[WARPS];
   launch->shared_bytes = constants[WARPS] * constants[WARP_BYTES];
+  /* Blocks past a limit take time to start and end, so with one there are fewer, and they loop. */
+  if (constants[HAS_LIMIT])
+    launch->blocks =
+        (uint32_t)strake_min(launch->blocks, resident_blocks(plan->gpu, launch) *
+                                                 (getenv("X_WAVES") ? atoi(getenv("X_WAVES")) : 1));
+
+  arguments->row_tiles = (uint32_t)row_tiles;
+  arguments->prefetch_tiles = (uint32_t)strake_divide_up(
+      plan->row->settings[STRAKE_GPU_SCAN_PREFETCH], strake_tile_items(tiles) * tiles->item_bytes);
+  if (constants[HAS_LIMIT] && getenv("X_AHEAD"))
+    arguments->prefetch_tiles = (uint32_t)atoi(getenv("X_AHEAD"));
+  launch->tile_state = &arguments->state;
+  plan->tile_state_bytes =
+      strake_max(plan->tile_state_bytes, rows * nodes_in_tree(row_tiles) * constants[NODE_BYTES]);
   return STRAKE_OK;
-}
-
-size_t strake_tiles_slot_bytes(const strake_tiles *tiles, const strake_launch *launch,
-                               size_t count) {
-  if (count == 1) return 0;
-  size_t slots = 0;
-  for (; count; count /= 32) slots += count;
-  const size_t word = launch->request.key.constants[WORD];
-  const size_t words = strake_divide_up(strake_type_size(tiles->accumulator), word - 4);
-  return slots * LINE_BYTES * strake_divide_up(words * word, LINE_BYTES / 2);
-}
-
-uint32_t strake_tiles_prefetch(const strake_tiles *tiles, const strake_launch *launch) {
-  return (uint32_t)strake_divide_up(launch->row->settings[STRAKE_GPU_SCAN_PREFETCH],
-                                    strake_tile_items(tiles) * tiles->item_bytes);
 }

@@ -2,13 +2,39 @@
 #ifndef STRAKE_CUDA_PLAN_TILES_H
 #define STRAKE_CUDA_PLAN_TILES_H
 
-#include "backend/cuda/plan.h"
+#include "backend/cuda/run.h"
+#include "embedded.h"
 
 /* The first constants of every tiled kernel. */
-#define STRAKE_TILE_CONSTANTS                                                                      \
-  "WARPS", "ITEMS", "ROUNDS", "PADDED_PITCH", "BLOCKS", "LOAD", "WORD", "WINDOW", "STAGES_INPUTS", \
-      "WARP_BYTES", "IS_LARGE"
-enum { STRAKE_TILE_CONSTANT_COUNT = 11 };
+enum {
+  WARPS,
+  ITEMS,
+  ROUNDS,
+  PADDED_PITCH,
+  BLOCKS,
+  LOAD,
+  WORD,
+  WINDOW,
+  STAGES_INPUTS,
+  WARP_BYTES,
+  FIXED_BYTES,
+  NODE_BYTES,
+  IS_LARGE,
+  HAS_LIMIT,
+  STRAKE_TILE_CONSTANT_COUNT
+};
+#define STRAKE_TILE_CONSTANTS                                                                 \
+  STRAKE_CONSTANT(WARPS), STRAKE_CONSTANT(ITEMS), STRAKE_CONSTANT(ROUNDS),                    \
+      STRAKE_CONSTANT(PADDED_PITCH), STRAKE_CONSTANT(BLOCKS), STRAKE_CONSTANT(LOAD),          \
+      STRAKE_CONSTANT(WORD), STRAKE_CONSTANT(WINDOW), STRAKE_CONSTANT(STAGES_INPUTS),         \
+      STRAKE_CONSTANT(WARP_BYTES), STRAKE_CONSTANT(FIXED_BYTES), STRAKE_CONSTANT(NODE_BYTES), \
+      STRAKE_CONSTANT(IS_LARGE), STRAKE_CONSTANT(HAS_LIMIT)
+
+/* And its first files. */
+#define STRAKE_TILE_FILES                                                            \
+  strake_text_cuda_bytes, strake_text_cuda_limit, strake_text_cuda_views,            \
+      strake_text_cuda_staging, strake_text_cuda_warp_stage, strake_text_cuda_nodes, \
+      strake_text_cuda_tile_state, strake_text_cuda_tile_tree, strake_text_cuda_tickets
 
 typedef struct strake_tiles {
   /* What one item takes in each part of a warp's stage, as warp_stage.cu lays it out. */
@@ -25,22 +51,20 @@ typedef struct strake_tiles {
   size_t padded_pitch;
 } strake_tiles;
 
-/* For a kernel that loads `in`, and turns them into items of `staged_bytes`. */
-strake_tiles strake_tiles_of_row(const strake_gpu *gpu, const strake_row *row,
-                                 const strake_view *in, size_t inputs, size_t staged_bytes,
-                                 strake_type accumulator);
+/* From the plan's row, for a kernel that loads `in`, and turns them into items of `staged_bytes`.
+ */
+strake_tiles strake_tiles_of_row(const strake_cuda_plan *plan, const strake_view *in, size_t inputs,
+                                 size_t staged_bytes, strake_type accumulator);
 
 static inline size_t strake_tile_items(const strake_tiles *tiles) {
   return 32 * tiles->warps * tiles->items * tiles->rounds;
 }
 
-/* Sets the launch's sizes and tile constants. UNSUPPORTED if there are too many blocks. */
-strake_status strake_tiles_launch(const strake_gpu *gpu, const strake_tiles *tiles, size_t blocks,
-                                  strake_launch *launch);
-
-/* After that: scratch for a chain of `count` tiles, and how far ahead to prefetch. */
-size_t strake_tiles_slot_bytes(const strake_tiles *tiles, const strake_launch *launch,
-                               size_t count);
-uint32_t strake_tiles_prefetch(const strake_tiles *tiles, const strake_launch *launch);
+/* Sets the launch's sizes and tile constants, and asks for tile state, for `rows` chains of
+ * `row_tiles` tiles. `arguments` has its n and limit, and gets the rest. UNSUPPORTED if that is too
+ * many tiles. */
+strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tiles, size_t rows,
+                                size_t row_tiles, strake_tile_arguments *arguments,
+                                strake_launch *launch);
 
 #endif

@@ -1,101 +1,21 @@
-#include "backend/cuda/plan.h"
-#include "embedded.h"
-#include "policy/arithmetic.h"
-#include "policy/types.h"
+#include "backend/cuda/plan_packs.h"
 
-enum { THREADS, UNROLL, PACK_ITEMS, SHIFTED_INPUTS, SHIFTED_OUTPUTS };
-enum { MAX_PACK_BYTES = 64, MAX_UNROLL = 16, LINE_BYTES = 128 };
+static const strake_kernel_text text =
+    STRAKE_PACK_KERNEL("cuda transform", strake_text_cuda_transform);
 
-static const char *const files[] = {strake_text_cuda_bytes, strake_text_cuda_parallel_for,
-                                    strake_text_cuda_views, strake_text_cuda_transform, NULL};
-static const strake_kernel_text text = {
-    "cuda transform",
-    files,
-    {"THREADS", "UNROLL", "PACK_ITEMS", "SHIFTED_INPUTS", "SHIFTED_OUTPUTS"}};
-
-typedef struct survey {
-  const strake_view *leader; /* the array that packs are aligned to, if any */
-  size_t widest_item;
-  size_t widest_unit;
-  bool has_strided;
-  bool has_large; /* too costly to copy for each item of a pack, or each step */
-} survey;
-
-static size_t widest_unit(size_t bytes) { return strake_min(strake_lowest_bit(bytes), 16); }
-
-/* Returns the bytes of memory that one item takes in all the views. */
-static size_t survey_views(const strake_view *views, size_t count, survey *found) {
-  size_t bytes = 0;
-  for (size_t k = 0; k < count; k++) {
-    const size_t size = strake_type_size(views[k].type);
-    found->has_large |= size > MAX_PACK_BYTES && views[k].kind != STRAKE_VIEW_POINTER;
-    if (!strake_view_in_memory(views[k])) continue;
-    bytes += size;
-    found->widest_item = strake_max(found->widest_item, size);
-    found->widest_unit = strake_max(found->widest_unit, widest_unit(size));
-    found->has_strided |= views[k].kind == STRAKE_VIEW_STRIDED;
-    if (!found->leader && views[k].kind == STRAKE_VIEW_ARRAY) found->leader = &views[k];
-  }
-  return bytes;
-}
-
-/* A strided view reads best with adjacent lanes on adjacent items. */
-static size_t choose_pack_items(const survey *found) {
-  if (!found->leader || found->has_strided || found->has_large) return 1;
-  return strake_min(16 / found->widest_unit,
-                    strake_floor_power_of_two(MAX_PACK_BYTES / found->widest_item));
-}
-
-/* The fewest items after which the array is on a line's boundary, or 0 if it never is. */
-static size_t items_to_boundary(strake_view array) {
-  for (size_t items = 0; items < LINE_BYTES; items++)
-    if ((uintptr_t)strake_view_item(array, items) % LINE_BYTES == 0) return items;
-  return 0;
-}
-
-static bool any_shifted(const strake_view *views, size_t count, size_t head, size_t pack_items) {
-  for (size_t k = 0; k < count; k++)
-    if (views[k].kind == STRAKE_VIEW_ARRAY && (uintptr_t)strake_view_item(views[k], head) %
-                                                  widest_unit(pack_items * (size_t)views[k].stride))
-      return true;
-  return false;
-}
-
-void strake_plan_transform(const strake_gpu *gpu, const strake_transform_job *job,
-                           strake_transform_plan *plan) {
-  survey found = {.widest_item = 1, .widest_unit = 1};
-  const size_t written = survey_views(job->out, job->outputs, &found);
-  const size_t read = survey_views(job->in, job->inputs, &found);
-  strake_launch *launch = &plan->launch;
-  *launch = (strake_launch){
-      .call = {.algorithm = STRAKE_TRANSFORM,
-               .item = found.widest_item,
-               .size = job->n * found.widest_item,
-               .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),
-               .op = job->fn}};
-  strake_launch_start(gpu, &text, launch);
+static strake_status plan_transform(void *job, strake_cuda_plan *plan) {
+  strake_launch *launch = strake_plan_packs(plan, &text, STRAKE_TRANSFORM, job, 0);
   strake_bind_transform(job, &launch->request.binding);
+  return STRAKE_OK;
+}
 
-  uint32_t *constants = launch->request.key.constants;
-  const size_t pack_items = choose_pack_items(&found);
-  size_t head = pack_items > 1 ? items_to_boundary(*found.leader) : 0, tail = 0;
-  constants[SHIFTED_INPUTS] = any_shifted(job->in, job->inputs, head, pack_items);
-  constants[SHIFTED_OUTPUTS] = any_shifted(job->out, job->outputs, head, pack_items);
-  if (constants[SHIFTED_INPUTS] && pack_items > 1) {
-    /* A shifted pack is read with the bytes around it, which must be in the array too. */
-    if (head < pack_items) head += LINE_BYTES / widest_unit((size_t)found.leader->stride);
-    tail = pack_items;
-  }
-  plan->head = strake_min(head, job->n);
-  plan->packs = (job->n - strake_min(head + tail, job->n)) / pack_items;
+static void list_operands(void *given, strake_cuda_operands *operands) {
+  strake_transform_job *job = given;
+  strake_add_transform_operands(operands, job, job->n);
+}
 
-  const size_t pack_bytes = found.has_large ? 0 : pack_items * (read ? read : written);
-  const size_t thread_bytes = launch->row->settings[STRAKE_GPU_TRANSFORM_THREAD_BYTES];
-  launch->threads = (uint32_t)launch->row->settings[STRAKE_GPU_TRANSFORM_THREADS];
-  constants[THREADS] = launch->threads;
-  constants[UNROLL] =
-      pack_bytes ? (uint32_t)strake_min(strake_divide_up(thread_bytes, pack_bytes), MAX_UNROLL) : 1;
-  constants[PACK_ITEMS] = (uint32_t)pack_items;
-  const size_t blocks = strake_divide_up(plan->packs, (size_t)launch->threads * constants[UNROLL]);
-  launch->blocks = (uint32_t)strake_min(strake_max(blocks, 1), STRAKE_MAX_BLOCKS);
+strake_status strake_cuda_transform(strake_policy *policy, const strake_transform_job *job) {
+  static const strake_planner planner = {list_operands, plan_transform};
+  strake_transform_job copy = *job;
+  return strake_cuda_run(policy, &planner, &copy);
 }

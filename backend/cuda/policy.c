@@ -2,13 +2,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cuda/call.h"
+#include "backend/cuda/graph_memory.h"
 #include "backend/cuda/nvrtc.h"
+#include "backend/cuda/pool.h"
+#include "backend/cuda/results.h"
+#include "backend/cuda/slots.h"
+#include "backend/cuda/temporaries.h"
+#include "backend/cuda/tile_state.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/spec.h"
+#include "policy/vtable.h"
 
-enum { OLDEST_SM = 75, MAX_DEVICES = 256, ANY_DEVICE = MAX_DEVICES };
+enum { OLDEST_SM = 75, MAX_DEVICES = STRAKE_MAX_DEVICES, ANY_DEVICE = MAX_DEVICES };
 
 static strake_status read_option(strake_option option, strake_cuda_policy *policy,
                                  uint32_t *ordinal, const char **tuning_file) {
@@ -81,8 +87,9 @@ static strake_status describe_gpu(strake_cuda_policy *policy, CUdevice device) {
                                              CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
                                              CU_DEVICE_ATTRIBUTE_MAX_PITCH,
                                              CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS,
-                                             CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED};
-  enum { MAJOR, MINOR, SHARED_BYTES, MAX_PITCH, PAGEABLE, POOLS };
+                                             CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED,
+                                             CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT};
+  enum { MAJOR, MINOR, SHARED_BYTES, MAX_PITCH, PAGEABLE, POOLS, PROCESSORS };
   int facts[STRAKE_COUNT_OF(asked)];
   for (size_t i = 0; i < STRAKE_COUNT_OF(asked); i++)
     STRAKE_TRY(STRAKE_CU(cuDeviceGetAttribute, &facts[i], asked[i], device));
@@ -101,6 +108,7 @@ static strake_status describe_gpu(strake_cuda_policy *policy, CUdevice device) {
   gpu->shared_bytes = (uint32_t)facts[SHARED_BYTES];
   if (policy->sm_option)
     gpu->shared_bytes = (uint32_t)strake_min(gpu->shared_bytes, strake_sm_shared_bytes(gpu->sm));
+  gpu->processors = (uint32_t)facts[PROCESSORS];
   gpu->max_pitch = (uint32_t)facts[MAX_PITCH];
   policy->reaches_pageable = facts[PAGEABLE];
   policy->has_memory_pools = facts[POOLS];
@@ -129,6 +137,7 @@ static strake_status create(strake_cuda_policy draft, const char *tuning_file,
   policy->base.backend = &strake_cuda_backend;
   policy->gpu.tuning = NULL;
   policy->tuning_file = tuning_file ? strdup(tuning_file) : NULL;
+  pthread_mutex_init(&policy->tile_state_lock, NULL);
   pthread_mutex_init(&policy->lock, NULL);
 
   strake_status status = STRAKE_OK;
@@ -159,19 +168,41 @@ static strake_status cuda_open(const strake_option *options, size_t count, strak
   return status == STRAKE_OK ? create(draft, tuning_file, NULL, policy) : status;
 }
 
-static strake_status cuda_on(const strake_policy *base, void *stream, strake_policy **policy) {
-  const strake_cuda_policy *parent = (const strake_cuda_policy *)base;
-  if (parent->warmed) parent = parent->warmed;
-  STRAKE_TRY(strake_driver_check_alive());
-  strake_cuda_policy draft = {.gpu = parent->gpu,
+static const strake_cuda_policy *underlying(const strake_policy *base) {
+  const strake_cuda_policy *policy = (const strake_cuda_policy *)base;
+  return policy->warmed ? policy->warmed : policy;
+}
+
+static strake_cuda_policy draft_like(const strake_cuda_policy *parent) {
+  return (strake_cuda_policy){.gpu = parent->gpu,
                               .sm_option = parent->sm_option,
                               .epochs = parent->epochs,
                               .context = parent->context,
-                              .stream = stream ? stream : CU_STREAM_LEGACY};
+                              .stream = parent->stream,
+                              .allocator = parent->allocator};
+}
+
+static strake_status cuda_on(const strake_policy *base, void *stream, strake_policy **policy) {
+  const strake_cuda_policy *parent = underlying(base);
+  STRAKE_TRY(strake_driver_check_alive());
+  strake_cuda_policy draft = draft_like(parent);
+  draft.stream = stream ? stream : CU_STREAM_LEGACY;
   /* The default streams belong to whichever context is current, so they keep the parent's. */
   if (draft.stream != CU_STREAM_LEGACY && draft.stream != CU_STREAM_PER_THREAD)
     STRAKE_TRY(STRAKE_CU(cuStreamGetCtx, draft.stream, &draft.context));
   return create(draft, parent->tuning_file, parent, policy);
+}
+
+static strake_status cuda_with_allocator(const strake_policy *base,
+                                         const strake_allocator *allocator,
+                                         strake_policy **policy) {
+  const strake_cuda_policy *parent = underlying(base);
+  /* After a reset the parent's stream is gone. */
+  strake_cuda_call call;
+  STRAKE_TRY(strake_cuda_enter_context((strake_policy *)base, &call));
+  strake_cuda_policy draft = draft_like(parent);
+  draft.allocator = *allocator;
+  return strake_cuda_leave(&call, create(draft, parent->tuning_file, parent, policy));
 }
 
 static strake_status cuda_warm_up(strake_policy *base, strake_policy **warm_up) {
@@ -187,18 +218,30 @@ static strake_status cuda_warm_up(strake_policy *base, strake_policy **warm_up) 
 
 /* Waits for the stream, or if a capture forbids that, for the device: freeing a plain allocation
  * does so without touching any stream. */
-static void finish_work(strake_cuda_call *call) {
+static void finish_work(const strake_cuda_call *call) {
+  CUdeviceptr memory;
+  if (!call->is_captured)
+    strake_driver.cuStreamSynchronize(call->policy->stream);
+  else if (strake_driver.cuMemAlloc(&memory, 1) == CUDA_SUCCESS)
+    strake_driver.cuMemFree(memory);
+}
+
+static void free_lists(const strake_cuda_call *call, const strake_cuda_policy *policy) {
+  strake_graph_memory_free_all(call, policy->graph_blocks);
+  strake_results_free_all(call, policy->idle_values);
+}
+
+static void free_device_memory(strake_cuda_call *call) {
   const strake_cuda_policy *policy = call->policy;
   CUstreamCaptureStatus capture;
   call->is_captured = strake_driver.cuStreamIsCapturing(policy->stream, &capture) != CUDA_SUCCESS ||
                       capture != CU_STREAM_CAPTURE_STATUS_NONE;
-  CUdeviceptr memory;
-  if (!call->is_captured) {
-    strake_scratch_follow_last_use(call);
-    strake_driver.cuStreamSynchronize(policy->stream);
-  } else if (strake_driver.cuMemAlloc(&memory, 1) == CUDA_SUCCESS) {
-    strake_driver.cuMemFree(memory);
-  }
+  if (call->is_captured) finish_work(call);
+  strake_tile_state_release(call);
+  strake_temporaries_free_all(call, policy->temporaries);
+  if (!call->is_captured) finish_work(call);
+  free_lists(call, policy);
+  if (policy->has_used_pool) strake_pool_trim(call);
 }
 
 static void cuda_close(strake_policy *base) {
@@ -206,29 +249,33 @@ static void cuda_close(strake_policy *base) {
   strake_cuda_call call;
   if (!policy->warmed && strake_cuda_enter_context(base, &call) == STRAKE_OK) {
     const CUstreamCaptureMode mode = strake_relax_capture();
-    finish_work(&call);
-    strake_scratch_free_all(&call, &policy->scratch);
-    /* A memory pool gives freed memory back only at a wait. */
-    if (!call.is_captured) strake_driver.cuStreamSynchronize(policy->stream);
-    strake_result_free_all(policy->free_results);
+    free_device_memory(&call);
     strake_restore_capture(mode);
     strake_cuda_leave(&call, STRAKE_OK);
   } else {
-    strake_scratch_free_all(NULL, &policy->scratch);
-    strake_result_forget_all(policy->free_results);
+    strake_temporaries_free_all(NULL, policy->temporaries);
+    free_lists(NULL, policy);
   }
   free_policy(policy);
 }
 
 const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .name = "cuda",
+                                            .features = STRAKE_ALL_FEATURES,
                                             .open = cuda_open,
                                             .close = cuda_close,
                                             .on = cuda_on,
+                                            .with_allocator = cuda_with_allocator,
                                             .warm_up = cuda_warm_up,
                                             .sync = strake_cuda_sync,
                                             .alloc = strake_cuda_alloc,
                                             .free = strake_cuda_free,
+                                            .alloc_async = strake_cuda_alloc_async,
+                                            .free_async = strake_cuda_free_async,
+                                            .borrow = strake_cuda_borrow,
+                                            .give_back = strake_cuda_give_back,
+                                            .trim = strake_cuda_trim,
+                                            .check_host = strake_cuda_check_host,
                                             .copy = strake_cuda_copy,
                                             .fill = strake_cuda_fill,
                                             .transform = strake_cuda_transform,

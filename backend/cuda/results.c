@@ -1,69 +1,77 @@
+#include "backend/cuda/results.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cuda/call.h"
+#include "backend/cuda/addresses.h"
 #include "policy/error.h"
 
-struct strake_result_slot {
-  void *value; /* pinned */
-  strake_result_slot *next;
+struct strake_pinned_value {
+  strake_pinned_value *next;
+  void *memory;
+  strake_view result;
 };
 
-static strake_status create_slot(strake_result_slot **slot) {
-  strake_result_slot *created = malloc(sizeof *created);
+static strake_status create(strake_pinned_value **value) {
+  strake_pinned_value *created = malloc(sizeof *created);
   if (!created) return STRAKE_OUT_OF_MEMORY();
   const CUstreamCaptureMode mode = strake_relax_capture();
-  const strake_status status = STRAKE_CU(cuMemHostAlloc, &created->value,
+  const strake_status status = STRAKE_CU(cuMemHostAlloc, &created->memory,
                                          STRAKE_MAX_ACCUMULATOR_SIZE, CU_MEMHOSTALLOC_DEVICEMAP);
   strake_restore_capture(mode);
   if (status == STRAKE_OK)
-    *slot = created;
+    *value = created;
   else
     free(created);
   return status;
 }
 
-strake_status strake_result_open(const strake_cuda_call *call, const char *name, strake_view view,
-                                 strake_result_lease *lease) {
-  *lease = (strake_result_lease){.address = view.data, .view = view};
-  if (view.kind != STRAKE_VIEW_RESULT) return STRAKE_OK;
-  if (call->is_captured)
-    return STRAKE_INVALID("%s: a host result cannot be captured into a graph; use strake_array",
-                          name);
-
-  strake_cuda_policy *policy = call->policy;
+static strake_status take(strake_cuda_policy *policy, strake_pinned_value **value) {
   pthread_mutex_lock(&policy->lock);
-  lease->slot = policy->free_results;
-  if (lease->slot) policy->free_results = lease->slot->next;
+  *value = policy->idle_values;
+  if (*value) policy->idle_values = (*value)->next;
   pthread_mutex_unlock(&policy->lock);
-  if (!lease->slot) STRAKE_TRY(create_slot(&lease->slot));
-  lease->address = lease->slot->value;
+  return *value ? STRAKE_OK : create(value);
+}
+
+strake_status strake_results_open(const strake_cuda_call *call,
+                                  const strake_cuda_operands *operands, strake_results *results) {
+  results->taken = NULL;
+  for (size_t i = 0; i < operands->count; i++) {
+    strake_view *view = operands->list[i].view;
+    if (view->kind != STRAKE_VIEW_RESULT) continue;
+    STRAKE_TRY(strake_cuda_check_result(call, operands->list[i].name, view->data));
+    strake_pinned_value *value;
+    STRAKE_TRY(take(call->policy, &value));
+    value->result = *view;
+    value->next = results->taken;
+    results->taken = value;
+    view->data = value->memory;
+  }
   return STRAKE_OK;
 }
 
-strake_status strake_result_close(const strake_cuda_call *call, const strake_result_lease *lease,
-                                  strake_status status) {
-  if (!lease->slot) return status;
+strake_status strake_results_close(const strake_cuda_call *call, const strake_results *results,
+                                   strake_status status) {
+  if (!results->taken) return status;
   if (status == STRAKE_OK && !call->is_warm_up) status = strake_cuda_wait(call);
-  if (status == STRAKE_OK && !call->is_warm_up)
-    memcpy(lease->view.data, lease->slot->value, strake_type_size(lease->view.type));
   strake_cuda_policy *policy = call->policy;
   pthread_mutex_lock(&policy->lock);
-  lease->slot->next = policy->free_results;
-  policy->free_results = lease->slot;
+  for (strake_pinned_value *value = results->taken, *next; value; value = next) {
+    if (status == STRAKE_OK && !call->is_warm_up)
+      memcpy(value->result.data, value->memory, strake_type_size(value->result.type));
+    next = value->next;
+    value->next = policy->idle_values;
+    policy->idle_values = value;
+  }
   pthread_mutex_unlock(&policy->lock);
   return status;
 }
 
-void strake_result_free_all(strake_result_slot *slots) {
-  for (const strake_result_slot *each = slots; each; each = each->next)
-    strake_driver.cuMemFreeHost(each->value);
-  strake_result_forget_all(slots);
-}
-
-void strake_result_forget_all(strake_result_slot *slots) {
-  for (strake_result_slot *next; slots; slots = next) {
-    next = slots->next;
-    free(slots);
+void strake_results_free_all(const strake_cuda_call *call, strake_pinned_value *values) {
+  for (strake_pinned_value *next; values; values = next) {
+    next = values->next;
+    if (call) strake_driver.cuMemFreeHost(values->memory);
+    free(values);
   }
 }

@@ -2,7 +2,9 @@
 #include <stdatomic.h>
 
 #include "backend/cub/sort_entry.h"
-#include "backend/cuda/call.h"
+#include "backend/cuda/addresses.h"
+#include "backend/cuda/slots.h"
+#include "backend/cuda/temporaries.h"
 #include "policy/environment.h"
 #include "policy/error.h"
 #include "policy/plugin.h"
@@ -26,14 +28,17 @@ static strake_status find_sort(sort_function *sort) {
 }
 
 static strake_status reach_arrays(const strake_cuda_call *call, strake_sort_job *job) {
+  bool is_pageable;
   void *keys = (void *)job->keys, *values = (void *)job->values;
   const size_t key_bytes = job->n * strake_type_size(job->key_type);
-  STRAKE_TRY(strake_cuda_reach(call, "keys", &keys, key_bytes, NULL));
-  STRAKE_TRY(strake_cuda_reach(call, "sorted_keys", &job->sorted_keys, key_bytes, NULL));
+  STRAKE_TRY(strake_cuda_translate(call, "keys", &keys, key_bytes, &is_pageable));
+  STRAKE_TRY(
+      strake_cuda_translate(call, "sorted_keys", &job->sorted_keys, key_bytes, &is_pageable));
   const size_t value_bytes = job->n * job->value_size;
   if (value_bytes) {
-    STRAKE_TRY(strake_cuda_reach(call, "values", &values, value_bytes, NULL));
-    STRAKE_TRY(strake_cuda_reach(call, "sorted_values", &job->sorted_values, value_bytes, NULL));
+    STRAKE_TRY(strake_cuda_translate(call, "values", &values, value_bytes, &is_pageable));
+    STRAKE_TRY(strake_cuda_translate(call, "sorted_values", &job->sorted_values, value_bytes,
+                                     &is_pageable));
   }
   job->keys = keys;
   job->values = values;
@@ -53,12 +58,11 @@ static strake_status sort(const strake_cuda_call *call, strake_sort_job job) {
   STRAKE_TRY(run(&request));
   if (call->is_captured && call->is_warm_up) return STRAKE_OK;
 
-  strake_scratch_lease lease;
   CUdeviceptr workspace;
-  STRAKE_TRY(strake_scratch_open_workspace(call, request.scratch_bytes, &workspace, &lease));
+  STRAKE_TRY(strake_temporary_borrow(call, request.scratch_bytes, &workspace));
   request.scratch = (void *)workspace;
   const strake_status status = run(&request);
-  strake_scratch_close(call, &lease);
+  strake_temporary_give_back(call, workspace);
   return status;
 }
 

@@ -125,10 +125,10 @@ static strake_status load(const strake_kernel_key *key, strake_blob image, const
 }
 
 static const char *const prelude[] = {strake_text_cuda_prelude, strake_text_jit_dialect,
-                                      strake_text_jit_numeric, NULL};
+                                      strake_text_jit_numeric, strake_text_cuda_interface, NULL};
 
 const strake_toolchain strake_cuda_toolchain = {.prelude = prelude,
-                                                .epilogue = "}\n",
+                                                .epilogue = strake_text_cuda_signature,
                                                 .is_cxx = true,
                                                 .describe = describe,
                                                 .identify = identify,

@@ -68,7 +68,8 @@ static void release(const strake_allocation *allocation) {
 
 /* The heap is the host's pool. */
 strake_status strake_host_alloc_async(strake_policy *policy, size_t bytes, void **memory) {
-  strake_allocation made = {.bytes = bytes, .allocator = host_of(policy)->allocator, .is_on_host = true};
+  strake_allocation made = {
+      .bytes = bytes, .allocator = host_of(policy)->allocator, .is_on_host = true};
   STRAKE_TRY(made.allocator.allocate
                  ? strake_allocator_allocate(&made.allocator, bytes, NULL, &made.memory)
                  : strake_host_alloc(policy, bytes, &made.memory));

@@ -28,9 +28,9 @@ strake_status strake_host_borrow(strake_policy *policy, size_t bytes, void **mem
 void strake_host_give_back(strake_policy *policy, void *memory, size_t bytes);
 strake_status strake_host_trim(strake_policy *policy);
 
-#define STRAKE_HOST_MEMORY_SLOTS                                                               \
+#define STRAKE_HOST_MEMORY_SLOTS                                                                \
   .alloc = strake_host_alloc, .free = strake_host_free, .alloc_async = strake_host_alloc_async, \
-  .free_async = strake_host_free_async, .borrow = strake_host_borrow,                          \
+  .free_async = strake_host_free_async, .borrow = strake_host_borrow,                           \
   .give_back = strake_host_give_back, .trim = strake_host_trim
 
 #endif

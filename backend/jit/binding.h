@@ -4,11 +4,12 @@
  *   STRAKE_INPUTS(X), STRAKE_OUTPUTS(X)  X(k, KIND) for each view; KIND is ARRAY, VALUE, ...
  *   strake_inputs, strake_outputs        one item of each view, in members STRAKE_ITEM(k)
  *
- * For a transform, STRAKE_HAS_WHEN and
- *   int strake_when(strake_inputs), strake_outputs strake_apply(strake_inputs)
+ *   STRAKE_HAS_WHEN, STRAKE_HAS_ACCUMULATOR, int strake_when(strake_inputs)
  *
- * For a scan, whose `out` is output 0, STRAKE_EXCLUSIVE, STRAKE_HAS_<MAP, USER_OP, FINISH, OUT,
- * INIT, TOTAL>, STRAKE_INIT_KIND, STRAKE_ANY_ORDER (a built-in integer operator), the types
+ * With an `fn`, or with no accumulator, strake_outputs strake_apply(strake_inputs).
+ *
+ * With an accumulator, where `out` is output 0, STRAKE_EXCLUSIVE, STRAKE_HAS_<MAP, USER_OP, FINISH,
+ * OUT, INIT, TOTAL>, STRAKE_INIT_KIND, STRAKE_ANY_ORDER (a built-in integer operator), the types
  * strake_acc, strake_init and strake_total, and
  *   strake_acc strake_map(strake_inputs)            reads only STRAKE_MAP_INPUTS(X)
  *   strake_acc strake_combine(strake_acc, strake_acc)

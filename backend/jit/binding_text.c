@@ -136,7 +136,7 @@ static void open_function(FILE *text, const char *argument, const char *signatur
   fprintf(text, "#line 1 \"<%s>\"\nSTRAKE_INLINE %s {\n", argument, signature);
 }
 
-static void write_transform(FILE *text, const strake_binding *binding) {
+static void write_when(FILE *text, const strake_binding *binding) {
   const size_t inputs = binding->shape.inputs;
   const bool has_when = binding->strings[STRAKE_ROLE_WHEN] != NULL;
   fprintf(text, "#define STRAKE_HAS_WHEN %d\n", has_when);
@@ -145,7 +145,10 @@ static void write_transform(FILE *text, const strake_binding *binding) {
   fputs("  return !!", text);
   if (has_when) write_call(text, binding, STRAKE_ROLE_WHEN, inputs, 0);
   fputs(has_when ? ";\n}\n" : "1;\n}\n", text);
+}
 
+static void write_apply(FILE *text, const strake_binding *binding) {
+  const size_t inputs = binding->shape.inputs;
   open_function(text, binding->strings[STRAKE_ROLE_FN] ? "fn" : "in[0], converted to out[0]",
                 "strake_outputs strake_apply(strake_inputs strake_in)");
   write_input_loads(text, binding, 0, inputs);
@@ -222,8 +225,8 @@ void strake_binding_write(const strake_binding *binding, FILE *text) {
   write_views(text, "out", shape->out, shape->outputs);
   write_list(text, "STRAKE_INPUTS", shape->in, shape->inputs);
   write_list(text, "STRAKE_OUTPUTS", shape->out, shape->outputs);
-  if (shape->accumulator)
-    write_scan(text, binding);
-  else
-    write_transform(text, binding);
+  fprintf(text, "#define STRAKE_HAS_ACCUMULATOR %d\n", shape->accumulator != 0);
+  write_when(text, binding);
+  if (binding->strings[STRAKE_ROLE_FN] || !shape->accumulator) write_apply(text, binding);
+  if (shape->accumulator) write_scan(text, binding);
 }

@@ -24,8 +24,10 @@ static void write_kernel_text(const strake_kernel_request *request, FILE *text) 
   if (source) strake_user_source_open(source, key->toolchain->is_cxx, text);
   if (request->binding.shape.is_bound) strake_binding_write(&request->binding, text);
   if (source) strake_user_source_close(source, text);
-  for (size_t i = 0; i < STRAKE_MAX_CONSTANTS && key->text->constants[i]; i++)
-    fprintf(text, "#define %s %u\n", key->text->constants[i], key->constants[i]);
+  for (size_t i = 0; i < STRAKE_MAX_CONSTANTS; i++)
+    if (key->text->constants[i])
+      fprintf(text, "#define %s %u\n", key->text->constants[i], key->constants[i]);
+  if (key->signature) fprintf(text, "#define STRAKE_SIGNATURE %uu\n", key->signature);
   write_files(key->text->files, text);
   fputs(key->toolchain->epilogue, text);
 }

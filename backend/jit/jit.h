@@ -6,7 +6,7 @@
 #include "backend/jit/binding.h"
 #include "policy/files.h"
 
-enum { STRAKE_MAX_CONSTANTS = 14, STRAKE_STAMP_SIZE = 512 };
+enum { STRAKE_MAX_CONSTANTS = 19, STRAKE_STAMP_SIZE = 512 };
 
 typedef struct strake_kernel_key strake_kernel_key;
 
@@ -28,15 +28,19 @@ typedef struct strake_toolchain {
 typedef struct strake_kernel_text {
   const char *name;                            /* for the log */
   const char *const *files;                    /* embedded files, ending with NULL */
-  const char *constants[STRAKE_MAX_CONSTANTS]; /* macro names for the key's constants */
+  const char *constants[STRAKE_MAX_CONSTANTS]; /* macro names for the key's constants, or NULL */
 } strake_kernel_text;
+
+/* An element of `constants`, for an enumerator that has the macro's name. */
+#define STRAKE_CONSTANT(name) [name] = #name
 
 /* Compared as bytes, so it has no padding. */
 struct strake_kernel_key {
   const strake_toolchain *toolchain;
   const strake_kernel_text *text;
-  uint32_t target; /* for the toolchain: what to compile for */
-  uint32_t device; /* for the toolchain: where to load */
+  uint32_t target;    /* for the toolchain: what to compile for */
+  uint32_t device;    /* for the toolchain: where to load */
+  uint32_t signature; /* if not 0, the macro STRAKE_SIGNATURE */
   uint32_t constants[STRAKE_MAX_CONSTANTS];
 };
 

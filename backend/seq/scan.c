@@ -85,6 +85,7 @@ strake_status strake_seq_scan(strake_policy *policy, const strake_scan_job *job)
   const strake_seq_scan_kernel *steps;
   STRAKE_TRY(strake_seq_scan_steps(job, &steps));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
-  strake_seq_scan_items(job, steps, 0, strake_host_limited(policy, job->n, job->limit), job->total.data);
+  strake_seq_scan_items(job, steps, 0, strake_host_limited(policy, job->n, job->limit),
+                        job->total.data);
   return STRAKE_OK;
 }

@@ -88,7 +88,8 @@ static void scan_by_key(const strake_segmented_job *job, size_t n, pair_scan *sc
 static void scan_by_offsets(const strake_segmented_job *job, pair_scan *scan) {
   /* Whatever the offsets hold, this stays inside the arrays. */
   size_t first = strake_min(strake_host_offset(job, 0), job->scan.n);
-  /* The blocks of the items before that keep their places. A head follows, so they are never read. */
+  /* The blocks of the items before that keep their places. A head follows, so they are never read.
+   */
   scan->depth = (size_t)__builtin_popcountll(first);
   for (size_t segment = 0; segment < job->segments; segment++) {
     const size_t end =

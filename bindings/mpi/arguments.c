@@ -76,8 +76,8 @@ strake_status strake_mpi_read_reduce(const strake_reduce_args *args, size_t size
       .row_length = reduce.row_length,
       .offsets = reduce.offsets,
       .segments = reduce.segments,
-.limit = reduce.limit,
-.offset_base = reduce.offset_base};
+      .limit = reduce.limit,
+      .offset_base = reduce.offset_base};
   memcpy(scan->in, reduce.in, sizeof scan->in);
   TRY(refuse_local_forms(scan));
   reduce.init = init_to_check(scan);

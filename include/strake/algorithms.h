@@ -14,8 +14,8 @@
  *
  * A `limit` is optional: one integer in the policy's memory, read when the work runs and clamped to
  * [0, n]. The call acts as if that were `n`: items past it are left alone, and no function sees
- * them. `n` still sizes the arrays. So one call's `count` feeds the next with no wait. It may be the
- * call's own `count`, but overlaps no other output. With rows or offsets it is INVALID.
+ * them. `n` still sizes the arrays. So one call's `count` feeds the next with no wait. It may be
+ * the call's own `count`, but overlaps no other output. With rows or offsets it is INVALID.
  *
  * Argument structs are zero-initialised and grow only at the end, so the exported functions
  * take their size. That of any release is valid. Unknown, non-zero fields are UNSUPPORTED. */
@@ -95,9 +95,9 @@ typedef struct strake_scan_args {
   /* At most one way to restart the scan, from `init` each time: */
   size_t row_length; /* every row_length items; the last row may be short */
   strake_view keys;  /* where a key's bytes differ from the one before; apart from `out` */
-  /* At each of `segments` + 1 integers that, less `offset_base`, never fall and lie in [0, n]. Items
-   * before the first and from the last on are left alone, and no function sees them. Any other
-   * offsets give unspecified values, but no access outside the arrays. */
+  /* At each of `segments` + 1 integers that, less `offset_base`, never fall and lie in [0, n].
+   * Items before the first and from the last on are left alone, and no function sees them. Any
+   * other offsets give unspecified values, but no access outside the arrays. */
   strake_view offsets;
   size_t segments;
   strake_view limit;   /* it may be 0, so a `total` under a user's `op` then needs `init` */

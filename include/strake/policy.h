@@ -31,7 +31,8 @@ STRAKE_API strake_status strake_policy_warm_up(strake_policy *policy, strake_pol
 
 /* The caller's memory for a policy. It is stream-ordered, like cudaMallocAsync, RMM and PyTorch's:
  * what is released may still be in use by work queued on `stream`, which is NULL on the host.
- * Threads that share the policy may call it at once. Zero-initialised, and grows only at the end. */
+ * Threads that share the policy may call it at once. Zero-initialised, and grows only at the end.
+ */
 typedef struct strake_allocator {
   size_t size; /* sizeof(strake_allocator) */
   void *context;

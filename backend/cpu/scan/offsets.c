@@ -8,7 +8,8 @@
 
 /* The first of offsets [low, high) that is at least `item`. Even among offsets that are out of
  * order, a later item never gives an earlier answer. */
-static size_t first_at_least(const strake_segmented_job *job, size_t low, size_t high, uint64_t item) {
+static size_t first_at_least(const strake_segmented_job *job, size_t low, size_t high,
+                             uint64_t item) {
   while (low < high) {
     const size_t middle = low + (high - low) / 2;
     if (strake_host_offset(job, middle) < item)
@@ -41,8 +42,8 @@ typedef struct segment_batch {
   uint64_t bounds[STRAKE_OFFSET_BATCH + 1];
 } segment_batch;
 
-static void read_batch(const strake_scan_setup *setup, const strake_segmented_job *job, size_t first,
- size_t left, segment_batch *batch) {
+static void read_batch(const strake_scan_setup *setup, const strake_segmented_job *job,
+                       size_t first, size_t left, segment_batch *batch) {
   batch->first = first;
   batch->count = strake_min(left, STRAKE_OFFSET_BATCH);
   strake_cpu_convert(setup->loops, strake_array(STRAKE_U64, batch->bounds), 0, job->offsets, first,
@@ -94,8 +95,8 @@ void strake_store_segment_totals(const strake_tile_offsets *offsets, const char 
   }
 }
 
-void strake_store_empty_totals(const strake_scan_setup *setup, const strake_segmented_job *job, size_t first,
-                               size_t count) {
+void strake_store_empty_totals(const strake_scan_setup *setup, const strake_segmented_job *job,
+                               size_t first, size_t count) {
   segment_batch batch = {0};
   for (size_t done = 0; done < count; done += batch.count) {
     read_batch(setup, job, first + done, count - done, &batch);

@@ -31,7 +31,7 @@ void strake_store_segment_totals(const strake_tile_offsets *offsets, const char 
                                  char *totals);
 
 /* Stores the totals of the long runs of empty segments among `count` segments from `first`. */
-void strake_store_empty_totals(const strake_scan_setup *setup, const strake_segmented_job *job, size_t first,
-                               size_t count);
+void strake_store_empty_totals(const strake_scan_setup *setup, const strake_segmented_job *job,
+                               size_t first, size_t count);
 
 #endif

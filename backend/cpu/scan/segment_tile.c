@@ -167,7 +167,8 @@ static void finish(void *workspace, strake_prefix_stack *stack, size_t next) {
   const strake_scan_setup *scan = tile->setup->scan;
   const strake_scan_job *job = scan->job;
   const size_t size = scan->size, count = tile->levels[0].count;
-  memcpy(tile->ends, tile->first > tile->pass->first ? strake_prefix_stack_top(stack) : scan->empty, size);
+  memcpy(tile->ends, tile->first > tile->pass->first ? strake_prefix_stack_top(stack) : scan->empty,
+         size);
   if (count == tile->pass->tile_items) {
     strake_prefix_stack_push(stack, tile->total, count);
     memcpy(tile->ends + size, strake_prefix_stack_top(stack), size);
@@ -175,8 +176,8 @@ static void finish(void *workspace, strake_prefix_stack *stack, size_t next) {
   sweep_down(tile);
   if (job->total.kind) strake_store_segment_totals(&tile->offsets, tile->stage, tile->totals);
   if (job->exclusive) restart_at_heads(tile->stage, tile->levels[0], scan);
-  strake_scan_write(scan, tile->first + tile->skipped, count - tile->skipped, tile->stage + (tile->skipped + !job->exclusive) * size,
-                    tile->pass->stream);
+  strake_scan_write(scan, tile->first + tile->skipped, count - tile->skipped,
+                    tile->stage + (tile->skipped + !job->exclusive) * size, tile->pass->stream);
 }
 
 strake_tile_pass strake_segment_pass(const strake_segment_setup *setup, strake_cpu_plan *plan) {
@@ -184,7 +185,7 @@ strake_tile_pass strake_segment_pass(const strake_segment_setup *setup, strake_c
   strake_tile_pass pass = {.steps = &steps,
                            .setup = setup,
                            .first = setup->begin,
-.end = setup->job->scan.n,
+                           .end = setup->job->scan.n,
                            .total_size = total_size(setup->scan)};
   strake_tile_pass_fit(&pass, plan, setup->scan->size);
   pass.tile_bytes = tile_bytes(setup, pass.tile_items);

@@ -1,5 +1,6 @@
 /* Moves items as wide words, whatever their type. */
 #define DEVICE __device__ __forceinline__
+#define INLINED __attribute__((always_inline)) /* for a lambda */
 
 constexpr unsigned ALL_LANES = ~0u;
 

@@ -23,33 +23,40 @@ DEVICE void store_kept(const WarpStage &stage, size_t first, unsigned count) {
   for (unsigned i = lane_id(); i < count; i += 32) stage.views.write(first + i, stage.items()[i]);
 }
 
+using Count = NodeOf<CountOperator>;
+static_assert(sizeof(TileTree<CountOperator>) + 12 * WARPS + 128 <= FIXED_BYTES);
+
 extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
-    strake_kernel(size_t n, size_t capacity, Scratch scratch, uint32_t prefetch_tiles, void *count,
-                  uint32_t count_bytes VIEW_PARAMETERS) {
+    strake_kernel(strake_copy_if_arguments arguments VIEW_PARAMETERS) {
   extern __shared__ __align__(128) char stages[];
-  __shared__ TileTree tree;
+  __shared__ TileTree<CountOperator> tree;
   __shared__ unsigned warp_counts[WARPS];
   __shared__ uint64_t barriers[WARPS];
   const Views views = {VIEW_ARGUMENTS};
   const unsigned warp = uniform(threadIdx.x / 32);
+  const strake_tile_state &state = arguments.tiles.state;
+  const size_t n = limited(arguments.tiles.n, arguments.tiles.limit);
 
-  prefetch_tile(views, n, prefetch_tiles);
-  const uint32_t tile = gridDim.x > 1 ? tree.take_ticket(scratch) : 0;
-  const size_t first = (size_t)tile * TILE_ITEMS + warp * WARP_ITEMS;
-  const WarpStage stage = {views, n, stages + warp * WARP_BYTES, first,
-                           items_within(first, n, WARP_ITEMS)};
-  stage.load(&barriers[warp], [] {});
-  const unsigned kept = pack_kept(stage);
-  if (lane_id() == 0) warp_counts[warp] = kept;
-  __syncthreads();
+  /* With no items, one tile still stores the count. */
+  for_each_tile(
+      arguments.tiles, views, n, most<size_t>(n, 1), [&](uint32_t tile, uint32_t tiles) INLINED {
+        const size_t first = (size_t)tile * TILE_ITEMS + warp * WARP_ITEMS;
+        const WarpStage stage = {views, n, stages + warp * WARP_BYTES, first,
+                                 items_within(first, n, WARP_ITEMS)};
+        stage.load(&barriers[warp], [] {});
+        const unsigned kept = pack_kept(stage);
+        if (lane_id() == 0) warp_counts[warp] = kept;
+        __syncthreads();
 
-  const Node swept = sweep_up_lanes<WARPS>({warp_counts[lane_id() % WARPS]});
-  const Node total = from_lane(swept, WARPS - 1);
-  tree.gather({scratch.slots, gridDim.x, scratch.epoch}, tile, warp, total, true);
-  const uint64_t before_tile = tree.ends(tile, 0, total, false).before;
-  const uint64_t before_warp = extend_by_lanes<WARPS>(before_tile, swept, warp);
+        const Count swept = sweep_up_lanes<WARPS>(Count{warp_counts[lane_id() % WARPS]});
+        const Count total = from_lane(swept, WARPS - 1);
+        tree.gather({state.nodes, tiles, state.epoch}, tile, warp, total, true);
+        const uint64_t before_tile = tree.ends(tile, 0, total, false).before;
+        const uint64_t before_warp = extend_by_lanes<WARPS>(before_tile, swept, warp);
 
-  store_kept(stage, before_warp, items_within(before_warp, capacity, kept));
-  if (tile == gridDim.x - 1 && threadIdx.x < count_bytes)
-    ((uint8_t *)count)[threadIdx.x] = (before_tile + total.value) >> 8 * threadIdx.x;
+        store_kept(stage, before_warp, items_within(before_warp, arguments.capacity, kept));
+        if (tile == tiles - 1 && threadIdx.x < arguments.count_bytes)
+          ((uint8_t *)arguments.count)[threadIdx.x] =
+              (before_tile + total.value) >> 8 * threadIdx.x;
+      });
 }

@@ -1,12 +1,13 @@
 /* Gives every segment the total of an empty one. The scan then overwrites those that have items. */
 struct StoreTotal {
-  const TotalView &totals;
+  TotalView totals;
   strake_total value;
   DEVICE bool load(size_t) const { return true; }
   DEVICE void store(size_t i, bool) const { totals[i] = value; }
 };
 
 extern "C" __global__ void __launch_bounds__(THREADS)
-    strake_kernel(size_t segments, TotalView totals, const __grid_constant__ InitView init) {
-  parallel_for(segments, StoreTotal{totals, strake_to_total(empty_prefix(init))});
+    strake_kernel(strake_scan_arguments arguments, const __grid_constant__ InitView init) {
+  parallel_for(arguments.segments,
+               StoreTotal{totals_of(arguments), strake_to_total(empty_prefix(init))});
 }

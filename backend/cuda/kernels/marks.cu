@@ -39,21 +39,27 @@ DEVICE void mark_keys(const MarkView &keys, size_t n, size_t first, uint32_t *he
   }
 }
 
+/* Offsets less their base. Their type holds n, so arithmetic that wraps in it suits either sign. */
+struct Offsets {
+  MarkView marks;
+  MarkUnit base;
+  DEVICE size_t operator[](size_t i) const { return (MarkUnit)(*mark(marks, i) - base); }
+};
+
 /* The offsets from a tile's first item to the one after its last. Nothing here trusts their values:
  * wrong ones lead only to wrong offsets within the array. One for each block, in shared memory. */
 struct TileOffsets {
   size_t bounds[2];
 
   /* Called by the whole block, which then synchronises. Each step probes 32 offsets at once. */
-  DEVICE void find(const MarkView &offsets, size_t segments, size_t tile_first, unsigned warp) {
+  DEVICE void find(const Offsets &offsets, size_t segments, size_t tile_first, unsigned warp) {
 #pragma unroll 1
     for (unsigned side = warp; side < 2; side += WARPS) {
       const size_t wanted = tile_first + side * (TILE_ITEMS + 1);
       size_t low = 0, high = segments + 1;
       while (low < high) {
         const size_t step = (high - low + 31) / 32, probe = low + (lane_id() + 1) * step - 1;
-        low +=
-            step * __popc(__ballot_sync(ALL_LANES, probe < high && *mark(offsets, probe) < wanted));
+        low += step * __popc(__ballot_sync(ALL_LANES, probe < high && offsets[probe] < wanted));
         high = least(high, low + step - 1);
       }
       if (lane_id() == 0) bounds[side] = low;
@@ -63,7 +69,7 @@ struct TileOffsets {
   /* Calls visit(j, place) for offsets[j] = tile_first + place, at least for the first j of a place.
    */
   template <class Visit>
-  DEVICE void for_each(const MarkView &offsets, size_t tile_first, const Visit &visit) const {
+  DEVICE void for_each(const Offsets &offsets, size_t tile_first, const Visit &visit) const {
     const size_t begin = bounds[0], end = bounds[1];
     if (end <= begin + 4 * TILE_ITEMS) {
 #pragma unroll 1
@@ -71,7 +77,7 @@ struct TileOffsets {
         size_t places[4];
 #pragma unroll
         for (unsigned k = 0; k < 4; k++)
-          places[k] = *mark(offsets, least(start + k * 32 * WARPS, end - 1)) - tile_first;
+          places[k] = offsets[least(start + k * 32 * WARPS, end - 1)] - tile_first;
 #pragma unroll
         for (unsigned k = 0; k < 4; k++)
           if (start + k * 32 * WARPS < end && places[k] <= TILE_ITEMS)
@@ -85,12 +91,12 @@ struct TileOffsets {
       size_t low = begin;
       for (size_t high = end - 1; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (*mark(offsets, middle) < tile_first + place)
+        if (offsets[middle] < tile_first + place)
           low = middle + 1;
         else
           high = middle;
       }
-      if (*mark(offsets, low) == tile_first + place) visit(low, place);
+      if (offsets[low] == tile_first + place) visit(low, place);
     }
   }
 };

@@ -1,4 +1,4 @@
-/* Makes NVRTC's C++ read like C with its standard headers. The toolchain closes the namespace. */
+/* Makes NVRTC's C++ read like C with its standard headers. signature.cu closes the namespace. */
 #define STRAKE_AUTO auto
 // clang-format off
 #define STRAKE_ZERO {}

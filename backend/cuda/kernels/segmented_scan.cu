@@ -11,7 +11,8 @@ struct BreakBits {
 
 DEVICE BreakBits breaks_of_thread(const uint32_t *heads, const WarpStage &stage) {
   const unsigned first = lane_id() * ITEMS, count = items_within(first, stage.count, ITEMS);
-  return {heads[first / 32] >> first % 32 | (uint32_t)(~0ul << count)};
+  const unsigned skipped = items_within(first, stage.skipped, ITEMS);
+  return {heads[first / 32] >> first % 32 | (uint32_t)(~0ul << count | ~(~0ul << skipped))};
 }
 
 template <class Change>
@@ -19,7 +20,7 @@ DEVICE void change_heads(const uint32_t *heads, const WarpStage &stage, const Ch
 #pragma unroll(IS_LARGE ? 1 : 4)
   for (unsigned j = 0; j < ITEMS; j++) {
     const unsigned place = 32 * j + lane_id();
-    if (heads[j] >> lane_id() & 1 && place < stage.count)
+    if (heads[j] >> lane_id() & 1 && stage.has_item(place))
       stage.items()[place] = change(stage.items()[place]);
   }
   __syncwarp();
@@ -28,58 +29,86 @@ DEVICE void change_heads(const uint32_t *heads, const WarpStage &stage, const Ch
 /* Where a segment that ends at `end` has its total: past the tile if that is in an earlier one. */
 DEVICE unsigned total_place(unsigned end) { return end - !STRAKE_EXCLUSIVE; }
 
-extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(SCAN_PARAMETERS) {
-  extern __shared__ __align__(128) char stages[];
-  __shared__ TileScan scan;
-  __shared__ TileOffsets offsets;
-  __shared__ uint32_t tile_heads[WARPS * ITEMS];
-  __shared__ uint32_t warps_with_totals; /* a bit each; set only in a reduction */
-  const Views views = {VIEW_ARGUMENTS};
-  const unsigned warp = uniform(threadIdx.x / 32);
-  uint32_t *const heads = tile_heads + warp * ITEMS;
+/* One for each block, in shared memory. */
+struct SegmentedTile {
+  TileScan scan;
+  TileOffsets offsets;
+  uint32_t heads[WARPS * ITEMS];
+  uint32_t warps_with_totals; /* a bit each; set only in a reduction */
 
-  prefetch_tile(views, shape.n, shape.prefetch_tiles);
-  const uint32_t tile = shape.row_tiles > 1 ? scan.tree.take_ticket(scratch) : 0;
-  const size_t tile_first = (size_t)tile * TILE_ITEMS, first = tile_first + warp * WARP_ITEMS;
-  const WarpStage stage = {views, shape.n, stages + warp * WARP_BYTES, first,
-                           items_within(first, shape.n, WARP_ITEMS)};
-  stage.load(&scan.barriers[warp], [&] {
-    if constexpr (FORM == BY_KEY) {
-      mark_keys(marks, shape.n, first, heads);
-    } else {
-      if (lane_id() < ITEMS) heads[lane_id()] = first == 0 && lane_id() == 0;
-      if (IS_REDUCTION && threadIdx.x == 0) warps_with_totals = 0;
-      offsets.find(marks, shape.segments, tile_first, warp);
-      __syncthreads();
-      offsets.for_each(marks, tile_first, [&](size_t, unsigned place) {
-        if (place < TILE_ITEMS) atomicOr(&tile_heads[place / 32], 1u << place % 32);
-        if (IS_REDUCTION && total_place(place) < TILE_ITEMS)
-          atomicOr(&warps_with_totals, 1u << total_place(place) / WARP_ITEMS);
-      });
-      __syncthreads();
-    }
-  });
-  map_items(stage);
-  const strake_acc empty = empty_prefix(init);
-  if constexpr (STRAKE_HAS_INIT)
-    change_heads(heads, stage, [&](const strake_acc &item) { return strake_combine(empty, item); });
-
-  const uint32_t wanted = IS_REDUCTION ? warps_with_totals : ~0u;
-  /* Item 0 is a head, so scan.start is never used. */
-  scan.run({scratch.slots, shape.row_tiles, scratch.epoch}, tile, warp, stage,
-           breaks_of_thread(heads, stage), wanted, IS_REDUCTION && !(wanted >> warp & 1));
-
-  if constexpr (STRAKE_HAS_TOTAL) {
+  DEVICE void mark_offsets(const Offsets &all, size_t segments, size_t tile_first, unsigned warp) {
+    /* Even if the offsets are wrong, so that scan.start is never used. */
+    if (lane_id() < ITEMS) heads[warp * ITEMS + lane_id()] = tile_first == 0 && threadIdx.x == 0;
+    if (IS_REDUCTION && threadIdx.x == 0) warps_with_totals = 0;
+    offsets.find(all, segments, tile_first, warp);
     __syncthreads();
-    offsets.for_each(marks, tile_first, [&](size_t j, unsigned end) {
+    offsets.for_each(all, tile_first, [&](size_t, unsigned place) {
+      if (place < TILE_ITEMS) atomicOr(&heads[place / 32], 1u << place % 32);
+      if (IS_REDUCTION && total_place(place) < TILE_ITEMS)
+        atomicOr(&warps_with_totals, 1u << total_place(place) / WARP_ITEMS);
+    });
+    __syncthreads();
+  }
+
+  DEVICE void store_totals(const Offsets &all, size_t tile_first, const char *stages,
+                           const TotalView &totals) const {
+    __syncthreads();
+    offsets.for_each(all, tile_first, [&](size_t j, unsigned end) {
       const unsigned at = total_place(end);
       const strake_acc *prefixes = (const strake_acc *)(stages + at / WARP_ITEMS * WARP_BYTES);
-      if (at < TILE_ITEMS && j > 0 && *mark(marks, j - 1) < tile_first + end)
+      if (at < TILE_ITEMS && j > 0 && all[j - 1] < tile_first + end)
         totals[j - 1] = strake_to_total(prefixes[at % WARP_ITEMS]);
     });
     if constexpr (STRAKE_EXCLUSIVE) __syncthreads();
   }
-  if constexpr (STRAKE_EXCLUSIVE)
-    change_heads(heads, stage, [&](const strake_acc &) { return empty; });
-  store_items(stage);
+};
+static_assert(sizeof(SegmentedTile) + 128 <= FIXED_BYTES);
+
+extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(SCAN_PARAMETERS) {
+  extern __shared__ __align__(128) char stages[];
+  __shared__ SegmentedTile shared;
+  const Views views = {VIEW_ARGUMENTS};
+  const unsigned warp = uniform(threadIdx.x / 32);
+  uint32_t *const heads = shared.heads + warp * ITEMS;
+  const strake_tile_state &state = arguments.tiles.state;
+  const MarkView marks = {arguments.marks, arguments.mark_stride};
+  const Offsets offsets = {marks, (MarkUnit)arguments.offset_base};
+  const size_t n = limited(arguments.tiles.n, arguments.tiles.limit);
+  /* The items that are in some segment. */
+  const size_t begin = FORM == BY_OFFSET ? offsets[0] : 0;
+  const size_t end = FORM == BY_OFFSET ? least(offsets[arguments.segments], n) : n;
+
+  for_each_tile(arguments.tiles, views, n, n, [&](uint32_t tile, uint32_t tiles) INLINED {
+    const size_t tile_first = (size_t)tile * TILE_ITEMS, first = tile_first + warp * WARP_ITEMS;
+    if (FORM == BY_OFFSET && tile_first > end) return;
+    const unsigned skipped = FORM == BY_OFFSET ? items_within(first, begin, WARP_ITEMS) : 0;
+    const WarpStage stage = {views,
+                             n,
+                             stages + warp * WARP_BYTES,
+                             first,
+                             skipped < WARP_ITEMS ? items_within(first, end, WARP_ITEMS) : 0,
+                             0,
+                             skipped};
+    stage.load(&shared.scan.barriers[warp], [&] {
+      if constexpr (FORM == BY_KEY)
+        mark_keys(marks, n, first, heads);
+      else
+        shared.mark_offsets(offsets, arguments.segments, tile_first, warp);
+    });
+    map_items(stage);
+    const strake_acc empty = empty_prefix(init);
+    if constexpr (STRAKE_HAS_INIT)
+      change_heads(heads, stage,
+                   [&](const strake_acc &item) { return strake_combine(empty, item); });
+
+    const uint32_t wanted = IS_REDUCTION ? shared.warps_with_totals : ~0u;
+    shared.scan.run({state.nodes, tiles, state.epoch}, tile, warp, stage,
+                    breaks_of_thread(heads, stage), wanted, IS_REDUCTION && !(wanted >> warp & 1));
+
+    if constexpr (STRAKE_HAS_TOTAL)
+      shared.store_totals(offsets, tile_first, stages, totals_of(arguments));
+    if constexpr (STRAKE_EXCLUSIVE)
+      change_heads(heads, stage, [&](const strake_acc &) { return empty; });
+    store_items(stage);
+  });
 }

@@ -28,15 +28,15 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
   extern __shared__ __align__(128) char stages[];
   __shared__ uint64_t barriers[WARPS];
   const Views views = {VIEW_ARGUMENTS};
-  const unsigned warp = uniform(threadIdx.x / 32), row_length = shape.row_length;
+  const unsigned warp = uniform(threadIdx.x / 32), row_length = arguments.row_length;
 
   const size_t first_row = ((size_t)blockIdx.x * WARPS + warp) * WARP_ROWS,
                first = first_row * row_length;
   const WarpStage stage = {views,
-                           shape.n,
+                           arguments.tiles.n,
                            stages + warp * WARP_BYTES,
                            first,
-                           items_within(first, shape.n, WARP_ROWS * row_length),
+                           items_within(first, arguments.tiles.n, WARP_ROWS * row_length),
                            row_length};
   if (stage.count == 0) return;
   Acc start;
@@ -52,7 +52,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
     strake_acc *prefixes = stage.items() + row * ROW_PLACES;
     const unsigned count = items_in_row(stage, row);
     if (STRAKE_HAS_TOTAL && count)
-      totals[first_row + row] = strake_to_total(prefixes[count - !STRAKE_EXCLUSIVE]);
+      totals_of(arguments)[first_row + row] = strake_to_total(prefixes[count - !STRAKE_EXCLUSIVE]);
     if (STRAKE_EXCLUSIVE && !STRAKE_HAS_INIT) prefixes[0] = strake_identity();
   }
   __syncwarp();

@@ -89,7 +89,7 @@ class ThreadSweeps {
       advance(totals);
       totals[CHUNKS - 1] = load(place, chunk);
     }
-    return {chunks.up(totals, breaks), HAS_BREAKS && breaks.any(0, ITEMS)};
+    return {chunks.up(totals, breaks), ScanOperator::HAS_BREAKS && breaks.any(0, ITEMS)};
   }
 
   /* Replaces each item by its prefix. */

@@ -1,6 +1,6 @@
 /* Scans a tile whose accumulators are staged. One for each block, in shared memory. */
 struct TileScan {
-  TileTree tree;
+  TileTree<ScanOperator> tree;
   Node warp_totals[WARPS];
   Acc start; /* set by thread 0 before run() */
   uint64_t barriers[WARPS];

@@ -1,32 +1,25 @@
-/* Tiles learn their prefixes through a radix-32 tree of slots. Level 0 has a slot for each tile's
- * total, and the tile that ends a group of 32 slots publishes their total one level up. A tile
- * reads at most 31 slots on each level, so no serial chain runs through the tiles.
+/* The look-back: tiles learn their prefixes through a radix-32 tree of nodes. Level 0 has a node
+ * for each tile's total, and the tile that ends a group of 32 nodes publishes their total one level
+ * up. A tile reads at most 31 nodes on each level, so no serial chain runs through the tiles.
  *
  * Each level delays a total by a trip through L2. So a tile adds up the last WINDOW whole groups of
  * level 0 itself, and turns to the upper levels only for older ones, which are there already. */
-struct Scratch {
-  uint32_t *next_tile; /* 0 between launches */
-  char *slots;         /* unused by a launch of one tile */
-  uint32_t epoch;      /* above 0, and in no slot yet */
-};
 
 /* Tiles that make one scan. */
 struct Chain {
-  char *slots;
+  char *nodes;
   uint32_t tiles;
   uint32_t epoch;
 };
 
 /* One for each block, in shared memory. */
+template <class Op>
 class TileTree {
- public:
-  /* Blocks need not start in order, so tiles go by ticket: each waits only for running blocks. */
-  DEVICE uint32_t take_ticket(const Scratch &scratch) {
-    if (threadIdx.x == 0) ticket = atomicInc(scratch.next_tile, gridDim.x - 1);
-    __syncthreads();
-    return uniform(ticket);
-  }
+  using Acc = typename Op::Value;
+  using Node = NodeOf<Op>;
+  using Ends = EndsOf<Op>;
 
+ public:
   /* Publishes the tile's total, and may wait for all before it. Called by the whole block. */
   DEVICE void gather(const Chain &chain, uint32_t tile, unsigned warp, Node total,
                      bool wants_prefix) {
@@ -40,7 +33,7 @@ class TileTree {
     const unsigned ended = (__ffs(~tile) - 1) / 5, climbs = most(ended, 1u);
     const unsigned upper = climbs + recent_count, tasks = upper + (36 - __clz(older)) / 5;
     const unsigned end = !wants_prefix ? ended : warp == 0 && WARPS > 1 ? climbs : tasks;
-    if (threadIdx.x == 0) publish(slot(chain, 0, tile), total, chain.epoch);
+    if (threadIdx.x == 0) publish(address(chain, 0, tile), total, chain.epoch);
 #pragma unroll 1
     for (unsigned task = warp ? climbs + warp - 1 : 0; task < end; task += warp ? WARPS - 1 : 1) {
       const bool is_climb = task < climbs, is_recent = !is_climb && task < upper;
@@ -48,13 +41,13 @@ class TileTree {
       const uint32_t index =
           is_recent ? (older + task - climbs) * 32 : (is_climb ? tile : older * 32) >> 5 * level;
       const unsigned count = is_recent ? 32 : index % 32;
-      total.has_break |= HAS_BREAKS && (!is_climb || lane_id() > count);
+      total.has_break |= Op::HAS_BREAKS && (!is_climb || lane_id() > count);
       const Node swept = sweep_up_lanes<32>(
-          wait_for(slot(chain, level, index / 32 * 32), count, total, chain.epoch));
+          wait_for(address(chain, level, index / 32 * 32), count, total, chain.epoch));
       if (task == 0 || task >= upper) keep_blocks(level, count, swept);
       if (is_recent && lane_id() == 31) recent[task - climbs] = swept;
       if (task < ended && lane_id() == 31)
-        publish(slot(chain, level + 1, index / 32), swept, chain.epoch);
+        publish(address(chain, level + 1, index / 32), swept, chain.epoch);
       total = swept; /* lane 31 has the next level's last node */
     }
     if (!wants_prefix) return;
@@ -82,19 +75,18 @@ class TileTree {
   /* For each bit set in the tile's number, the total of that aligned block of earlier tiles. */
   Node blocks[31];
   Node recent[most(WINDOW, 1)];
-  uint32_t ticket;
 
-  static DEVICE char *slot(const Chain &chain, unsigned level, size_t index) {
+  static DEVICE char *address(const Chain &chain, unsigned level, size_t index) {
 #pragma unroll 1
     for (unsigned below = 0; below < level; below++) index += chain.tiles >> 5 * below;
-    return chain.slots + index * SLOT_BYTES;
+    return chain.nodes + index * NODE_BYTES;
   }
 
-  /* Lane i gets slot i of the group, if i is below `count`, and else keeps `node`. */
+  /* Lane i gets node i of the group, if i is below `count`, and else keeps `node`. */
   static DEVICE Node wait_for(char *group, unsigned count, Node node, uint32_t epoch) {
     /* The loop is warp-uniform, since ptxas 13.0 can fail on a divergent one. */
     for (bool is_ready = lane_id() >= count; !__all_sync(ALL_LANES, is_ready);)
-      if (!is_ready) is_ready = try_read(group + lane_id() * SLOT_BYTES, node, epoch);
+      if (!is_ready) is_ready = try_read(group + lane_id() * NODE_BYTES, node, epoch);
     return node;
   }
 

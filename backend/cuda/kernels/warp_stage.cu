@@ -3,6 +3,14 @@
  *   WARP_BYTES     the memory's size
  *   PADDED_PITCH   if not 0, each row of items starts at a multiple of this many places
  * The Staged items overwrite the first staged array. The others follow it. */
+#if STRAKE_HAS_ACCUMULATOR
+using Staged = strake_acc;
+#define LOADED_INPUTS STRAKE_MAP_INPUTS
+#else
+using Staged = strake_outputs;
+#define LOADED_INPUTS STRAKE_INPUTS
+#endif
+
 constexpr unsigned WARP_ITEMS = 32 * ITEMS * ROUNDS;
 constexpr unsigned TILE_ITEMS = WARPS * WARP_ITEMS;
 constexpr unsigned STAGED_BYTES = WARP_ITEMS * sizeof(Staged);
@@ -52,9 +60,10 @@ DEVICE uintptr_t address_of(const View &view, size_t i) {
 #define PREFETCH_INPUT(k, KIND) \
   if (array_bytes(k)) prefetch_bytes(address_of(views.in##k, first), WARPS *array_bytes(k));
 
-/* Asks L2 for the tile `ahead` - 1 after this block's number. With 1, that hides the ticket. */
-DEVICE void prefetch_tile(const Views &views, size_t n, uint32_t ahead) {
-  const size_t first = ((size_t)blockIdx.x + ahead - 1) * TILE_ITEMS;
+/* Asks L2 for the tile `ahead` - 1 after `tile`. With 1 and the block's number, that hides the
+ * ticket. */
+DEVICE void prefetch_tile(const Views &views, size_t n, uint32_t tile, uint32_t ahead) {
+  const size_t first = ((size_t)tile + ahead - 1) * TILE_ITEMS;
   if (threadIdx.x != 32 * WARPS - 1 || !ahead || first + TILE_ITEMS + 16 > n) return;
   LOADED_INPUTS(PREFETCH_INPUT);
 }
@@ -70,6 +79,7 @@ struct WarpStage {
   size_t first;
   unsigned count;
   unsigned row_length; /* with PADDED_PITCH */
+  unsigned skipped;    /* leading places that hold no item of the call's */
 
   DEVICE Staged *items() const { return (Staged *)memory; }
 
@@ -79,7 +89,8 @@ struct WarpStage {
   }
 
   DEVICE bool has_item(unsigned place) const {
-    return (!PADDED_PITCH || place % PITCH < row_length) && index_of(place) < count;
+    return (!PADDED_PITCH || place % PITCH < row_length) && index_of(place) < count &&
+           place >= skipped;
   }
 
   DEVICE unsigned places() const { return PADDED_PITCH ? WARP_ITEMS : count; }
@@ -91,6 +102,7 @@ struct WarpStage {
     LOADED_INPUTS(STAGE_INPUT)
     meanwhile();
     if constexpr (arrays_before(8) > 0) loader.wait();
+    if constexpr (HAS_LIMIT) loader.close();
   }
 
   /* Calls visit(place, has_item, inputs) on all lanes at once, for rising places. It may store a

@@ -1,0 +1,47 @@
+/* The call's own operator, for the tile tree and the sweeps. */
+
+/* A large accumulator travels as opaque vectors and is combined by a real call. Copied field by
+ * field wherever it goes, it would take many seconds to compile. */
+#if IS_LARGE
+struct alignas(most<size_t>(alignof(strake_acc), 16)) Acc {
+  uint4 bits[(sizeof(strake_acc) + 15) / 16];
+};
+
+__noinline__ __device__ void copy_item(void *to, const void *from) {
+  constexpr unsigned UNIT = widest_unit(sizeof(strake_acc));
+#pragma unroll 4
+  for (unsigned i = 0; i < sizeof(strake_acc) / UNIT; i++)
+    ((Unit<UNIT> *)to)[i] = ((const Unit<UNIT> *)from)[i];
+}
+
+__noinline__ __device__ void combine_items(const Acc &earlier, Acc &later) {
+  (strake_acc &)later = strake_combine((const strake_acc &)earlier, (const strake_acc &)later);
+}
+#else
+using Acc = strake_acc;
+
+DEVICE void copy_item(void *to, const void *from) { *(Acc *)to = *(const Acc *)from; }
+DEVICE void combine_items(const Acc &earlier, Acc &later) {
+  later = strake_combine(earlier, later);
+}
+#endif
+
+struct ScanOperator {
+  using Value = Acc;
+  static constexpr unsigned BYTES = sizeof(strake_acc);
+  static constexpr bool HAS_BREAKS = STRAKE_HAS_USER_OP || FORM == BY_KEY || FORM == BY_OFFSET;
+  static constexpr unsigned UNROLLED = IS_LARGE ? 1 : 32;
+  static DEVICE void combine_into(const Acc &earlier, Acc &later) { combine_items(earlier, later); }
+};
+
+using Node = NodeOf<ScanOperator>;
+using Ends = EndsOf<ScanOperator>;
+constexpr bool NEEDS_AFTER = !STRAKE_EXCLUSIVE && !STRAKE_ANY_ORDER;
+
+DEVICE Acc join(const Acc &earlier, const Acc &later, bool later_has_break) {
+  return join_values<ScanOperator>(earlier, later, later_has_break);
+}
+
+DEVICE Acc from_lane(const Acc &value, unsigned lane) {
+  return value_from_lane<ScanOperator>(value, lane);
+}

@@ -1,0 +1,34 @@
+/* What the plans of item-by-item kernels share: packs of adjacent items, for wide accesses. */
+#ifndef STRAKE_CUDA_PLAN_PACKS_H
+#define STRAKE_CUDA_PLAN_PACKS_H
+
+#include "backend/cuda/run.h"
+#include "embedded.h"
+
+enum { THREADS, UNROLL, PACK_ITEMS, SHIFTED_INPUTS, SHIFTED_OUTPUTS, HAS_LIMIT };
+
+/* A strake_kernel_text for the kernel in `file`. */
+#define STRAKE_PACK_KERNEL(name, file)                                                \
+  {                                                                                   \
+    name,                                                                             \
+        (const char *const[]){strake_text_cuda_bytes,                                 \
+                              strake_text_cuda_limit,                                 \
+                              strake_text_cuda_parallel_for,                          \
+                              strake_text_cuda_views,                                 \
+                              strake_text_cuda_packs,                                 \
+                              file,                                                   \
+                              NULL},                                                  \
+    {                                                                                 \
+      STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(PACK_ITEMS), \
+          STRAKE_CONSTANT(SHIFTED_INPUTS), STRAKE_CONSTANT(SHIFTED_OUTPUTS),          \
+          STRAKE_CONSTANT(HAS_LIMIT)                                                  \
+    }                                                                                 \
+  }
+
+/* Finds the algorithm's row, and appends a launch over the job's views that lacks only a binding.
+ * At least `least_head` items, 0 or 1, come before the first pack. */
+strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_text *text,
+                                 strake_algorithm algorithm, strake_transform_job *job,
+                                 size_t least_head);
+
+#endif

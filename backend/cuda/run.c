@@ -1,0 +1,162 @@
+#include "backend/cuda/run.h"
+
+#include <string.h>
+
+#include "backend/cuda/addresses.h"
+#include "backend/cuda/results.h"
+#include "backend/cuda/temporaries.h"
+#include "backend/cuda/tile_state.h"
+#include "policy/error.h"
+
+typedef struct runner {
+  strake_cuda_call call;
+  const strake_planner *planner;
+  void *job;
+  bool memset_was_refused;
+  const void *kernels[STRAKE_MAX_LAUNCHES];
+  strake_cuda_plan plan;
+} runner;
+
+static strake_status make_plan(runner *run, size_t part) {
+  strake_cuda_plan *plan = &run->plan;
+  plan->part = part;
+  plan->parts = 1;
+  plan->route = "kernel";
+  plan->count = plan->array_count = plan->workspace_bytes = plan->tile_state_bytes = 0;
+  return run->planner->plan(run->job, plan);
+}
+
+/* The driver would otherwise leave this to the first launch. */
+static strake_status load_into_context(const void *kernel) {
+  CUfunction function;
+  const CUstreamCaptureMode mode = strake_relax_capture();
+  const strake_status status = STRAKE_CU(cuKernelGetFunction, &function, (CUkernel)kernel);
+  strake_restore_capture(mode);
+  return status;
+}
+
+static strake_status load_kernels(runner *run) {
+  for (size_t i = 0; i < run->plan.count; i++) {
+    const strake_kernel_request *request = &run->plan.launches[i].request;
+    if (!request->key.text) continue;
+    STRAKE_TRY(strake_jit_kernel(request, &run->kernels[i]));
+    if (run->call.is_warm_up) STRAKE_TRY(load_into_context(run->kernels[i]));
+  }
+  return STRAKE_OK;
+}
+
+static CUresult queue_memset(const strake_memset *set, CUstream stream) {
+  const strake_driver_table *driver = &strake_driver;
+  const CUdeviceptr to = (CUdeviceptr)*set->first;
+  const size_t count = set->count, pitch = set->pitch, rows = set->rows;
+  const uint32_t value = set->value;
+  if (!rows)
+    return set->width == 1   ? driver->cuMemsetD8Async(to, (uint8_t)value, count, stream)
+           : set->width == 2 ? driver->cuMemsetD16Async(to, (uint16_t)value, count, stream)
+                             : driver->cuMemsetD32Async(to, value, count, stream);
+  if (set->width == 4) return driver->cuMemsetD2D32Async(to, pitch, value, count, rows, stream);
+  return set->width == 1
+             ? driver->cuMemsetD2D8Async(to, pitch, (uint8_t)value, count, rows, stream)
+             : driver->cuMemsetD2D16Async(to, pitch, (uint16_t)value, count, rows, stream);
+}
+
+static strake_status queue(runner *run, size_t i) {
+  strake_launch *launch = &run->plan.launches[i];
+  CUstream stream = run->call.policy->stream;
+  if (launch->request.key.text)
+    return STRAKE_CU(cuLaunchKernel, (CUfunction)run->kernels[i], launch->blocks, 1, 1,
+                     launch->threads, 1, 1, launch->shared_bytes, stream, launch->parameters, NULL);
+  const CUresult result = queue_memset(&launch->memset, stream);
+  /* The driver states no limits on a memset's shape, but has some. */
+  run->memset_was_refused = result == CUDA_ERROR_INVALID_VALUE && run->plan.count == 1;
+  return run->memset_was_refused ? STRAKE_OK : strake_driver_status(result, "cuMemset");
+}
+
+static strake_status queue_with_tile_state(runner *run) {
+  const strake_cuda_plan *plan = &run->plan;
+  uint32_t users = 0;
+  for (size_t i = 0; i < plan->count; i++) users += plan->launches[i].tile_state != NULL;
+  strake_tile_state_lease lease;
+  STRAKE_TRY(strake_tile_state_open(&run->call, plan->tile_state_bytes, users, &lease));
+  strake_status status = STRAKE_OK;
+  for (size_t i = 0; i < plan->count && status == STRAKE_OK && !run->call.is_warm_up; i++) {
+    if (plan->launches[i].tile_state) {
+      *plan->launches[i].tile_state = lease.state;
+      lease.state.epoch++;
+    }
+    status = queue(run, i);
+  }
+  strake_tile_state_close(&run->call, &lease);
+  return status;
+}
+
+static strake_status carry_out(runner *run) {
+  const strake_cuda_plan *plan = &run->plan;
+  STRAKE_TRY(load_kernels(run));
+  if (run->call.is_warm_up && run->call.is_captured) return STRAKE_OK;
+  if (!plan->workspace_bytes) return queue_with_tile_state(run);
+  CUdeviceptr workspace;
+  STRAKE_TRY(strake_temporary_borrow(&run->call, plan->workspace_bytes, &workspace));
+  for (size_t i = 0; i < plan->array_count; i++)
+    memcpy(plan->arrays[i].pointer, &(CUdeviceptr){workspace + plan->arrays[i].offset},
+           sizeof workspace);
+  const strake_status status = queue_with_tile_state(run);
+  strake_temporary_give_back(&run->call, workspace);
+  return status;
+}
+
+static strake_status run_parts(runner *run) {
+  strake_cuda_plan *plan = &run->plan;
+  run->memset_was_refused = false;
+  STRAKE_TRY(make_plan(run, 0));
+  strake_tuning_log("cuda", &plan->call, plan->row, plan->route);
+  const size_t parts = plan->parts;
+  if (parts == 1) return carry_out(run);
+  /* So that a failure to compile writes nothing. */
+  STRAKE_TRY(make_plan(run, parts - 1));
+  STRAKE_TRY(load_kernels(run));
+  for (size_t part = 0; part < parts; part++) {
+    STRAKE_TRY(make_plan(run, part));
+    STRAKE_TRY(carry_out(run));
+  }
+  return STRAKE_OK;
+}
+
+static strake_status run_job(runner *run) {
+  strake_cuda_operands operands;
+  operands.count = 0;
+  run->planner->list_operands(run->job, &operands);
+  bool has_pageable = false;
+  STRAKE_TRY(strake_cuda_translate_operands(&run->call, &operands, &has_pageable));
+  run->plan.avoids_memset = has_pageable;
+
+  strake_results results;
+  strake_status status = strake_results_open(&run->call, &operands, &results);
+  if (status == STRAKE_OK) status = run_parts(run);
+  if (status == STRAKE_OK && run->memset_was_refused) {
+    run->plan.avoids_memset = true;
+    status = run_parts(run);
+  }
+  return strake_results_close(&run->call, &results, status);
+}
+
+static strake_status only_plan(runner *run, strake_cuda_policy *policy) {
+  run->plan.avoids_memset = false;
+  size_t part = 0;
+  do {
+    STRAKE_TRY(make_plan(run, part));
+    STRAKE_TRY(policy->inspect(policy, &run->plan));
+  } while (++part < run->plan.parts);
+  return STRAKE_OK;
+}
+
+strake_status strake_cuda_run(strake_policy *policy, const strake_planner *planner, void *job) {
+  strake_cuda_policy *given = (strake_cuda_policy *)policy;
+  runner run;
+  run.planner = planner;
+  run.job = job;
+  run.plan.gpu = given->warmed ? &given->warmed->gpu : &given->gpu;
+  if (given->inspect) return only_plan(&run, given);
+  STRAKE_TRY(strake_cuda_enter(policy, &run.call));
+  return strake_cuda_leave(&run.call, run_job(&run));
+}

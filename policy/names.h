@@ -1,0 +1,10 @@
+/* What messages call the views in a list. */
+#ifndef STRAKE_POLICY_NAMES_H
+#define STRAKE_POLICY_NAMES_H
+
+static const char *const strake_input_names[] = {"in[0]", "in[1]", "in[2]", "in[3]",
+                                                 "in[4]", "in[5]", "in[6]", "in[7]"};
+static const char *const strake_output_names[] = {"out[0]", "out[1]", "out[2]", "out[3]",
+                                                  "out[4]", "out[5]", "out[6]", "out[7]"};
+
+#endif
