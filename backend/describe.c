@@ -9,6 +9,7 @@
 #include "backend/cuda/describe.h"
 #include "backend/host/toolchain.h"
 #include "backend/jit/disk_cache.h"
+#include "policy/arithmetic.h"
 #include "policy/environment.h"
 #include "policy/error.h"
 #include "policy/plugin.h"
@@ -90,14 +91,14 @@ static void describe_cache(FILE *report) {
 }
 
 /* The user's rows come before the shipped ones, so each file's rows are together. */
-static void describe_rows(FILE *report, const char *algorithm, const strake_row *rows, size_t count,
+static void describe_rows(FILE *report, const strake_row *rows, size_t count, int width,
                           unsigned flags) {
   for (size_t first = 0, end = 0; first < count; first = end) {
     size_t measured = 0;
     for (; end < count && strcmp(rows[end].file, rows[first].file) == 0; end++)
       measured += *rows[end].measured_on != '\0';
-    fprintf(report, "  %-14s %zu from %s, %zu measured\n", algorithm, end - first, rows[first].file,
-            measured);
+    fprintf(report, "  %-*s %zu from %s, %zu measured\n", width,
+            strake_algorithms[rows->algorithm].name, end - first, rows[first].file, measured);
     for (size_t i = first; i < end && flags & STRAKE_DESCRIBE_ROWS; i++) {
       fputs("    ", report);
       strake_row_write(&rows[i], report);
@@ -106,18 +107,29 @@ static void describe_rows(FILE *report, const char *algorithm, const strake_row 
   }
 }
 
+static void describe_algorithm(FILE *report, const strake_hardware *hardware,
+                               strake_algorithm algorithm, int width, unsigned flags) {
+  size_t count, own = 0;
+  const strake_row *rows = strake_tuning_rows(hardware->tuning, algorithm, &count);
+  while (own < count && rows[own].algorithm == algorithm) own++;
+  describe_rows(report, rows, own, width, flags);
+  strake_algorithm lender;
+  if (strake_algorithm_lender(algorithm, hardware->target, &lender))
+    fprintf(report, "  %-*s borrows the rows of %s\n", width, strake_algorithms[algorithm].name,
+            strake_algorithms[lender].name);
+}
+
 static void describe_tuning(FILE *report, strake_policy *policy, unsigned flags) {
   const strake_tunable *tunable = strake_tunable_of(policy);
   strake_hardware hardware;
   if (!tunable || tunable->describe(policy, &hardware) != STRAKE_OK) return;
   strake_report_line(report, "hardware", "%s", hardware.name);
   fputs("\nTuning rows, in the order they are tried (strake-tune measures new ones)\n", report);
-  for (size_t algorithm = 0; algorithm < STRAKE_ALGORITHM_COUNT; algorithm++) {
-    size_t count;
-    const strake_row *rows =
-        strake_tuning_rows(hardware.tuning, (strake_algorithm)algorithm, &count);
-    describe_rows(report, strake_algorithm_names[algorithm], rows, count, flags);
-  }
+  size_t width = 0;
+  for (size_t i = 0; i < STRAKE_ALGORITHM_COUNT; i++)
+    width = strake_max(width, strlen(strake_algorithms[i].name));
+  for (size_t i = 0; i < STRAKE_ALGORITHM_COUNT; i++)
+    describe_algorithm(report, &hardware, (strake_algorithm)i, (int)width, flags);
 }
 
 static strake_status describe_policy(FILE *report, const char *spec, unsigned flags) {

@@ -64,7 +64,8 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 # The property tests draw rows from the library's own lists of settings.
-set(row_sources ../tuning/cpu_settings.c ../tuning/gpu_settings.c ../tuning/format.c)
+set(row_sources ../tuning/algorithms.c ../tuning/format.c ../tuning/gpu_settings.c
+                ../tuning/schemas.c)
 target_sources(strake-tests PRIVATE ${row_sources})
 set_source_files_properties(property_test.cpp ${row_sources}
                             PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}")

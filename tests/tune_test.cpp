@@ -126,7 +126,7 @@ TEST_P(Tune, LeavesAWrongFileAloneAndSaysSoBeforeItStarts) {
 
 TEST_P(Tune, RefusesBadArguments) {
   EXPECT_TRUE(invalid(strake_tune(policy(), nullptr), "args"));
-  EXPECT_TRUE(invalid(tune(args("juggle")), "algorithm"));
+  EXPECT_TRUE(invalid(tune(args("juggle")), "algorithm: \"juggle\" is not one of fill, fill_rows"));
   strake_tune_args given = args(nullptr);
   EXPECT_TRUE(invalid(strake_tune(nullptr, &given), "policy"));
   EXPECT_TRUE(unsupported(strake_tune(open_policy("seq").get(), &given), "seq"));

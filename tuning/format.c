@@ -6,10 +6,6 @@
 
 #include "policy/error.h"
 
-const char *const strake_algorithm_names[] = {"fill",   "fill_rows", "transform",
-                                              "scan",   "scan_rows", "scan_segments",
-                                              "reduce", "copy_if",   "sort"};
-
 strake_status strake_rows_append(strake_row_list *list, const strake_row *row) {
   /* The capacity is the count, rounded up to a power of two. */
   if ((list->count & (list->count - 1)) == 0) {
@@ -58,7 +54,7 @@ void strake_row_write(const strake_row *row, FILE *text) {
     fprintf(text, "sm_%u", row->target);
   else
     fputs(row->target == STRAKE_TARGET_CPU ? "cpu" : "default", text);
-  fprintf(text, " %-9s ", strake_algorithm_names[row->algorithm]);
+  fprintf(text, " %-9s ", strake_algorithms[row->algorithm].name);
   write_range(row->item, 6, text);
   write_range(row->size, 13, text);
   write_name("type", row->type, text);

@@ -5,11 +5,9 @@
 #include <stdio.h>
 #include <strake/status.h>
 
-#include "tuning/row.h"
+#include "tuning/algorithms.h"
 
 enum { STRAKE_TUNING_FORMAT = 1, STRAKE_MAX_TUNING_BYTES = 1 << 20 };
-
-extern const char *const strake_algorithm_names[STRAKE_ALGORITHM_COUNT];
 
 /* `rows` is from malloc. */
 typedef struct strake_row_list {

@@ -114,10 +114,24 @@ static strake_status add_shipped_rows(strake_tuning *tuning, uint32_t target) {
   return add_table(tuning, target, shipped_table("default"));
 }
 
+/* Copies each lender's rows behind the borrower's own, so that a lookup reads one list. */
+static strake_status add_borrowed_rows(strake_tuning *tuning, uint32_t target) {
+  for (size_t borrower = 0; borrower < STRAKE_ALGORITHM_COUNT; borrower++) {
+    strake_algorithm lender = (strake_algorithm)borrower;
+    while (strake_algorithm_lender(lender, target, &lender)) {
+      const strake_row_list *lent = &tuning->by_algorithm[lender];
+      for (size_t i = 0; i < lent->count && lent->rows[i].algorithm == lender; i++)
+        STRAKE_TRY(strake_rows_append(&tuning->by_algorithm[borrower], &lent->rows[i]));
+    }
+  }
+  return STRAKE_OK;
+}
+
 strake_status strake_tuning_load(uint32_t target, const char *file, strake_tuning **tuning) {
   STRAKE_TRY(create(tuning));
   strake_status status = add_user_rows(*tuning, target, file);
   if (status == STRAKE_OK) status = add_shipped_rows(*tuning, target);
+  if (status == STRAKE_OK) status = add_borrowed_rows(*tuning, target);
   return release_on_failure(status, tuning);
 }
 
@@ -130,7 +144,7 @@ strake_status strake_tuning_prepend(const strake_row *row, const strake_tuning *
     for (size_t i = 0; i < base->by_algorithm[a].count && status == STRAKE_OK; i++) {
       strake_row copy = base->by_algorithm[a].rows[i];
       if (copy.file == base->user_file) copy.file = (*tuning)->user_file;
-      status = add_row(*tuning, &copy);
+      status = strake_rows_append(&(*tuning)->by_algorithm[a], &copy);
     }
   }
   return release_on_failure(status, tuning);
@@ -171,6 +185,6 @@ void strake_tuning_log(const char *backend, const strake_call *call, const strak
     fclose(text);
   }
   strake_log("%s %s item=%" PRIu64 " size=%" PRIu64 " route=%s row=%s:%u (%s)", backend,
-             strake_algorithm_names[call->algorithm], call->item, call->size, route, row->file,
+             strake_algorithms[call->algorithm].name, call->item, call->size, route, row->file,
              row->line, settings + (*settings != '\0'));
 }

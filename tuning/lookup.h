@@ -22,18 +22,19 @@ typedef struct strake_call {
  * "none", or NULL for $STRAKE_TUNING, else the file in the config folder if there is one. */
 strake_status strake_tuning_load(uint32_t target, const char *file, strake_tuning **tuning);
 
-/* `row`, then the rows of `base`. */
+/* `row`, then the rows of `base`. Algorithms that borrow from the row's do not get it. */
 strake_status strake_tuning_prepend(const strake_row *row, const strake_tuning *base,
                                     strake_tuning **tuning);
 
 strake_tuning *strake_tuning_retain(strake_tuning *tuning);
 void strake_tuning_release(strake_tuning *tuning); /* NULL is fine */
 
-/* The first row that covers the call. The shipped rows cover every call, so this is NULL only for
- * an algorithm that the target has no settings for. */
+/* The first row that covers the call: the algorithm's own, else its lender's. The shipped rows
+ * cover every call, so this is NULL only for an algorithm that the target has no settings for. */
 const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_call *call);
 
-/* One algorithm's rows, in the order they are tried. */
+/* One algorithm's rows, in the order they are tried. Borrowed ones come last, and name the lender
+ * as their algorithm. */
 const strake_row *strake_tuning_rows(const strake_tuning *tuning, strake_algorithm algorithm,
                                      size_t *count);
 

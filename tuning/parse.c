@@ -9,7 +9,7 @@
 #include "policy/error.h"
 #include "tuning/format.h"
 
-enum { MAX_LINE_LENGTH = 1023, LIST_SIZE = 160 };
+enum { MAX_LINE_LENGTH = 1023, LIST_SIZE = 160, CAUSE_SIZE = STRAKE_NAME_LIST_SIZE + 256 };
 
 static const char spaces[] = " \t\r\f\v";
 
@@ -21,7 +21,7 @@ typedef struct parser {
 
 static __attribute__((format(printf, 2, 3))) void report(const parser *at, const char *format,
                                                          ...) {
-  char cause[512];
+  char cause[CAUSE_SIZE];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(cause, sizeof cause, format, arguments);
@@ -165,25 +165,30 @@ static strake_status take_key(parser *at, strake_row *row, unsigned *seen) {
   return take_value(at, &settings[key - first_setting], &row->settings[key - first_setting]);
 }
 
+static strake_status take_algorithm(parser *at, strake_row *row) {
+  char word[STRAKE_ROW_TEXT_SIZE], known[STRAKE_NAME_LIST_SIZE];
+  STRAKE_TRY(take_word(at, "the algorithm", word));
+  if (!strake_algorithm_named(word, &row->algorithm))
+    return REFUSE(at, "the algorithm: \"%s\" is not one of %s", word, strake_algorithm_list(known));
+  return strake_row_schema(row) ? STRAKE_OK : REFUSE(at, "this target has no %s rows", word);
+}
+
 static strake_status take_row(parser *at, strake_row_list *list) {
   strake_row row = {.file = at->file, .line = at->line};
-  uint64_t algorithm;
   STRAKE_TRY(take_target(at, &row.target));
-  STRAKE_TRY(
-      take_choice(at, "the algorithm", strake_algorithm_names, STRAKE_ALGORITHM_COUNT, &algorithm));
-  row.algorithm = (strake_algorithm)algorithm;
+  STRAKE_TRY(take_algorithm(at, &row));
+  const strake_algorithm_entry *entry = &strake_algorithms[row.algorithm];
   const strake_schema *schema = strake_row_schema(&row);
-  if (!schema) return REFUSE(at, "this target has no %s rows", strake_algorithm_names[algorithm]);
   STRAKE_TRY(take_range(at, "the item size", &row.item));
   STRAKE_TRY(take_range(at, "the problem size", &row.size));
   if (row.item.most == 0) return REFUSE(at, "the item size is 0");
   for (size_t i = 0; i < STRAKE_MAX_SETTINGS; i++) row.settings[i] = schema->settings[i].if_absent;
   for (unsigned seen = 0; !at_end(at);) STRAKE_TRY(take_key(at, &row, &seen));
-  if (row.algorithm <= STRAKE_FILL_ROWS && (*row.type || *row.op))
-    return REFUSE(at, "a fill has no type or op");
-  if (row.algorithm >= STRAKE_SCAN && row.algorithm <= STRAKE_REDUCE &&
-      row.item.least > STRAKE_MAX_ACCUMULATOR_SIZE)
-    return REFUSE(at, "the item size is past a scan's limit of %d", STRAKE_MAX_ACCUMULATOR_SIZE);
+  if (entry->is_untyped && (*row.type || *row.op))
+    return REFUSE(at, "%s has no type or op", entry->name);
+  if (entry->item_limit && row.item.least > entry->item_limit)
+    return REFUSE(at, "the item size is past %s's limit of %" PRIu64, entry->name,
+                  entry->item_limit);
   const char *obstacle = schema->obstacle ? schema->obstacle(&row) : NULL;
   return obstacle ? REFUSE(at, "%s", obstacle) : strake_rows_append(list, &row);
 }

@@ -12,6 +12,7 @@ enum { STRAKE_MAX_SETTINGS = 10, STRAKE_ROW_TEXT_SIZE = 128 };
 /* Any other target is an SM: 90 for sm_90. */
 enum { STRAKE_TARGET_CPU = 1, STRAKE_TARGET_ANY_GPU = 2 };
 
+/* Each has an entry in algorithms.c and in tuner/workloads.c. */
 typedef enum strake_algorithm {
   STRAKE_FILL,
   STRAKE_FILL_ROWS,
@@ -66,14 +67,5 @@ typedef struct strake_schema {
   /* Optional: why the row's target cannot run it, or NULL if it can. */
   const char *(*obstacle)(const strake_row *row);
 } strake_schema;
-
-/* By algorithm; NULL where the target has no such rows. */
-extern const strake_schema *const strake_gpu_schemas[STRAKE_ALGORITHM_COUNT];
-extern const strake_schema *const strake_cpu_schemas[STRAKE_ALGORITHM_COUNT];
-
-static inline const strake_schema *strake_row_schema(const strake_row *row) {
-  return (row->target == STRAKE_TARGET_CPU ? strake_cpu_schemas
-                                           : strake_gpu_schemas)[row->algorithm];
-}
 
 #endif

@@ -12,7 +12,7 @@ printf '#define N 2\nenum { A };\ntypedef struct { int a[N]; } t; /**/\nt f(t a,
 flags=(-std=c11 -D_GNU_SOURCE -I"$PWD" -I"$PWD/include" -g -O1 -Wall -Wextra -Werror
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 parsers=("$PWD"/{policy/{definitions,environment,error,files,spec,tokens},backend/jit/{disk_cache,user_source}}.c
-  "$PWD"/tuning/{cpu_settings,format,gpu_settings,parse}.c)
+  "$PWD"/tuning/{algorithms,format,gpu_settings,parse,schemas}.c)
 (cd $out && printf '%s\0' "${parsers[@]}" | xargs -0 -n 3 -P "$(nproc)" clang "${flags[@]}" -c)
 
 for target in spec tuning cache_entry source; do

@@ -139,6 +139,12 @@ bool covers_every_call(const strake_row &row) {
          row.size.most == UINT64_MAX && !*row.type && !*row.op;
 }
 
+bool needs_own_rows(strake_algorithm algorithm, uint32_t target) {
+  strake_algorithm lender;
+  return strake_algorithm_on(algorithm, target)->schema &&
+         !strake_algorithm_lender(algorithm, target, &lender);
+}
+
 TEST(ShippedTables, EachIsForItsOwnTargetAndEndsInRowsThatCoverEveryCall) {
   std::set<std::string> targets;
   for (const char *const *table = strake_table_files; *table; table += 2) {
@@ -153,10 +159,10 @@ TEST(ShippedTables, EachIsForItsOwnTargetAndEndsInRowsThatCoverEveryCall) {
       EXPECT_FALSE(covered[row.algorithm]) << "no call reaches line " << row.line;
       covered[row.algorithm] = covers_every_call(row);
     }
-    const auto *schemas = target == "cpu" ? strake_cpu_schemas : strake_gpu_schemas;
     for (size_t algorithm = 0; algorithm < STRAKE_ALGORITHM_COUNT; algorithm++)
-      EXPECT_EQ(covered[algorithm], schemas[algorithm] != nullptr)
-          << strake_algorithm_names[algorithm];
+      EXPECT_EQ(covered[algorithm],
+                needs_own_rows(strake_algorithm(algorithm), parsed.rows.at(0).target))
+          << strake_algorithms[algorithm].name;
   }
   for (const char *target :
        {"cpu", "default", "sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120"})

@@ -12,6 +12,12 @@ extern "C" {
 
 namespace strake_test {
 
+inline std::vector<strake_algorithm> every_algorithm() {
+  std::vector<strake_algorithm> all(STRAKE_ALGORITHM_COUNT);
+  for (size_t i = 0; i < all.size(); i++) all[i] = strake_algorithm(i);
+  return all;
+}
+
 struct ParsedRows {
   strake_status status;
   std::vector<strake_row> rows;

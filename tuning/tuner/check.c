@@ -6,7 +6,7 @@
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/types.h"
-#include "tuning/format.h"
+#include "tuning/algorithms.h"
 
 enum { SERIAL_BYTES = 64 << 10 };
 
@@ -46,7 +46,7 @@ static strake_status compare_with_seq(strake_policy *policy, strake_policy *seq,
   memset(reference->is_unspecified, 0, sizeof reference->is_unspecified);
   if (start.source) return STRAKE_OK;
   return STRAKE_FAIL(STRAKE_ERROR_DEVICE, "%s of %zu-byte items differs from the seq backend's",
-                     strake_algorithm_names[start.algorithm], start.item);
+                     strake_algorithms[start.algorithm].name, start.item);
 }
 
 strake_status strake_reference_make(strake_policy *policy, strake_reference *reference) {

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "tuning/algorithms.h"
 #include "tuning/gpu_settings.h"
+#include "tuning/schemas.h"
 
 static bool same_settings(const strake_row *a, const strake_row *b) {
   return memcmp(a->settings, b->settings, sizeof a->settings) == 0;
@@ -26,8 +28,8 @@ void strake_propose_values(const strake_row *row, size_t setting, const uint64_t
 }
 
 static bool is_memset(const strake_row *row) {
-  return row->target != STRAKE_TARGET_CPU && row->algorithm <= STRAKE_FILL_ROWS &&
-         row->item.most <= 4 && row->settings[STRAKE_GPU_FILL_USE] == STRAKE_USE_MEMSET;
+  return strake_row_schema(row) == &strake_gpu_fill_schema && row->item.most <= 4 &&
+         row->settings[STRAKE_GPU_FILL_USE] == STRAKE_USE_MEMSET;
 }
 
 /* A memset needs no compile, so a kernel must win by both 5% and half a microsecond. */

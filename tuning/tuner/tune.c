@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "policy/arithmetic.h"
@@ -21,14 +22,11 @@ typedef struct cell_list {
 
 static strake_status check_args(const strake_tune_args *args) {
   if (!(args->budget_seconds >= 0)) return STRAKE_INVALID("budget_seconds is negative or NaN");
-  bool is_known = !args->algorithm;
-  for (size_t a = 0; a < STRAKE_ALGORITHM_COUNT && !is_known; a++)
-    is_known = strcmp(args->algorithm, strake_algorithm_names[a]) == 0;
-  if (!is_known)
-    return STRAKE_INVALID(
-        "algorithm: \"%.80s\" is not fill, fill_rows, transform, scan, scan_rows, scan_segments, "
-        "reduce, copy_if or sort",
-        args->algorithm);
+  strake_algorithm named = STRAKE_SCAN;
+  char known[STRAKE_NAME_LIST_SIZE];
+  if (args->algorithm && !strake_algorithm_named(args->algorithm, &named))
+    return STRAKE_INVALID("algorithm: \"%.80s\" is not one of %s", args->algorithm,
+                          strake_algorithm_list(known));
   if (!args->type)
     return args->source || args->op || args->sample
                ? STRAKE_INVALID("type must be set with source, op or sample")
@@ -39,7 +37,7 @@ static strake_status check_args(const strake_tune_args *args) {
   if (size > STRAKE_MAX_ACCUMULATOR_SIZE)
     return STRAKE_UNSUPPORTED("type: %zu bytes is past a scan's limit of %d", size,
                               STRAKE_MAX_ACCUMULATOR_SIZE);
-  if (args->algorithm && strcmp(args->algorithm, "scan") != 0)
+  if (named != STRAKE_SCAN)
     return STRAKE_INVALID("algorithm: only a scan can be tuned for one type");
   if (args->sample && (args->sample_count == 0 || args->sample_count > PTRDIFF_MAX / size))
     return STRAKE_INVALID("sample_count is 0, or overflows");
@@ -94,7 +92,7 @@ static strake_status list_cells(const strake_tuner *tuner, const strake_tune_arg
     const strake_algorithm algorithm =
         (strake_algorithm)((STRAKE_SCAN + i) % STRAKE_ALGORITHM_COUNT);
     const strake_grid *grid = tuner->space->grids[algorithm];
-    if (!grid || (only && strcmp(only, strake_algorithm_names[algorithm]) != 0)) continue;
+    if (!grid || (only && strcasecmp(only, strake_algorithms[algorithm].name) != 0)) continue;
     for (const strake_band *item = args->type ? own_items : grid->items; item->measured; item++)
       for (const strake_band *size = grid->sizes; size->measured; size++)
         STRAKE_TRY(add_cell(tuner, args, algorithm, *item, *size, list));

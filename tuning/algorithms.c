@@ -1,0 +1,69 @@
+#include "tuning/algorithms.h"
+
+#include <stdio.h>
+#include <strake/backend.h>
+#include <string.h>
+#include <strings.h>
+
+#include "tuning/schemas.h"
+
+const strake_algorithm_entry strake_algorithms[STRAKE_ALGORITHM_COUNT] = {
+    [STRAKE_FILL] = {.name = "fill",
+                     .gpu = {.schema = &strake_gpu_fill_schema},
+                     .cpu = {.schema = &strake_cpu_fill_schema},
+                     .is_untyped = true},
+    [STRAKE_FILL_ROWS] = {.name = "fill_rows",
+                          .gpu = {.schema = &strake_gpu_fill_schema},
+                          .cpu = {.schema = &strake_cpu_fill_schema},
+                          .is_untyped = true},
+    [STRAKE_TRANSFORM] = {.name = "transform",
+                          .gpu = {.schema = &strake_gpu_transform_schema},
+                          .cpu = {.schema = &strake_cpu_transform_schema}},
+    [STRAKE_SCAN] = {.name = "scan",
+                     .gpu = {.schema = &strake_gpu_scan_schema},
+                     .cpu = {.schema = &strake_cpu_scan_schema},
+                     .item_limit = STRAKE_MAX_ACCUMULATOR_SIZE},
+    [STRAKE_SCAN_ROWS] = {.name = "scan_rows",
+                          .gpu = {.schema = &strake_gpu_scan_schema},
+                          .cpu = {.schema = &strake_cpu_scan_schema},
+                          .item_limit = STRAKE_MAX_ACCUMULATOR_SIZE},
+    [STRAKE_SCAN_SEGMENTS] = {.name = "scan_segments",
+                              .gpu = {.schema = &strake_gpu_scan_schema},
+                              .cpu = {.schema = &strake_cpu_scan_segments_schema},
+                              .item_limit = STRAKE_MAX_ACCUMULATOR_SIZE},
+    [STRAKE_REDUCE] = {.name = "reduce",
+                       .gpu = {.schema = &strake_gpu_scan_schema},
+                       .cpu = {.schema = &strake_cpu_reduce_schema},
+                       .item_limit = STRAKE_MAX_ACCUMULATOR_SIZE},
+    [STRAKE_COPY_IF] = {.name = "copy_if",
+                        .gpu = {.schema = &strake_gpu_scan_schema},
+                        .cpu = {.schema = &strake_cpu_reduce_schema}},
+    [STRAKE_SORT] = {.name = "sort", .cpu = {.schema = &strake_cpu_sort_schema}},
+};
+
+bool strake_algorithm_lender(strake_algorithm algorithm, uint32_t target,
+                             strake_algorithm *lender) {
+  if (!strake_algorithms[algorithm].lender) return false;
+  *lender = (strake_algorithm)(strake_algorithms[algorithm].lender - strake_algorithms);
+  const strake_schema *schema = strake_algorithm_on(algorithm, target)->schema;
+  return schema && schema == strake_algorithm_on(*lender, target)->schema;
+}
+
+bool strake_algorithm_named(const char *name, strake_algorithm *algorithm) {
+  for (size_t i = 0; i < STRAKE_ALGORITHM_COUNT; i++) {
+    if (strcasecmp(name, strake_algorithms[i].name) != 0) continue;
+    *algorithm = (strake_algorithm)i;
+    return true;
+  }
+  return false;
+}
+
+const char *strake_algorithm_list(char list[STRAKE_NAME_LIST_SIZE]) {
+  *list = '\0';
+  for (size_t i = 0; i < STRAKE_ALGORITHM_COUNT; i++) {
+    const size_t used = strlen(list);
+    snprintf(list + used, STRAKE_NAME_LIST_SIZE - used, "%s%s", i ? ", " : "",
+             strake_algorithms[i].name);
+  }
+  return list;
+}
