@@ -36,18 +36,21 @@ TEST(TunerRules, ANearTieKeepsTheRowInForce) {
 
 TEST(TunerRules, EveryCandidateIsARowThatLoads) {
   for (const std::string target : {"cpu", "sm_75", "sm_86", "sm_90", "sm_120"}) {
-    const strake_space &space = target == "cpu" ? strake_cpu_space : strake_gpu_space;
-    for (const char *rest : {" fill 4 *", " transform 4 *", " scan 4 0-1MiB", " scan 1 *"}) {
-      const strake_row best = row(target + rest);
-      size_t proposed = 0;
-      for (unsigned step = 0; step < STRAKE_SEARCH_STEPS; step++) {
-        const auto candidates = std::make_unique<strake_candidates>();
-        space.propose(&best, step, candidates.get());
-        proposed += candidates->count;
-        for (size_t i = 0; i < candidates->count; i++)
-          EXPECT_TRUE(succeeds(parse_rows("format 1\n" + row_text(candidates->rows[i])).status));
+    for (const strake_algorithm algorithm : every_algorithm()) {
+      const strake_sweep *sweep = strake_sweep_of(algorithm, row(target + " fill * *").target);
+      if (!sweep->grid) continue;
+      for (const char *ranges : {" 4 *", " 4 0-1MiB", " 1 *"}) {
+        const strake_row best = row(target + " " + strake_algorithms[algorithm].name + ranges);
+        size_t proposed = 0;
+        for (unsigned step = 0; step < STRAKE_SEARCH_STEPS; step++) {
+          const auto candidates = std::make_unique<strake_candidates>();
+          sweep->propose(&best, step, candidates.get());
+          proposed += candidates->count;
+          for (size_t i = 0; i < candidates->count; i++)
+            EXPECT_EQ(row_text(row(row_text(candidates->rows[i]))), row_text(candidates->rows[i]));
+        }
+        EXPECT_GT(proposed, 5U) << row_text(best);
       }
-      EXPECT_GT(proposed, 5U) << target << rest;
     }
   }
 }

@@ -19,9 +19,7 @@ static strake_status run_over_poison(strake_policy *policy, const strake_workloa
 
 /* Only a user's struct has bytes that may differ, and `columns` is then its size. */
 static size_t columns(const strake_workload *workload) {
-  return workload->algorithm == STRAKE_SCAN && !strake_type_is_builtin(workload->type)
-             ? workload->item
-             : 1;
+  return workload->type && !strake_type_is_builtin(workload->type) ? workload->item : 1;
 }
 
 /* `host` has room for the input, seq's output and the policy's. */

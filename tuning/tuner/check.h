@@ -2,7 +2,8 @@
 #ifndef STRAKE_TUNER_CHECK_H
 #define STRAKE_TUNER_CHECK_H
 
-#include "tuning/tuner/workload.h"
+#include "tuning/tuner/arrays.h"
+#include "tuning/tuner/workloads.h"
 
 typedef struct strake_reference {
   const strake_workload *workload;

@@ -138,7 +138,8 @@ strake_status strake_search_step(const strake_tuner *tuner, unsigned step, strak
   all->tuner = tuner;
   all->cell = cell;
   all->candidates.rows[all->candidates.count++] = cell->best;
-  tuner->space->propose(&cell->best, step, &all->candidates);
+  strake_sweep_of(cell->best.algorithm, cell->best.target)
+      ->propose(&cell->best, step, &all->candidates);
   const strake_status status = all->candidates.count > 1 ? search(all) : STRAKE_OK;
   for (size_t i = 0; i < all->candidates.count; i++) strake_policy_close(all->policies[i]);
   free(all);

@@ -4,8 +4,9 @@
 
 #include "policy/clock.h"
 #include "tuning/tunable.h"
+#include "tuning/tuner/arrays.h"
 #include "tuning/tuner/space.h"
-#include "tuning/tuner/workload.h"
+#include "tuning/tuner/workloads.h"
 
 typedef struct strake_tuner {
   strake_policy *policy;
@@ -25,7 +26,8 @@ typedef struct strake_cell {
   size_t rejected;
 } strake_cell;
 
-/* Tries the space's proposals for this step, and keeps a winner that holds up when timed again. */
+/* Tries the algorithm's proposals for this step, and keeps a winner that holds up when timed again.
+ */
 strake_status strake_search_step(const strake_tuner *tuner, unsigned step, strake_cell *cell);
 
 #endif

@@ -6,6 +6,10 @@
 #include "tuning/gpu_settings.h"
 #include "tuning/schemas.h"
 
+const strake_space strake_gpu_space = {
+    .array_bytes = STRAKE_MIB(1024), .evicts_cache = true, .margin = 0.005};
+const strake_space strake_cpu_space = {.array_bytes = STRAKE_MIB(256), .margin = 0.03};
+
 static bool same_settings(const strake_row *a, const strake_row *b) {
   return memcmp(a->settings, b->settings, sizeof a->settings) == 0;
 }

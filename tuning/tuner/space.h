@@ -1,4 +1,4 @@
-/* What the tuner measures on one kind of hardware, and which settings it tries. */
+/* The parts of a search: the bands measured, the candidates tried, and what it takes to win. */
 #ifndef STRAKE_TUNER_SPACE_H
 #define STRAKE_TUNER_SPACE_H
 
@@ -26,13 +26,13 @@ typedef struct strake_candidates {
   size_t count;
 } strake_candidates;
 
+/* Adds the variations on `best` to try at this step of the search. */
+typedef void strake_proposer(const strake_row *best, unsigned step, strake_candidates *candidates);
+
 typedef struct strake_space {
-  const strake_grid *grids[STRAKE_ALGORITHM_COUNT];
   size_t array_bytes;
   bool evicts_cache; /* whether each timed run gets data that no earlier one touched */
   double margin;     /* the share by which a candidate must win */
-  /* The variations on `best` to try at this step of the search. */
-  void (*propose)(const strake_row *best, unsigned step, strake_candidates *candidates);
 } strake_space;
 
 extern const strake_space strake_gpu_space, strake_cpu_space;

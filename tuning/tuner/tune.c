@@ -91,7 +91,7 @@ static strake_status list_cells(const strake_tuner *tuner, const strake_tune_arg
   for (size_t i = 0; i < STRAKE_ALGORITHM_COUNT; i++) {
     const strake_algorithm algorithm =
         (strake_algorithm)((STRAKE_SCAN + i) % STRAKE_ALGORITHM_COUNT);
-    const strake_grid *grid = tuner->space->grids[algorithm];
+    const strake_grid *grid = strake_sweep_of(algorithm, tuner->hardware.target)->grid;
     if (!grid || (only && strcasecmp(only, strake_algorithms[algorithm].name) != 0)) continue;
     for (const strake_band *item = args->type ? own_items : grid->items; item->measured; item++)
       for (const strake_band *size = grid->sizes; size->measured; size++)

@@ -1,0 +1,89 @@
+#include "tuning/tuner/gpu_proposals.h"
+
+#include "policy/arithmetic.h"
+#include "tuning/gpu_settings.h"
+
+#define KIB STRAKE_KIB
+#define MIB STRAKE_MIB
+
+void strake_gpu_propose_fill(const strake_row *best, unsigned step, strake_candidates *candidates) {
+  const uint64_t item = best->item.most;
+  if (step == 1 && item <= 4)
+    STRAKE_PROPOSE(best, STRAKE_GPU_FILL_USE, candidates, STRAKE_USE_MEMSET);
+  if (step != 0) return;
+  strake_row row = *best;
+  row.settings[STRAKE_GPU_FILL_USE] = STRAKE_USE_KERNEL;
+  for (uint64_t threads = 128; threads <= 512; threads *= 2) {
+    row.settings[STRAKE_GPU_FILL_THREADS] = threads;
+    STRAKE_PROPOSE(&row, STRAKE_GPU_FILL_THREAD_BYTES, candidates, 16, 32, 64, 128);
+  }
+}
+
+void strake_gpu_propose_transform(const strake_row *best, unsigned step,
+                                  strake_candidates *candidates) {
+  if (step != 0) return;
+  strake_row row = *best;
+  for (uint64_t threads = 128; threads <= 512; threads *= 2) {
+    row.settings[STRAKE_GPU_TRANSFORM_THREADS] = threads;
+    STRAKE_PROPOSE(&row, STRAKE_GPU_TRANSFORM_THREAD_BYTES, candidates, 16, 32, 64);
+  }
+}
+
+/* As many blocks as shared memory holds, while each thread may still have 64 registers. */
+static uint64_t blocks_that_fit(uint32_t sm, uint64_t threads, uint64_t tile) {
+  const uint64_t by_memory = strake_sm_shared_bytes(sm) / (tile + 4 * threads + KIB(2));
+  return strake_max(1, strake_min(strake_min(by_memory, 1024 / threads), strake_sm_blocks(sm)));
+}
+
+static void propose_tiles(const strake_row *best, uint64_t largest_problem,
+                          strake_candidates *candidates) {
+  /* Each tile takes 128 bytes of scratch, which must stay under 1 MiB plus 1% of the input. */
+  const uint64_t smallest = largest_problem > MIB(8)    ? KIB(16)
+                            : largest_problem > KIB(16) ? KIB(4)
+                                                        : KIB(2);
+  const uint64_t largest = largest_problem > KIB(16) ? KIB(64) : KIB(16);
+  strake_row row = *best;
+  for (uint64_t warps = 1; warps <= 16; warps *= 2) {
+    for (uint64_t bytes = 16; bytes <= 512; bytes *= 2) {
+      const uint64_t tile = 32 * warps * bytes;
+      if (tile < smallest || tile > largest || (bytes == 512 && warps < 2)) continue;
+      row.settings[STRAKE_GPU_SCAN_WARPS] = warps;
+      row.settings[STRAKE_GPU_SCAN_THREAD_BYTES] = bytes;
+      row.settings[STRAKE_GPU_SCAN_BLOCKS] = blocks_that_fit(row.target, 32 * warps, tile);
+      if (bytes / best->item.most <= 256) strake_propose(&row, candidates);
+    }
+  }
+}
+
+static void propose_scan(const strake_row *best, uint64_t largest_problem, unsigned step,
+                         strake_candidates *candidates) {
+  if (step == 0) {
+    propose_tiles(best, largest_problem, candidates);
+  } else if (step == 1) {
+    if (largest_problem > KIB(16))
+      STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_WINDOW, candidates, 0, 1, 2, 3, 4, 5);
+  } else if (step == 2) {
+    STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_LOAD, candidates, STRAKE_LOAD_PLAIN, STRAKE_LOAD_ASYNC,
+                   STRAKE_LOAD_BULK);
+    /* Only bulk loads prefetch, and they may win only with it. */
+    strake_row bulk = *best;
+    bulk.settings[STRAKE_GPU_SCAN_LOAD] = STRAKE_LOAD_BULK;
+    if (largest_problem > KIB(16))
+      STRAKE_PROPOSE(&bulk, STRAKE_GPU_SCAN_PREFETCH, candidates, 0, 1, MIB(1), MIB(2), MIB(4),
+                     MIB(8));
+  } else {
+    const uint64_t blocks = best->settings[STRAKE_GPU_SCAN_BLOCKS];
+    STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_WORD, candidates, 8, 16);
+    STRAKE_PROPOSE(best, STRAKE_GPU_SCAN_BLOCKS, candidates, (blocks + 1) / 2, blocks + blocks / 2);
+  }
+}
+
+void strake_gpu_propose_scan(const strake_row *best, unsigned step, strake_candidates *candidates) {
+  propose_scan(best, best->size.most, step, candidates);
+}
+
+/* A scan of rows goes by the size of one, which says nothing of how many there are. */
+void strake_gpu_propose_scan_rows(const strake_row *best, unsigned step,
+                                  strake_candidates *candidates) {
+  propose_scan(best, UINT64_MAX, step, candidates);
+}

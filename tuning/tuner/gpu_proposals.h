@@ -1,0 +1,11 @@
+/* The settings that the tuner tries on a GPU. */
+#ifndef STRAKE_TUNER_GPU_PROPOSALS_H
+#define STRAKE_TUNER_GPU_PROPOSALS_H
+
+#include "tuning/tuner/space.h"
+
+/* Each suits the algorithms with that schema. */
+strake_proposer strake_gpu_propose_fill, strake_gpu_propose_transform, strake_gpu_propose_scan,
+    strake_gpu_propose_scan_rows;
+
+#endif
