@@ -130,6 +130,9 @@ static void describe_tuning(FILE *report, strake_policy *policy, unsigned flags)
     width = strake_max(width, strlen(strake_algorithms[i].name));
   for (size_t i = 0; i < STRAKE_ALGORITHM_COUNT; i++)
     describe_algorithm(report, &hardware, (strake_algorithm)i, (int)width, flags);
+  for (const char *line = strake_tuning_skipped(hardware.tuning), *end; (end = strchr(line, '\n'));
+       line = end + 1)
+    fprintf(report, "  %-*s %.*s\n", (int)width, "skipped", (int)(end - line), line);
 }
 
 static strake_status describe_policy(FILE *report, const char *spec, unsigned flags) {

@@ -18,9 +18,13 @@ typedef struct strake_row_list {
 strake_status strake_rows_append(strake_row_list *list, const strake_row *row);
 
 /* Appends the rows in `text`, or is INVALID with the file, line and cause. The rows point to
- * `file`. The caller frees list->rows either way. */
+ * `file`. The caller frees list->rows either way. Rows of unknown algorithms are skipped. */
 strake_status strake_rows_parse(const char *file, const char *text, size_t size,
                                 strake_row_list *list);
+
+/* The same, and writes a line "FILE, line N: cause" to `skipped` for each row that it skips. */
+strake_status strake_rows_parse_noting(const char *file, const char *text, size_t size,
+                                       strake_row_list *list, FILE *skipped);
 
 /* One line, without its end. */
 void strake_row_write(const strake_row *row, FILE *text);

@@ -18,6 +18,7 @@ struct strake_tuning {
   atomic_size_t owners;
   strake_row_list by_algorithm[STRAKE_ALGORITHM_COUNT];
   char user_file[PATH_MAX];
+  strake_blob skipped; /* a line for each of the user's rows that was skipped */
 };
 
 static strake_status create(strake_tuning **tuning) {
@@ -35,6 +36,7 @@ strake_tuning *strake_tuning_retain(strake_tuning *tuning) {
 void strake_tuning_release(strake_tuning *tuning) {
   if (!tuning || atomic_fetch_sub(&tuning->owners, 1) > 1) return;
   for (size_t i = 0; i < STRAKE_ALGORITHM_COUNT; i++) free(tuning->by_algorithm[i].rows);
+  free(tuning->skipped.data);
   free(tuning);
 }
 
@@ -51,9 +53,9 @@ static strake_status add_row(strake_tuning *tuning, const strake_row *row) {
 }
 
 static strake_status add_rows(strake_tuning *tuning, uint32_t target, const char *file,
-                              const char *text, size_t size) {
+                              const char *text, size_t size, FILE *skipped) {
   strake_row_list list = {NULL, 0};
-  strake_status status = strake_rows_parse(file, text, size, &list);
+  strake_status status = strake_rows_parse_noting(file, text, size, &list, skipped);
   for (size_t i = 0; i < list.count && status == STRAKE_OK; i++) {
     const bool is_for_any_gpu = list.rows[i].target == STRAKE_TARGET_ANY_GPU;
     if (is_for_any_gpu ? target != STRAKE_TARGET_CPU : list.rows[i].target == target)
@@ -71,6 +73,26 @@ bool strake_tuning_user_file(char path[PATH_MAX]) {
          snprintf(path, PATH_MAX, "%s/tuning", folder) > 0;
 }
 
+const char *strake_tuning_skipped(const strake_tuning *tuning) {
+  return tuning->skipped.data ? tuning->skipped.data : "";
+}
+
+static void log_skipped(const strake_tuning *tuning) {
+  for (const char *line = strake_tuning_skipped(tuning), *end; (end = strchr(line, '\n'));
+       line = end + 1)
+    strake_log("skipped a tuning row: %.*s", (int)(end - line), line);
+}
+
+static strake_status add_user_text(strake_tuning *tuning, uint32_t target, strake_blob text) {
+  FILE *skipped = strake_open_blob(&tuning->skipped);
+  if (!skipped) return STRAKE_OUT_OF_MEMORY();
+  const strake_status status =
+      add_rows(tuning, target, tuning->user_file, text.data, text.size, skipped);
+  if (!strake_close_blob(skipped, &tuning->skipped)) return STRAKE_OUT_OF_MEMORY();
+  log_skipped(tuning);
+  return status;
+}
+
 static strake_status add_user_rows(strake_tuning *tuning, uint32_t target, const char *file) {
   char *path = tuning->user_file;
   if (!file) file = strake_environment("STRAKE_TUNING");
@@ -84,7 +106,7 @@ static strake_status add_user_rows(strake_tuning *tuning, uint32_t target, const
     const bool is_absent = !file && access(path, F_OK) != 0;
     return is_absent ? STRAKE_OK : STRAKE_INVALID("tuning file %s: %s", path, strerror(errno));
   }
-  const strake_status status = add_rows(tuning, target, path, text.data, text.size);
+  const strake_status status = add_user_text(tuning, target, text);
   free(text.data);
   return status;
 }
@@ -97,7 +119,7 @@ static const char *const *shipped_table(const char *stem) {
 }
 
 static strake_status add_table(strake_tuning *tuning, uint32_t target, const char *const *table) {
-  return add_rows(tuning, target, table[0], table[1], strlen(table[1]));
+  return add_rows(tuning, target, table[0], table[1], strlen(table[1]), NULL);
 }
 
 static strake_status add_shipped_rows(strake_tuning *tuning, uint32_t target) {

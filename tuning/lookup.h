@@ -38,6 +38,9 @@ const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_c
 const strake_row *strake_tuning_rows(const strake_tuning *tuning, strake_algorithm algorithm,
                                      size_t *count);
 
+/* A line "FILE, line N: cause" for each row in the user's file that was skipped. */
+const char *strake_tuning_skipped(const strake_tuning *tuning);
+
 /* Where the user's file is when the spec names none. False if there is no such place. */
 bool strake_tuning_user_file(char path[PATH_MAX]);
 

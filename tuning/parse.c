@@ -17,16 +17,15 @@ typedef struct parser {
   const char *file;
   unsigned line;
   char *rest; /* of the line */
+  FILE *skipped;
+  char cause[CAUSE_SIZE]; /* of the last refusal, which is not an error if the row is skipped */
 } parser;
 
-static __attribute__((format(printf, 2, 3))) void report(const parser *at, const char *format,
-                                                         ...) {
-  char cause[CAUSE_SIZE];
+static __attribute__((format(printf, 2, 3))) void report(parser *at, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(cause, sizeof cause, format, arguments);
+  vsnprintf(at->cause, sizeof at->cause, format, arguments);
   va_end(arguments);
-  strake_fail(STRAKE_ERROR_INVALID, "%s, line %u: %s", at->file, at->line, cause);
 }
 
 #define REFUSE(at, ...) (report(at, __VA_ARGS__), STRAKE_ERROR_INVALID)
@@ -165,32 +164,54 @@ static strake_status take_key(parser *at, strake_row *row, unsigned *seen) {
   return take_value(at, &settings[key - first_setting], &row->settings[key - first_setting]);
 }
 
-static strake_status take_algorithm(parser *at, strake_row *row) {
-  char word[STRAKE_ROW_TEXT_SIZE], known[STRAKE_NAME_LIST_SIZE];
-  STRAKE_TRY(take_word(at, "the algorithm", word));
-  if (!strake_algorithm_named(word, &row->algorithm))
-    return REFUSE(at, "the algorithm: \"%s\" is not one of %s", word, strake_algorithm_list(known));
-  return strake_row_schema(row) ? STRAKE_OK : REFUSE(at, "this target has no %s rows", word);
+static strake_status take_ranges(parser *at, strake_row *row) {
+  STRAKE_TRY(take_range(at, "the item size", &row->item));
+  return take_range(at, "the problem size", &row->size);
+}
+
+/* All that follows the algorithm. */
+static strake_status take_rest(parser *at, strake_row *row) {
+  const strake_algorithm_entry *entry = &strake_algorithms[row->algorithm];
+  const strake_schema *schema = strake_row_schema(row);
+  STRAKE_TRY(take_ranges(at, row));
+  if (row->item.most == 0) return REFUSE(at, "the item size is 0");
+  for (size_t i = 0; i < STRAKE_MAX_SETTINGS; i++) row->settings[i] = schema->settings[i].if_absent;
+  for (unsigned seen = 0; !at_end(at);) STRAKE_TRY(take_key(at, row, &seen));
+  if (entry->is_untyped && (*row->type || *row->op))
+    return REFUSE(at, "%s has no type or op", entry->name);
+  if (entry->item_limit && row->item.least > entry->item_limit)
+    return REFUSE(at, "the item size is past %s's limit of %" PRIu64, entry->name,
+                  entry->item_limit);
+  const char *obstacle = schema->obstacle ? schema->obstacle(row) : NULL;
+  return obstacle ? REFUSE(at, "%s", obstacle) : STRAKE_OK;
+}
+
+static strake_status skip_row(const parser *at) {
+  if (at->skipped) fprintf(at->skipped, "%s, line %u: %s\n", at->file, at->line, at->cause);
+  return STRAKE_OK;
+}
+
+/* A newer release may have written the row. Its two ranges tell it from stray text. */
+static strake_status skip_unknown_row(parser *at, const char *name) {
+  strake_row row;
+  char known[STRAKE_NAME_LIST_SIZE];
+  const bool is_row = take_ranges(at, &row) == STRAKE_OK;
+  if (strake_algorithm_named(name, &row.algorithm))
+    report(at, "this target has no %s rows", name);
+  else
+    report(at, "the algorithm: \"%s\" is not one of %s", name, strake_algorithm_list(known));
+  return is_row ? skip_row(at) : STRAKE_ERROR_INVALID;
 }
 
 static strake_status take_row(parser *at, strake_row_list *list) {
   strake_row row = {.file = at->file, .line = at->line};
+  char name[STRAKE_ROW_TEXT_SIZE];
   STRAKE_TRY(take_target(at, &row.target));
-  STRAKE_TRY(take_algorithm(at, &row));
-  const strake_algorithm_entry *entry = &strake_algorithms[row.algorithm];
-  const strake_schema *schema = strake_row_schema(&row);
-  STRAKE_TRY(take_range(at, "the item size", &row.item));
-  STRAKE_TRY(take_range(at, "the problem size", &row.size));
-  if (row.item.most == 0) return REFUSE(at, "the item size is 0");
-  for (size_t i = 0; i < STRAKE_MAX_SETTINGS; i++) row.settings[i] = schema->settings[i].if_absent;
-  for (unsigned seen = 0; !at_end(at);) STRAKE_TRY(take_key(at, &row, &seen));
-  if (entry->is_untyped && (*row.type || *row.op))
-    return REFUSE(at, "%s has no type or op", entry->name);
-  if (entry->item_limit && row.item.least > entry->item_limit)
-    return REFUSE(at, "the item size is past %s's limit of %" PRIu64, entry->name,
-                  entry->item_limit);
-  const char *obstacle = schema->obstacle ? schema->obstacle(&row) : NULL;
-  return obstacle ? REFUSE(at, "%s", obstacle) : strake_rows_append(list, &row);
+  STRAKE_TRY(take_word(at, "the algorithm", name));
+  if (!strake_algorithm_named(name, &row.algorithm) || !strake_row_schema(&row))
+    return skip_unknown_row(at, name);
+  STRAKE_TRY(take_rest(at, &row));
+  return strake_rows_append(list, &row);
 }
 
 static bool at_format_line(const parser *at) { return strncasecmp(at->rest, "format", 6) == 0; }
@@ -207,11 +228,9 @@ static strake_status take_format_line(parser *at) {
   return at_end(at) ? STRAKE_OK : REFUSE(at, "text follows the format number");
 }
 
-strake_status strake_rows_parse(const char *file, const char *text, size_t size,
-                                strake_row_list *list) {
+static strake_status take_lines(parser *at, const char *text, size_t size, strake_row_list *list) {
   static const char byte_order_mark[3] = {'\xEF', '\xBB', '\xBF'};
   const char *const end = text + size;
-  parser at = {.file = file};
   bool has_format = false;
   while (text < end) {
     /* At any line's start, so that files may be joined. */
@@ -220,17 +239,30 @@ strake_status strake_rows_parse(const char *file, const char *text, size_t size,
     while (stop < end && *stop != '\n' && *stop != '\r') stop++;
     const size_t length = (size_t)(stop - text);
     char line[MAX_LINE_LENGTH + 1];
-    at.line++;
-    if (memchr(text, '\0', length)) return REFUSE(&at, "a NUL byte; save the file as UTF-8 text");
+    at->line++;
+    if (memchr(text, '\0', length)) return REFUSE(at, "a NUL byte; save the file as UTF-8 text");
     snprintf(line, sizeof line, "%.*s", (int)strake_min(length, MAX_LINE_LENGTH), text);
     if (length > MAX_LINE_LENGTH && !strchr(line, '#'))
-      return REFUSE(&at, "the line is longer than %d characters", MAX_LINE_LENGTH);
+      return REFUSE(at, "the line is longer than %d characters", MAX_LINE_LENGTH);
     text = stop + (stop < end) + (end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n');
 
-    at.rest = line;
-    if (at_end(&at)) continue;
-    STRAKE_TRY(!has_format || at_format_line(&at) ? take_format_line(&at) : take_row(&at, list));
+    at->rest = line;
+    if (at_end(at)) continue;
+    STRAKE_TRY(!has_format || at_format_line(at) ? take_format_line(at) : take_row(at, list));
     has_format = true;
   }
   return STRAKE_OK;
+}
+
+strake_status strake_rows_parse_noting(const char *file, const char *text, size_t size,
+                                       strake_row_list *list, FILE *skipped) {
+  parser at = {.file = file, .skipped = skipped};
+  const strake_status status = take_lines(&at, text, size, list);
+  return status == STRAKE_ERROR_INVALID ? STRAKE_INVALID("%s, line %u: %s", file, at.line, at.cause)
+                                        : status;
+}
+
+strake_status strake_rows_parse(const char *file, const char *text, size_t size,
+                                strake_row_list *list) {
+  return strake_rows_parse_noting(file, text, size, list, NULL);
 }

@@ -31,9 +31,16 @@ has 'cpu, from STRAKE_POLICY'
 has "^  scan +1 from $folder/tuning, 0 measured"
 has '^    cpu +scan +4 .*tile=64KiB'
 
+echo 'cpu juggle * * balls=3' >>"$folder/tuning"
+STRAKE_TUNING=$folder/tuning run 0 --policy cpu
+has "^  skipped +$folder/tuning, line 3: .*juggle"
+lacks '^strake: '
+STRAKE_LOG=1 STRAKE_TUNING=$folder/tuning run 0 --policy cpu
+has "^strake: skipped a tuning row: $folder/tuning, line 3: .*juggle"
+
 echo 'cpu nonsense' >>"$folder/tuning"
 STRAKE_TUNING=$folder/tuning run 1 --policy cpu
-has "backend +unavailable: .*$folder/tuning, line 3"
+has "backend +unavailable: .*$folder/tuning, line 4"
 
 chmod 777 "$folder/cache"
 STRAKE_CC=$folder/no-compiler run 0 --policy seq

@@ -47,5 +47,12 @@ TEST(TunerSave, AReplacedRowLeavesItsComment) {
   EXPECT_EQ(lines_with(text, "#"), (std::vector<std::string>{"# see \"note 12\"", "# mine"}));
 }
 
+TEST(TunerSave, KeepsARowOfAnUnknownAlgorithm) {
+  const std::string text =
+      saved_into("cpu juggle * * balls=3 # new\ncpu fill * * on=a", "cpu fill * * on=X");
+  EXPECT_EQ(sources_in_order(text), "X");
+  EXPECT_EQ(lines_with(text, "juggle"), std::vector<std::string>{"cpu juggle * * balls=3 # new"});
+}
+
 }  // namespace
 }  // namespace strake_test

@@ -114,7 +114,7 @@ TEST(TuningFormat, RefusesWrongColumns) {
   for (const char *target : {"gpu", "sm90", "sm_", "sm_70", "sm_90a", "sm_4294967386"})
     expect_row_refused(target + std::string(" scan * *"), '"' + std::string(target) + '"');
   expect_row_refused("sm_90", "the algorithm is missing");
-  expect_row_refused("sm_90 scna * *", "\"scna\" is not one of fill, fill_rows, transform, scan");
+  expect_row_refused("sm_90 scna", "\"scna\" is not one of fill, fill_rows, transform, scan");
   expect_row_refused("sm_90 scan", "the item size is missing");
   expect_row_refused("sm_90 scan *", "the problem size is missing");
   expect_row_refused("sm_90 scan * warps=4", "the problem size: \"warps=4\" is not a whole number");
@@ -124,6 +124,29 @@ TEST(TuningFormat, RefusesWrongColumns) {
     expect_row_refused(std::string("sm_90 scan * ") + size, '"' + std::string(size) + '"');
   for (const char *size : {"18446744073709551616", "16777216TiB"})
     expect_row_refused(std::string("sm_90 scan * ") + size, size + std::string(" is too large"));
+}
+
+TEST(TuningFormat, SkipsARowOfAnUnknownAlgorithmAndSaysWhere) {
+  strake_set_error(STRAKE_ERROR_INVALID, "an earlier error");
+  const ParsedRows parsed = parse_rows("format 1\nsm_90 juggle 4 1MiB- balls=3\ncpu scan * *");
+  ASSERT_TRUE(succeeds(parsed.status));
+  ASSERT_EQ(parsed.rows.size(), 1U);
+  EXPECT_EQ(parsed.rows[0].line, 3U);
+  EXPECT_EQ(parsed.skipped.rfind("my.tuning, line 2: the algorithm: \"juggle\" is not one of", 0),
+            0U)
+      << parsed.skipped;
+  EXPECT_STREQ(strake_last_error(), "an earlier error");
+}
+
+TEST(TuningFormat, SkipsARowOnlyWhereItsTargetHasNoSuchRows) {
+  for (const strake_algorithm algorithm : every_algorithm()) {
+    const std::string name = strake_algorithms[algorithm].name;
+    const ParsedRows parsed = parse_rows("format 1\nsm_90 " + name + " * *");
+    EXPECT_TRUE(succeeds(parsed.status));
+    EXPECT_EQ(parsed.skipped, strake_algorithms[algorithm].gpu.schema
+                                  ? ""
+                                  : "my.tuning, line 2: this target has no " + name + " rows\n");
+  }
 }
 
 TEST(TuningFormat, RefusesWrongSettings) {

@@ -153,6 +153,7 @@ TEST(ShippedTables, EachIsForItsOwnTargetAndEndsInRowsThatCoverEveryCall) {
     targets.insert(target);
     const ParsedRows parsed = parse_rows(table[1], table[0]);
     ASSERT_TRUE(succeeds(parsed.status));
+    EXPECT_EQ(parsed.skipped, "");
     bool covered[STRAKE_ALGORITHM_COUNT] = {};
     for (const strake_row &row : parsed.rows) {
       EXPECT_EQ(row_text(row).rfind(target + " ", 0), 0U) << "line " << row.line;

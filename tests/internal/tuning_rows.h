@@ -21,14 +21,19 @@ inline std::vector<strake_algorithm> every_algorithm() {
 struct ParsedRows {
   strake_status status;
   std::vector<strake_row> rows;
+  std::string skipped;
 };
 
 inline ParsedRows parse_rows(const std::string &text, const char *file = "my.tuning") {
   // No NUL follows, so that a sanitizer sees a read past the end.
   const std::vector<char> bytes(text.begin(), text.end());
   strake_row_list list{};
-  const strake_status status = strake_rows_parse(file, bytes.data(), bytes.size(), &list);
-  ParsedRows parsed{status, {list.rows, list.rows + list.count}};
+  char skipped[4096] = "";
+  std::FILE *stream = fmemopen(skipped, sizeof skipped - 1, "w");
+  const strake_status status =
+      strake_rows_parse_noting(file, bytes.data(), bytes.size(), &list, stream);
+  std::fclose(stream);
+  ParsedRows parsed{status, {list.rows, list.rows + list.count}, skipped};
   std::free(list.rows);
   return parsed;
 }
