@@ -74,9 +74,16 @@ TEST_F(TuningLookup, NoneLeavesOnlyTheShippedRows) {
 
 TEST_F(TuningLookup, AnSmWithoutATableTakesAnOlderOneOfItsGeneration) {
   EXPECT_EQ(file_of_row(load(87)), "tuning/tables/sm_86");
+  EXPECT_EQ(file_of_row(load(89)), "tuning/tables/sm_86");
   EXPECT_EQ(file_of_row(load(103)), "tuning/tables/sm_100");
   EXPECT_EQ(file_of_row(load(121)), "tuning/tables/sm_120");
   EXPECT_EQ(file_of_row(load(110)), "tuning/tables/default");
+  EXPECT_EQ(file_of_row(load(75)), "tuning/tables/default");
+}
+
+TEST_F(TuningLookup, WhatATableLeavesOutComesFromTheDefault) {
+  EXPECT_EQ(file_of_row(load(86), {STRAKE_FILL, 4, 4096, nullptr, nullptr}),
+            "tuning/tables/default");
 }
 
 TEST_F(TuningLookup, RowsForOtherTargetsAndCallsFallThrough) {
@@ -145,7 +152,7 @@ bool needs_own_rows(strake_algorithm algorithm, uint32_t target) {
          !strake_algorithm_lender(algorithm, target, &lender);
 }
 
-TEST(ShippedTables, EachIsForItsOwnTargetAndEndsInRowsThatCoverEveryCall) {
+TEST(ShippedTables, EachIsForItsOwnTargetAndTheLastResortsCoverEveryCall) {
   std::set<std::string> targets;
   for (const char *const *table = strake_table_files; *table; table += 2) {
     SCOPED_TRACE(table[0]);
@@ -160,14 +167,29 @@ TEST(ShippedTables, EachIsForItsOwnTargetAndEndsInRowsThatCoverEveryCall) {
       EXPECT_FALSE(covered[row.algorithm]) << "no call reaches line " << row.line;
       covered[row.algorithm] = covers_every_call(row);
     }
-    for (size_t algorithm = 0; algorithm < STRAKE_ALGORITHM_COUNT; algorithm++)
-      EXPECT_EQ(covered[algorithm],
-                needs_own_rows(strake_algorithm(algorithm), parsed.rows.at(0).target))
+    if (target != "cpu" && target != "default") continue;
+    for (const strake_algorithm algorithm : every_algorithm())
+      EXPECT_EQ(covered[algorithm], needs_own_rows(algorithm, parsed.rows.at(0).target))
           << strake_algorithms[algorithm].name;
   }
-  for (const char *target :
-       {"cpu", "default", "sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120"})
+  for (const char *target : {"cpu", "default", "sm_80", "sm_86", "sm_90", "sm_100", "sm_120"})
     EXPECT_EQ(targets.count(target), 1U) << target;
+}
+
+// A copy would hide a later change to the default. A measured row stands on its own evidence.
+TEST(ShippedTables, NoUnmeasuredRowRepeatsTheDefault) {
+  std::set<std::string> defaults;
+  std::vector<strake_row> overrides;
+  for (const char *const *table = strake_table_files; *table; table += 2)
+    for (const strake_row &row : parse_rows(table[1], table[0]).rows) {
+      if (row.target == STRAKE_TARGET_ANY_GPU) defaults.insert(row_text(row));
+      if (row.target > STRAKE_TARGET_ANY_GPU && !*row.measured_on) overrides.push_back(row);
+    }
+  ASSERT_FALSE(overrides.empty());
+  for (strake_row row : overrides) {
+    row.target = STRAKE_TARGET_ANY_GPU;
+    EXPECT_EQ(defaults.count(row_text(row)), 0U) << row.file << ", line " << row.line;
+  }
 }
 
 }  // namespace
