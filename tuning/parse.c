@@ -16,7 +16,9 @@ static const char spaces[] = " \t\r\f\v";
 typedef struct parser {
   const char *file;
   unsigned line;
-  char *rest; /* of the line */
+  char text[MAX_LINE_LENGTH + 1]; /* of the line */
+  char *rest;                     /* of `text` */
+  bool has_format;
   FILE *skipped;
   char cause[CAUSE_SIZE]; /* of the last refusal, which is not an error if the row is skipped */
 } parser;
@@ -217,8 +219,7 @@ static strake_status take_row(parser *at, strake_row_list *list) {
 static bool at_format_line(const parser *at) { return strncasecmp(at->rest, "format", 6) == 0; }
 
 static strake_status take_format_line(parser *at) {
-  if (!at_format_line(at))
-    return REFUSE(at, "the line \"format %d\" must come before any row", STRAKE_TUNING_FORMAT);
+  at->has_format = true;
   at->rest += strlen("format");
   uint64_t version;
   STRAKE_TRY(take_number(at, "the format", &version));
@@ -228,28 +229,44 @@ static strake_status take_format_line(parser *at) {
   return at_end(at) ? STRAKE_OK : REFUSE(at, "text follows the format number");
 }
 
+static bool take_marker(parser *at) {
+  const size_t length = strlen(STRAKE_ROW_MARKER);
+  skip_spaces(at);
+  if (strncmp(at->rest, STRAKE_ROW_MARKER, length) != 0 || !strspn(at->rest + length, spaces))
+    return false;
+  at->rest += length;
+  return true;
+}
+
+/* `is_cut`: the line was too long to keep whole, which is harmless only within a comment. */
+static strake_status take_line(parser *at, bool is_cut, bool is_marked, strake_row_list *list) {
+  if (is_cut && !strchr(at->rest, '#'))
+    return REFUSE(at, "the line is longer than %d characters", MAX_LINE_LENGTH);
+  if (at_end(at)) return STRAKE_OK;
+  if (!is_marked && at_format_line(at)) return take_format_line(at);
+  if (at->has_format) return take_row(at, list);
+  return REFUSE(at, "the line \"format %d\" must come before any row", STRAKE_TUNING_FORMAT);
+}
+
 static strake_status take_lines(parser *at, const char *text, size_t size, strake_row_list *list) {
   static const char byte_order_mark[3] = {'\xEF', '\xBB', '\xBF'};
   const char *const end = text + size;
-  bool has_format = false;
   while (text < end) {
     /* At any line's start, so that files may be joined. */
     if (end - text >= 3 && memcmp(text, byte_order_mark, 3) == 0) text += 3;
     const char *stop = text;
     while (stop < end && *stop != '\n' && *stop != '\r') stop++;
     const size_t length = (size_t)(stop - text);
-    char line[MAX_LINE_LENGTH + 1];
     at->line++;
     if (memchr(text, '\0', length)) return REFUSE(at, "a NUL byte; save the file as UTF-8 text");
-    snprintf(line, sizeof line, "%.*s", (int)strake_min(length, MAX_LINE_LENGTH), text);
-    if (length > MAX_LINE_LENGTH && !strchr(line, '#'))
-      return REFUSE(at, "the line is longer than %d characters", MAX_LINE_LENGTH);
+    snprintf(at->text, sizeof at->text, "%.*s", (int)strake_min(length, MAX_LINE_LENGTH), text);
     text = stop + (stop < end) + (end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n');
 
-    at->rest = line;
-    if (at_end(at)) continue;
-    STRAKE_TRY(!has_format || at_format_line(at) ? take_format_line(at) : take_row(at, list));
-    has_format = true;
+    at->rest = at->text;
+    const bool is_marked = take_marker(at);
+    const strake_status status = take_line(at, length > MAX_LINE_LENGTH, is_marked, list);
+    /* A marked line may be a newer release's row, or a comment in the first release's file. */
+    STRAKE_TRY(is_marked && status == STRAKE_ERROR_INVALID ? skip_row(at) : status);
   }
   return STRAKE_OK;
 }

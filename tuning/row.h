@@ -61,7 +61,7 @@ typedef struct strake_setting {
 } strake_setting;
 
 /* What one algorithm's rows may set on one kind of target. Saved files name settings, so a
- * released setting keeps its name, its range and its meaning. */
+ * released setting keeps its name, its range and its meaning. New settings go at the end. */
 typedef struct strake_schema {
   strake_setting settings[STRAKE_MAX_SETTINGS];
   /* Optional: why the row's target cannot run it, or NULL if it can. */

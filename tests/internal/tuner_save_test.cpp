@@ -54,5 +54,15 @@ TEST(TunerSave, KeepsARowOfAnUnknownAlgorithm) {
   EXPECT_EQ(lines_with(text, "juggle"), std::vector<std::string>{"cpu juggle * * balls=3 # new"});
 }
 
+TEST(TunerSave, ReplacesAMarkedRowOnlyIfItCanReadIt) {
+  const std::string text = saved_into(
+      "#+ cpu fill * * balls=3\n #+ cpu fill 4 * on=a # mine\n#+ cpu fill 8 * on=b\n#+ cpu scan * "
+      "* on=c",
+      "cpu fill * * on=X");
+  EXPECT_EQ(sources_in_order(text), "Xc");
+  EXPECT_EQ(lines_with(text, "#"), (std::vector<std::string>{"#+ cpu fill * * balls=3", "# mine",
+                                                             "#+ cpu scan * * on=c"}));
+}
+
 }  // namespace
 }  // namespace strake_test

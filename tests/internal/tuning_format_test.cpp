@@ -1,4 +1,5 @@
 // Tuning files are edited by hand: any fair spelling is read, and a mistake is pointed out.
+#include <set>
 #include <sstream>
 #include <tuple>
 
@@ -149,6 +150,61 @@ TEST(TuningFormat, SkipsARowOnlyWhereItsTargetHasNoSuchRows) {
   }
 }
 
+TEST(TuningFormat, ReadsAMarkedRowAsARow) {
+  const std::string row = "sm_90 scan 4 * warps=8";
+  for (const std::string &line :
+       {"#+ " + row, " \t#+\t" + row + " # why\r\n", "\xEF\xBB\xBF#+ " + row,
+        "#+ " + row + " #" + std::string(5000, '-')})
+    EXPECT_EQ(meaning(only_row("format 1\n" + line)), meaning(only_row("format 1\n" + row)))
+        << line;
+}
+
+TEST(TuningFormat, SkipsAMarkedLineThatItCannotReadAndSaysWhy) {
+  const std::pair<std::string, const char *> cases[] = {
+      {"format 1\n#+ sm_90 scan * * balls=3", "\"balls\" is not one of"},
+      {"format 1\n#+ sm_90 scan * * load=magic", "\"magic\" is not one of"},
+      {"format 1\n#+ sm_90 juggle * *", "\"juggle\" is not one of"},
+      {"format 1\n#+ a note", "the target: \"a\""},
+      {"format 1\n#+ format 2", "the target: \"format\""},
+      {"format 1\n#+ sm_90 scan * *" + std::string(5000, ' ') + "warps=8", "longer than"},
+      {"\n#+ sm_90 scan * *\nformat 1", "must come before any row"}};
+  for (const auto &[text, cause] : cases) {
+    const ParsedRows parsed = parse_rows(text + "\ncpu fill * *");
+    ASSERT_TRUE(succeeds(parsed.status)) << text;
+    EXPECT_EQ(parsed.rows.size(), 1U) << text;
+    EXPECT_EQ(parsed.skipped.rfind("my.tuning, line 2: ", 0), 0U) << parsed.skipped;
+    EXPECT_NE(parsed.skipped.find(cause), std::string::npos) << parsed.skipped;
+  }
+}
+
+TEST(TuningFormat, OtherCommentsWithAPlusStayComments) {
+  const ParsedRows parsed =
+      parse_rows("format 1\n#+\n#+ \n#+---+\n# + cpu fill * *\n##+ cpu fill * *\n#+ # a note");
+  EXPECT_TRUE(succeeds(parsed.status));
+  EXPECT_EQ(parsed.rows.size(), 0U);
+  EXPECT_EQ(parsed.skipped, "");
+}
+
+// format_1.tuning names every algorithm that the first release knows on each kind of target.
+TEST(TuningFormat, MarksJustTheAlgorithmsThatTheFirstReleaseLacks) {
+  std::set<std::pair<strake_algorithm, bool>> released;
+  for (const strake_row &row : parse_rows(kFormat1).rows) {
+    released.insert({row.algorithm, row.target == STRAKE_TARGET_CPU});
+    const std::string text = row_text(row, strake_row_write_portable);
+    EXPECT_NE(text[0], '#') << text;
+    EXPECT_EQ(meaning(only_row("format 1\n" + text)), meaning(row));
+  }
+  for (const strake_algorithm algorithm : every_algorithm())
+    for (const std::string target : {"cpu", "sm_90"}) {
+      const std::string line = target + " " + strake_algorithms[algorithm].name + " * *";
+      for (const strake_row &row : parse_rows("format 1\n" + line).rows) {
+        const std::string text = row_text(row, strake_row_write_portable);
+        EXPECT_EQ(text.rfind("#+ ", 0) == 0, !released.count({algorithm, target == "cpu"})) << text;
+        EXPECT_EQ(meaning(only_row("format 1\n" + text)), meaning(row));
+      }
+    }
+}
+
 TEST(TuningFormat, RefusesWrongSettings) {
   expect_row_refused("sm_90 scan * * wraps=4", "\"wraps\" is not one of");
   expect_row_refused("sm_90 fill * * warps=4", "\"warps\" is not one of");
@@ -227,6 +283,7 @@ TEST(TuningFormat, AFormat1FileOpensWhole) {
       "cpu sort * * thread_bytes=9 tile=8KiB"};
   const ParsedRows parsed = parse_rows(kFormat1);
   ASSERT_TRUE(succeeds(parsed.status));
+  EXPECT_EQ(parsed.skipped, "");
   ASSERT_EQ(parsed.rows.size(), expected.size());
   for (size_t i = 0; i < expected.size(); i++) {
     const std::string written = " " + row_text(parsed.rows[i]) + " ";

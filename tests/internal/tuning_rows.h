@@ -38,10 +38,11 @@ inline ParsedRows parse_rows(const std::string &text, const char *file = "my.tun
   return parsed;
 }
 
-inline std::string row_text(const strake_row &row) {
+inline std::string row_text(const strake_row &row,
+                            decltype(&strake_row_write) write = strake_row_write) {
   char line[1024] = "";
   std::FILE *stream = fmemopen(line, sizeof line - 1, "w");
-  strake_row_write(&row, stream);
+  write(&row, stream);
   std::fclose(stream);
   return line;
 }

@@ -12,6 +12,9 @@
 #include "policy/error.h"
 #include "policy/files.h"
 
+/* What may come before a line's first word: spaces and a byte order mark. */
+static const char indent[] = " \t\f\v\xEF\xBB\xBF";
+
 static bool ranges_meet(strake_range a, strake_range b) {
   return a.least <= b.most && b.least <= a.most;
 }
@@ -48,7 +51,7 @@ static bool is_replaced_by_any(const strake_row *old, const strake_row_list *row
 static void write_once(const strake_row_list *rows, size_t i, bool *is_written, FILE *text) {
   if (is_written[i]) return;
   is_written[i] = true;
-  strake_row_write(&rows->rows[i], text);
+  strake_row_write_portable(&rows->rows[i], text);
   fputc('\n', text);
 }
 
@@ -66,7 +69,8 @@ static void write_ahead_of(const strake_row *old, const strake_row_list *rows, b
 
 /* The length of a row before its comment. A quote opens a value only after =. */
 static size_t length_without_comment(const char *line, size_t length) {
-  size_t at = 0;
+  size_t at = strspn(line, indent);
+  if (line[at] == *STRAKE_ROW_MARKER) at += strlen(STRAKE_ROW_MARKER);
   for (char before = ' '; at < length && line[at] != '#'; at++) {
     if (line[at] == '"' && before == '=') at += 1 + strcspn(line + at + 1, "\"\r\n");
     if (at < length && line[at] != ' ' && line[at] != '\t') before = line[at];
@@ -87,7 +91,7 @@ static void write_merged(const char *old_text, const strake_row_list *old,
         row && is_replaced_by_any(row, rows) ? length_without_comment(old_text, length) : 0;
     if (dropped == 0 || dropped < length)
       fprintf(text, "%.*s\n", (int)(length - dropped), old_text + dropped);
-    has_format |= strncasecmp(old_text + strspn(old_text, " \t\f\v\xEF\xBB\xBF"), "format", 6) == 0;
+    has_format |= strncasecmp(old_text + strspn(old_text, indent), "format", 6) == 0;
     old_text += length + (old_text[length] != '\0') + (strncmp(old_text + length, "\r\n", 2) == 0);
   }
   if (!has_format) fprintf(text, "format %d\n\n", STRAKE_TUNING_FORMAT);
