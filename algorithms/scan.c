@@ -4,11 +4,10 @@
 
 #include "algorithms/arguments.h"
 #include "algorithms/limit.h"
+#include "algorithms/operators.h"
 #include "algorithms/segments.h"
 #include "policy/arithmetic.h"
-#include "policy/definitions.h"
 #include "policy/error.h"
-#include "policy/operators.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
@@ -56,29 +55,6 @@ static strake_status choose_accumulator(strake_scan_job *job) {
   return check_size(name, job->accumulator);
 }
 
-static bool source_defines(const char *source, const char *name) {
-  return source && strstr(source, name) &&
-         (strake_find_definition(source, STRAKE_DEFINES_FUNCTION, name).length ||
-          strake_find_definition(source, STRAKE_DEFINES_MACRO, name).length);
-}
-
-static strake_status choose_operator(strake_scan_job *job, const char *name) {
-  for (strake_operator op = STRAKE_OP_ADD; op <= STRAKE_OP_XOR; op++)
-    if (strcmp(name, strake_builtin_operator_name(op)) == 0) job->op = op;
-  if ((job->op == STRAKE_OP_MIN || job->op == STRAKE_OP_MAX) && source_defines(job->source, name))
-    job->op = STRAKE_OP_USER;
-
-  if (job->op == STRAKE_OP_USER) {
-    job->user_op = name;
-    return strake_check_function("op", name, job->source);
-  }
-  const bool bitwise = job->op >= STRAKE_OP_AND;
-  if (bitwise ? strake_type_is_integer(job->accumulator) : strake_type_is_builtin(job->accumulator))
-    return STRAKE_OK;
-  return STRAKE_INVALID("op: the built-in \"%s\" needs %s accumulator, not %s", name,
-                        bitwise ? "an integer" : "a built-in", strake_type_name(job->accumulator));
-}
-
 static strake_status check_map(strake_scan_job *job) {
   if (job->map_inputs > job->inputs)
     return STRAKE_INVALID("map_inputs: %zu is more than the %zu inputs", job->map_inputs,
@@ -108,7 +84,8 @@ static bool stores_empty_prefix(const strake_segmented_job *segmented) {
 
 static strake_status check_functions(strake_segmented_job *segmented, const char *op) {
   strake_scan_job *job = &segmented->scan;
-  STRAKE_TRY(choose_operator(job, op ? op : "+"));
+  STRAKE_TRY(strake_choose_operator(op ? op : "+", job->source, job->accumulator, &job->op,
+                                    &job->user_op));
   STRAKE_TRY(check_map(job));
   STRAKE_TRY(strake_check_function("finish", job->finish, job->source));
   if (job->user_op && stores_empty_prefix(segmented))

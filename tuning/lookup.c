@@ -187,7 +187,7 @@ static bool name_fits(const char *wanted, const char *name) {
   return !*wanted || (name && strcasecmp(wanted, name) == 0);
 }
 
-const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_call *call) {
+const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_tuning_key *call) {
   const strake_row_list *list = &tuning->by_algorithm[call->algorithm];
   if (list->count == 0) return NULL;
   const strake_row *row = list->rows, *last = row + list->count - 1;
@@ -197,7 +197,7 @@ const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_c
   return row;
 }
 
-void strake_tuning_log(const char *backend, const strake_call *call, const strake_row *row,
+void strake_tuning_log(const char *backend, const strake_tuning_key *call, const strake_row *row,
                        const char *route) {
   if (!strake_log_enabled()) return;
   char settings[256] = "";

@@ -10,13 +10,13 @@
 /* Never changes once made, so threads and policies share it freely. */
 typedef struct strake_tuning strake_tuning;
 
-typedef struct strake_call {
+typedef struct strake_tuning_key {
   strake_algorithm algorithm;
   uint64_t item; /* docs/tuning.md says what these two measure for each algorithm */
   uint64_t size;
   const char *type; /* these two may be NULL */
   const char *op;
-} strake_call;
+} strake_tuning_key;
 
 /* The user's rows for `target`, then the shipped ones. `file` is the spec's tuning option: a path,
  * "none", or NULL for $STRAKE_TUNING, else the file in the config folder if there is one. */
@@ -31,7 +31,7 @@ void strake_tuning_release(strake_tuning *tuning); /* NULL is fine */
 
 /* The first row that covers the call: the algorithm's own, else its lender's. The shipped rows
  * cover every call, so this is NULL only for an algorithm that the target has no settings for. */
-const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_call *call);
+const strake_row *strake_tuning_find(const strake_tuning *tuning, const strake_tuning_key *call);
 
 /* One algorithm's rows, in the order they are tried. Borrowed ones come last, and name the lender
  * as their algorithm. */
@@ -45,7 +45,7 @@ const char *strake_tuning_skipped(const strake_tuning *tuning);
 bool strake_tuning_user_file(char path[PATH_MAX]);
 
 /* If the log is on, one line: "cuda scan item=4 size=4096 row=FILE:LINE route=... settings". */
-void strake_tuning_log(const char *backend, const strake_call *call, const strake_row *row,
+void strake_tuning_log(const char *backend, const strake_tuning_key *call, const strake_row *row,
                        const char *route);
 
 #endif

@@ -102,7 +102,7 @@ static void copy_kept(void *context, char *memory) {
 static strake_cpu_plan plan_copy_if(const strake_cpu_policy *cpu, const strake_transform_job *job,
                                     size_t n) {
   const size_t kept_bytes = strake_cpu_footprint(job->out, job->outputs);
-  const strake_call call = {
+  const strake_tuning_key call = {
       .algorithm = STRAKE_COPY_IF,
       .item = kept_bytes ? kept_bytes : sizeof(uint32_t),
       .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),

@@ -90,9 +90,9 @@ static bool runs_may_overlap(const strake_fill_job *job) {
 static strake_cpu_plan plan_fill(const strake_cpu_policy *cpu, const strake_fill_job *job) {
   size_t items = job->run_bytes / job->pattern_size;
   for (size_t d = 0; d < job->rank; d++) items *= job->extents[d];
-  const strake_call call = {.algorithm = job->rank ? STRAKE_FILL_ROWS : STRAKE_FILL,
-                            .item = job->pattern_size,
-                            .size = job->run_bytes};
+  const strake_tuning_key call = {.algorithm = job->rank ? STRAKE_FILL_ROWS : STRAKE_FILL,
+                                  .item = job->pattern_size,
+                                  .size = job->run_bytes};
   strake_cpu_plan plan = strake_cpu_plan_call(cpu, call, items, job->pattern_size);
   if (job->rank && job->run_bytes < SHORTEST_STREAMED_RUN) plan.stream = false;
   if (runs_may_overlap(job)) plan.threads = 1;

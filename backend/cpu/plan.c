@@ -16,8 +16,8 @@ static size_t percent_of(size_t bytes, size_t percent) {
   return saturating_product(bytes / 100, percent);
 }
 
-strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_call call, size_t n,
-                                     size_t footprint) {
+strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_tuning_key call,
+                                     size_t n, size_t footprint) {
   const size_t bytes = saturating_product(n, call.item);
   if (call.size == 0) call.size = bytes;
   const strake_row *row = strake_tuning_find(policy->tuning, &call);

@@ -5,7 +5,7 @@
 #include "backend/cpu/policy.h"
 
 typedef struct strake_cpu_plan {
-  strake_call call;
+  strake_tuning_key call;
   const strake_row *row;
   size_t bytes; /* in all the items */
   size_t threads;
@@ -17,8 +17,8 @@ typedef struct strake_cpu_plan {
 
 /* For a call on `n` items, which touches `footprint` bytes of memory for each. A call.size of 0
  * stands for n times call.item. */
-strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_call call, size_t n,
-                                     size_t footprint);
+strake_cpu_plan strake_cpu_plan_call(const strake_cpu_policy *policy, strake_tuning_key call,
+                                     size_t n, size_t footprint);
 
 /* The bytes in one item of each view that is in memory. */
 size_t strake_cpu_footprint(const strake_view *views, size_t count);

@@ -56,9 +56,9 @@ strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segm
                                           strake_cpu_footprint(&job.keys, 1));
   self.pass = strake_segment_pass(&self.setup, &plan);
   strake_scan_log_plan(&self.scan, &plan);
-  self.plan_for_totals =
-      strake_cpu_plan_call(cpu, (strake_call){.algorithm = STRAKE_FILL, .item = self.scan.size},
-                           job.scan.total.kind ? job.segments : 0, 0);
+  self.plan_for_totals = strake_cpu_plan_call(
+      cpu, (strake_tuning_key){.algorithm = STRAKE_FILL, .item = self.scan.size},
+      job.scan.total.kind ? job.segments : 0, 0);
   return strake_cpu_run(cpu, strake_max(plan.threads, self.plan_for_totals.threads),
                         strake_tile_pass_bytes(&self.pass), run, &self);
 }

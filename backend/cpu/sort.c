@@ -104,9 +104,9 @@ static void sort(void *context, char *memory) {
 
 strake_status strake_cpu_sort(strake_policy *policy, const strake_sort_job *job) {
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
-  const strake_call call = {.algorithm = STRAKE_SORT,
-                            .item = strake_type_size(job->key_type),
-                            .type = strake_type_name(job->key_type)};
+  const strake_tuning_key call = {.algorithm = STRAKE_SORT,
+                                  .item = strake_type_size(job->key_type),
+                                  .type = strake_type_name(job->key_type)};
   sort_run run = {job, .plan = strake_cpu_plan_call(cpu, call, job->n, 0)};
   if (job->value_size != 0 && job->value_size != 4 && job->value_size != 8)
     run.index_size = job->n <= UINT32_MAX ? sizeof(uint32_t) : sizeof(uint64_t);

@@ -58,13 +58,14 @@ static size_t widest_in_memory(const strake_view *views, size_t count) {
 }
 
 /* A call goes by its widest item in memory, or by an index if it has none. */
-static strake_call describe_call(const strake_transform_job *job) {
+static strake_tuning_key describe_call(const strake_transform_job *job) {
   const size_t widest =
       strake_max(widest_in_memory(job->in, job->inputs), widest_in_memory(job->out, job->outputs));
-  return (strake_call){.algorithm = STRAKE_TRANSFORM,
-                       .item = widest ? widest : sizeof(uint64_t),
-                       .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),
-                       .op = job->fn};
+  return (strake_tuning_key){
+      .algorithm = STRAKE_TRANSFORM,
+      .item = widest ? widest : sizeof(uint64_t),
+      .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),
+      .op = job->fn};
 }
 
 static bool writes_whole_arrays(const strake_transform_job *job) {

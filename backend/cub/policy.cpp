@@ -113,6 +113,15 @@ strake_status free(strake_policy *policy, void *memory) {
   });
 }
 
+strake_status trim(strake_policy *policy) {
+  return in_call(policy, [=](Call &call) {
+    RETURN_IF_FAILED(call.check_may_wait("strake_policy_trim"));
+    RETURN_IF_FAILED(call.wait());
+    cudaMemPool_t pool = static_cast<Policy *>(policy)->pool;
+    return status_of(pool ? cudaMemPoolTrimTo(pool, 0) : cudaSuccess);
+  });
+}
+
 strake_status copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
   return in_call(policy, [=](Call &call) {
     RETURN_IF_FAILED(call.check_may_wait("strake_copy"));
@@ -160,6 +169,7 @@ const strake_backend *vtable() {
     slots.sync = sync;
     slots.alloc = alloc;
     slots.free = free;
+    slots.trim = trim;
     slots.copy = copy;
     slots.fill = slot<strake_fill_job, fill>;
     slots.scan = slot<strake_scan_job, scan>;

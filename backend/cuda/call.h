@@ -2,6 +2,7 @@
 #ifndef STRAKE_CUDA_CALL_H
 #define STRAKE_CUDA_CALL_H
 
+#include "backend/cuda/driver.h"
 #include "backend/cuda/policy.h"
 
 typedef struct strake_cuda_call {

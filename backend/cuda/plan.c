@@ -14,9 +14,9 @@ void strake_add_transform_operands(strake_cuda_operands *operands, strake_transf
   strake_add_operand(operands, "limit", &job->limit, 1);
 }
 
-const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_call call) {
-  plan->call = call;
-  plan->row = strake_tuning_find(plan->gpu->tuning, &call);
+const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_tuning_key key) {
+  plan->key = key;
+  plan->row = strake_tuning_find(plan->gpu->tuning, &key);
   return plan->row->settings;
 }
 

@@ -62,7 +62,7 @@ typedef struct strake_cuda_plan {
   size_t part;
 
   size_t parts; /* a long job is several plans, of which only the last may need other kernels */
-  strake_call call;
+  strake_tuning_key key;
   const strake_row *row;
   const char *route;
   size_t tile_state_bytes; /* the most that a launch needs */
@@ -112,7 +112,7 @@ void strake_add_transform_operands(strake_cuda_operands *operands, strake_transf
                                    size_t output_items);
 
 /* Finds the call's row, and returns its settings. */
-const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_call call);
+const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_tuning_key key);
 
 /* Appends a launch that has no binding, constants, grid or parameters yet. */
 strake_launch *strake_plan_kernel(strake_cuda_plan *plan, const strake_kernel_text *text);

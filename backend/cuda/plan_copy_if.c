@@ -20,12 +20,13 @@ static strake_status plan_copy_if(void *given, strake_cuda_plan *plan) {
   strake_copy_if_job *job = given;
   strake_transform_job *items = &job->transform;
   const size_t item = outputs_size(items);
-  strake_plan_row(plan, (strake_call){.algorithm = STRAKE_COPY_IF,
-                                      .item = item,
-                                      .size = items->n * item,
-                                      .type = strake_type_name(items->outputs ? items->out[0].type
-                                                                              : items->in[0].type),
-                                      .op = items->when});
+  strake_plan_row(
+      plan, (strake_tuning_key){
+                .algorithm = STRAKE_COPY_IF,
+                .item = item,
+                .size = items->n * item,
+                .type = strake_type_name(items->outputs ? items->out[0].type : items->in[0].type),
+                .op = items->when});
   strake_copy_if_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_copy_if_arguments);
   *arguments = (strake_copy_if_arguments){
       .tiles = {.n = items->n, .limit = strake_limit_of(items->limit)},

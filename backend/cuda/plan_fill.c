@@ -131,10 +131,10 @@ static strake_status plan_fill(void *given, strake_cuda_plan *plan) {
   strake_fill_job *job = &request->job;
   const strake_gpu *gpu = plan->gpu;
   job->first = request->span.data;
-  const uint64_t *settings =
-      strake_plan_row(plan, (strake_call){.algorithm = job->rank ? STRAKE_FILL_ROWS : STRAKE_FILL,
-                                          .item = job->pattern_size,
-                                          .size = job->run_bytes});
+  const uint64_t *settings = strake_plan_row(
+      plan, (strake_tuning_key){.algorithm = job->rank ? STRAKE_FILL_ROWS : STRAKE_FILL,
+                                .item = job->pattern_size,
+                                .size = job->run_bytes});
   const uint64_t use = gpu->overrides_fill ? gpu->fill_use : settings[STRAKE_GPU_FILL_USE];
   if (use == STRAKE_USE_MEMSET && !plan->avoids_memset && memset_can_express(gpu, job)) {
     plan_memset(job, plan);

@@ -63,12 +63,12 @@ strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_tex
   const size_t written = survey_views(job->out, job->outputs, &found);
   const size_t read = survey_views(job->in, job->inputs, &found);
   const uint64_t *settings = strake_plan_row(
-      plan,
-      (strake_call){.algorithm = algorithm,
-                    .item = found.widest_item,
-                    .size = job->n * found.widest_item,
-                    .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),
-                    .op = job->fn});
+      plan, (strake_tuning_key){
+                .algorithm = algorithm,
+                .item = found.widest_item,
+                .size = job->n * found.widest_item,
+                .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),
+                .op = job->fn});
   strake_launch *launch = strake_plan_kernel(plan, text);
 
   uint32_t *constants = launch->request.key.constants;

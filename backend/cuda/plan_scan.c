@@ -34,17 +34,18 @@ static const strake_kernel_text empty_totals_text = {
                           strake_text_cuda_empty_totals, NULL},
     {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(FORM)}};
 
-static strake_call call_of(const strake_segmented_job *job) {
+static strake_tuning_key key_of(const strake_segmented_job *job) {
   const strake_scan_job *scan = &job->scan;
   const size_t item = strake_type_size(scan->accumulator);
-  return (strake_call){.algorithm = job->row_length                       ? STRAKE_SCAN_ROWS
-                                    : job->keys.kind || job->offsets.kind ? STRAKE_SCAN_SEGMENTS
-                                    : scan->out.kind || scan->finish      ? STRAKE_SCAN
-                                                                          : STRAKE_REDUCE,
-                       .item = item,
-                       .size = (job->row_length ? job->row_length : scan->n) * item,
-                       .type = strake_type_name(scan->accumulator),
-                       .op = strake_operator_name(scan)};
+  return (strake_tuning_key){.algorithm = job->row_length ? STRAKE_SCAN_ROWS
+                                          : job->keys.kind || job->offsets.kind
+                                              ? STRAKE_SCAN_SEGMENTS
+                                          : scan->out.kind || scan->finish ? STRAKE_SCAN
+                                                                           : STRAKE_REDUCE,
+                             .item = item,
+                             .size = (job->row_length ? job->row_length : scan->n) * item,
+                             .type = strake_type_name(scan->accumulator),
+                             .op = strake_operator_name(scan)};
 }
 
 static size_t ceiling_power_of_two(size_t a) {
@@ -121,7 +122,7 @@ static strake_status plan_rows(strake_cuda_plan *plan, const strake_segmented_jo
 static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
   strake_segmented_job *job = given;
   strake_scan_job *scan = &job->scan;
-  strake_plan_row(plan, call_of(job));
+  strake_plan_row(plan, key_of(job));
   const strake_view marks = job->keys.kind ? job->keys : job->offsets;
   strake_scan_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments);
   *arguments =
@@ -140,7 +141,7 @@ static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
   strake_launch_pass_views(launch, scan->in, scan->inputs);
   strake_launch_pass_views(launch, &scan->out, scan->out.kind != STRAKE_VIEW_NONE);
   strake_tiles tiles =
-      strake_tiles_of_row(plan, scan->in, scan->map_inputs, plan->call.item, scan->accumulator);
+      strake_tiles_of_row(plan, scan->in, scan->map_inputs, plan->key.item, scan->accumulator);
   const size_t places =
       (job->row_length ? job->row_length : scan->n) + (scan->exclusive && scan->total.kind);
   if (job->row_length) return plan_rows(plan, job, places, tiles, arguments, launch);

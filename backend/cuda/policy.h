@@ -2,10 +2,10 @@
 #ifndef STRAKE_CUDA_POLICY_H
 #define STRAKE_CUDA_POLICY_H
 
+#include <cuda.h>
 #include <pthread.h>
 #include <strake/backend.h>
 
-#include "backend/cuda/driver.h"
 #include "backend/cuda/plan.h"
 #include "tuning/tunable.h"
 

@@ -109,7 +109,7 @@ static strake_status run_parts(runner *run) {
   strake_cuda_plan *plan = &run->plan;
   run->memset_was_refused = false;
   STRAKE_TRY(make_plan(run, 0));
-  strake_tuning_log("cuda", &plan->call, plan->row, plan->route);
+  strake_tuning_log("cuda", &plan->key, plan->row, plan->route);
   const size_t parts = plan->parts;
   if (parts == 1) return carry_out(run);
   /* So that a failure to compile writes nothing. */

@@ -17,14 +17,14 @@ void expect_warm_calls_are_quiet(strake_policy *policy, bool is_gpu) {
     const Meter launches({"Launch"});
     ASSERT_TRUE(succeeds(call.run(warm_up_policy(policy).get(), data)));
     EXPECT_EQ(launches.count(), 0);
-    // These go through a temporary array.
-    if (&call == &call_named("reduce_segments_to_host")) continue;
+    // These are copied from a temporary array, between two waits.
+    const long waits_each = &call == &call_named("reduce_segments_to_host") ? 2 : 1;
 
     const Meter work({"Launch", "Memset"}), waits({"Synchronize"});
     const Meter slow({"heap", "Alloc", "Free", "Create", "Library", "cuKernel", "nvrtc"});
     const strake_status statuses[] = {call.run(policy, data), call.run(policy, data)};
     EXPECT_EQ(slow.count(), 0);
-    EXPECT_EQ(waits.count(), is_gpu && call.returns_to_host ? 2 : 0);
+    EXPECT_EQ(waits.count(), is_gpu && call.returns_to_host ? 2 * waits_each : 0);
     EXPECT_GE(work.count(), is_gpu ? 2 : 0);
     for (const strake_status status : statuses) EXPECT_TRUE(succeeds(status));
   }
@@ -46,7 +46,7 @@ CHILD_TEST(Streams, ScratchGrowsInStreamOrder) {
   CallData data(on.policy, kCount);
   require(scan(on.policy, data));
   const Meter waits({"Synchronize", "cuMemAlloc_v2", "cuMemFree_v2"});
-  const Meter allocations({"cuMemAllocAsync"}), frees({"cuMemFreeAsync"});
+  const Meter allocations({"cuMemAllocFromPoolAsync"}), frees({"cuMemFreeAsync"});
   strake_scan_args args = scan_args(size_t{1} << 28, {strake_index()}, {});
   args.accumulator = STRAKE_U32;
   args.total = data.totals();

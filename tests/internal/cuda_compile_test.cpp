@@ -22,17 +22,31 @@ class Compiling : public ::testing::TestWithParam<uint32_t> {
     if (!has_nvrtc) GTEST_SKIP() << strake_last_error();
     planner.gpu.compiler = strake_nvrtc_version();
     require(strake_nvrtc_target(GetParam(), &planner.gpu.target));
+    planner.on_plan = [this](const strake_cuda_plan &plan) { return compile(plan); };
   }
 
-  // `planned` is the status of the call that planned the kernel.
-  AssertionResult compiles(strake_status planned) const {
-    strake_blob image{};
-    if (planned == STRAKE_OK) planned = strake_jit_image(&planner.launch.request, &image);
-    const bool is_machine_code = image.size > 4 && std::string(image.data + 1, 3) == "ELF";
-    std::free(image.data);
-    if (planned != STRAKE_OK) return succeeds(planned);
-    return AssertionResult(is_machine_code || (planner.gpu.target & STRAKE_TARGET_PTX) != 0);
+  // `status` is that of a call on the planner.
+  AssertionResult compiles(strake_status status) {
+    if (status != STRAKE_OK) return succeeds(status);
+    return AssertionResult(std::exchange(images_, 0) > 0) << "the call planned no kernel";
   }
+
+ private:
+  strake_status compile(const strake_cuda_plan &plan) {
+    for (size_t i = 0; i < plan.count; i++) {
+      if (!plan.launches[i].request.key.text) continue;
+      strake_blob image{};
+      if (const strake_status status = strake_jit_image(&plan.launches[i].request, &image))
+        return status;
+      EXPECT_TRUE(std::string(image.data + 1, 3) == "ELF" ||
+                  planner.gpu.target & STRAKE_TARGET_PTX);
+      std::free(image.data);
+      images_++;
+    }
+    return STRAKE_OK;
+  }
+
+  size_t images_ = 0;
 };
 INSTANTIATE_TEST_SUITE_P(, Compiling, ::testing::ValuesIn(kSms),
                          ::testing::PrintToStringParamName());
@@ -41,11 +55,12 @@ TEST_P(Compiling, Fills) {
   Bytes value(5000);
   value[0] = 1;
   for (const size_t size : {8, 12, 1000, 5000})
-    EXPECT_TRUE(compiles(strake_fill_n(&planner, Planner::address(0), 100, value.data(), size)));
+    EXPECT_TRUE(
+        compiles(strake_fill_n(planner.policy, Planner::address(0), 100, value.data(), size)));
   const size_t extents[] = {10, 10, 5};
   const int64_t strides[] = {4096, 100, 12};
   EXPECT_TRUE(compiles(
-      strake_fill_nd(&planner, Planner::address(0), 3, extents, strides, value.data(), 12)));
+      strake_fill_nd(planner.policy, Planner::address(0), 3, extents, strides, value.data(), 12)));
 }
 
 TEST_P(Compiling, Transforms) {
@@ -66,13 +81,13 @@ TEST_P(Compiling, Transforms) {
   args.in[4] = strake_pointer(STRAKE_F32, Planner::address(2));
   args.out[0] = strake_array(STRAKE_BF16, Planner::address(3));
   args.out[1] = strake_array(STRAKE_F64, Planner::address(4));
-  EXPECT_TRUE(compiles(strake_transform(&planner, &args)));
+  EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
   args.in[1].data = Planner::address(0, 2);
   args.out[1].data = Planner::address(4, 8);
   args.when = "w";
-  EXPECT_TRUE(compiles(strake_transform(&planner, &args)));
+  EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
   args.in[2] = strake_strided(STRAKE_U8, Planner::address(1), 3);
-  EXPECT_TRUE(compiles(strake_transform(&planner, &args)));
+  EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
 }
 
 TEST_P(Compiling, SumsWithEveryWidthOfWord) {
@@ -81,7 +96,7 @@ TEST_P(Compiling, SumsWithEveryWidthOfWord) {
     planner.gpu.word = word;
     for (const strake_type type : {STRAKE_F64, STRAKE_I64}) {
       const strake_scan_args args = planned_scan(type, size_t{1} << (type == STRAKE_F64 ? 27 : 10));
-      EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+      EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
       EXPECT_EQ(planner.constant("WORD"), word);
     }
   }
@@ -103,33 +118,31 @@ TEST_P(Compiling, AScanWithEveryOption) {
   args.total = strake_result(STRAKE_F64, &total);
   args.accumulator = STRAKE_F64;
   args.exclusive = true;
-  EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+  EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
 }
 
 TEST_P(Compiling, SegmentedScansAndReductions) {
   strake_scan_args args = planned_scan(STRAKE_F32, 1000000);
   for (const size_t length : {7, 100000}) {
     args.row_length = length;
-    EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+    EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
   }
   args.row_length = 0;
   args.keys = strake_array(STRAKE_U32, Planner::address(2));
-  EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+  EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
   args.offsets = std::exchange(args.keys, {});
   args.segments = 10;
   args.total = strake_array(STRAKE_F32, Planner::address(3));
-  EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
-  planner.launch = planner.empty_totals;
-  EXPECT_TRUE(compiles(STRAKE_OK));
+  EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
 
   strake_reduce_args reduction{};
   reduction.n = args.n;
   reduction.in[0] = args.in[0];
   reduction.out = args.total;
-  EXPECT_TRUE(compiles(strake_reduce(&planner, &reduction)));
+  EXPECT_TRUE(compiles(strake_reduce(planner.policy, &reduction)));
   reduction.offsets = args.offsets;
   reduction.segments = args.segments;
-  EXPECT_TRUE(compiles(strake_reduce(&planner, &reduction)));
+  EXPECT_TRUE(compiles(strake_reduce(planner.policy, &reduction)));
 }
 
 TEST_P(Compiling, CopyIf) {
@@ -139,7 +152,7 @@ TEST_P(Compiling, CopyIf) {
   args.when = "keep";
   args.in[0] = strake_array(STRAKE_F32, Planner::address(0));
   args.out[0] = strake_array(STRAKE_F32, Planner::address(1));
-  EXPECT_TRUE(compiles(strake_copy_if(&planner, &args)));
+  EXPECT_TRUE(compiles(strake_copy_if(planner.policy, &args)));
 }
 
 TEST_P(Compiling, ScansOfStructs) {
@@ -149,7 +162,7 @@ TEST_P(Compiling, ScansOfStructs) {
     strake_scan_args args = planned_scan(define_type("wide", size, 4), 1000);
     args.source = source.c_str();
     args.op = "op";
-    EXPECT_TRUE(compiles(strake_scan(&planner, &args)));
+    EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
   }
 }
 

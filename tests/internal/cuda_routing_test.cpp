@@ -12,18 +12,18 @@ class Routing : public ::testing::TestWithParam<uint32_t> {
 
   template <class T>
   std::string fill(T value, size_t bytes = 4096, size_t offset = 0) {
-    require(strake_fill_n(&planner, Planner::address(0, offset), bytes / sizeof value, &value,
+    require(strake_fill_n(planner.policy, Planner::address(0, offset), bytes / sizeof value, &value,
                           sizeof value));
-    return planner.launch.route;
+    return planner.route;
   }
 
   template <class T>
   std::string fill_rows(T value, size_t row_bytes, int64_t pitch) {
     const size_t extents[] = {1000, row_bytes / sizeof value};
     const int64_t strides[] = {pitch, sizeof value};
-    require(
-        strake_fill_nd(&planner, Planner::address(0), 2, extents, strides, &value, sizeof value));
-    return planner.launch.route;
+    require(strake_fill_nd(planner.policy, Planner::address(0), 2, extents, strides, &value,
+                           sizeof value));
+    return planner.route;
   }
 
   void prefer(uint32_t use) {
@@ -36,10 +36,10 @@ class Routing : public ::testing::TestWithParam<uint32_t> {
     args.n = 100000;
     args.in[0] = in;
     args.out[0] = out;
-    require(strake_transform(&planner, &args));
+    require(strake_transform(planner.policy, &args));
   }
 
-  void plan_scan(const strake_scan_args &args) { require(strake_scan(&planner, &args)); }
+  void plan_scan(const strake_scan_args &args) { require(strake_scan(planner.policy, &args)); }
 };
 INSTANTIATE_TEST_SUITE_P(, Routing, ::testing::ValuesIn(kSms), ::testing::PrintToStringParamName());
 
@@ -109,7 +109,7 @@ TEST_P(Routing, AScanUsesOnlyWhatTheSmAndTheCompilerHave) {
 TEST_P(Routing, AScanOfOneTileNeedsNoScratch) {
   plan_scan(planned_scan(STRAKE_F32, 32));
   EXPECT_EQ(planner.launch.blocks, 1U);
-  EXPECT_EQ(planner.slot_bytes, 0U);
+  EXPECT_EQ(planner.tile_state_bytes, 0U);
 }
 
 TEST_P(Routing, EveryAccumulatorFitsAndSmallOnesNeedLittleScratch) {
@@ -122,7 +122,8 @@ TEST_P(Routing, EveryAccumulatorFitsAndSmallOnesNeedLittleScratch) {
       EXPECT_LT(planner.launch.shared_bytes, planner.gpu.shared_bytes) << size;
       // The allocation is an eighth larger, to leave room to grow.
       if (size <= 16) {
-        ASSERT_LT(planner.slot_bytes * 9 / 8, (768 << 10) + bytes / 100) << size << " " << bytes;
+        ASSERT_LT(planner.tile_state_bytes * 9 / 8, (768 << 10) + bytes / 100)
+            << size << " " << bytes;
       }
     }
   }

@@ -41,7 +41,7 @@ class DiskCache : public ::testing::Test {
  protected:
   DiskCache() {
     compiler = {};
-    request.key = {&toolchain, &text, 90, 0, {4}};
+    request.key = {&toolchain, &text, 90, 0, 0, {4}};
   }
 
   // "image N" from the Nth compile, or the name of the status.

@@ -15,7 +15,7 @@ namespace {
 
 using Tuning = std::unique_ptr<strake_tuning, decltype(&strake_tuning_release)>;
 
-constexpr strake_call kScan = {STRAKE_SCAN, 4, 4096, "f32", "+"};
+constexpr strake_tuning_key kScan = {STRAKE_SCAN, 4, 4096, "f32", "+"};
 
 Tuning load(uint32_t target, const char *file = nullptr) {
   strake_tuning *tuning = nullptr;
@@ -23,7 +23,7 @@ Tuning load(uint32_t target, const char *file = nullptr) {
   return {tuning, strake_tuning_release};
 }
 
-std::string file_of_row(const Tuning &tuning, const strake_call &call = kScan) {
+std::string file_of_row(const Tuning &tuning, const strake_tuning_key &call = kScan) {
   const strake_row *row = strake_tuning_find(tuning.get(), &call);
   return row ? row->file : "no row";
 }
@@ -103,7 +103,7 @@ TEST_F(TuningLookup, ACallTakesTheFirstRowThatCoversIt) {
                                 "sm_90 scan 4 99\n");
   const Tuning tuning = load(90, file.c_str());
   const auto line = [&](uint64_t item, uint64_t size, const char *type, const char *op) {
-    const strake_call call = {STRAKE_SCAN, item, size, type, op};
+    const strake_tuning_key call = {STRAKE_SCAN, item, size, type, op};
     return strake_tuning_find(tuning.get(), &call)->line;
   };
   EXPECT_EQ(line(4, 100, "f32", "max"), 2U);

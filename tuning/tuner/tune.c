@@ -61,7 +61,7 @@ static strake_status add_cell(const strake_tuner *tuner, const strake_tune_args 
   if (cell.workload.size <= size.range.least)
     return STRAKE_OK; /* the arrays are too small for it */
 
-  strake_call call = {algorithm, item.measured, cell.workload.size, NULL, NULL};
+  strake_tuning_key call = {algorithm, item.measured, cell.workload.size, NULL, NULL};
   if (args->type) {
     /* Rows go by the accumulator, and a storage type's is float. */
     const strake_type accumulator = strake_type_widened(args->type);

@@ -72,11 +72,11 @@ void strake_scan_read_init(strake_scan_setup *setup) {
 strake_cpu_plan strake_scan_plan(const strake_scan_setup *setup, const strake_cpu_policy *cpu,
                                  strake_algorithm algorithm, size_t size, size_t extra) {
   const strake_scan_job *job = setup->job;
-  const strake_call call = {.algorithm = algorithm,
-                            .item = setup->size,
-                            .size = size,
-                            .type = strake_type_name(job->accumulator),
-                            .op = strake_operator_name(job)};
+  const strake_tuning_key call = {.algorithm = algorithm,
+                                  .item = setup->size,
+                                  .size = size,
+                                  .type = strake_type_name(job->accumulator),
+                                  .op = strake_operator_name(job)};
   const size_t footprint =
       strake_cpu_footprint(job->in, job->inputs) + strake_cpu_footprint(&job->out, 1) + extra;
   strake_cpu_plan plan = strake_cpu_plan_call(cpu, call, setup->items, footprint);

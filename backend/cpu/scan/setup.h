@@ -31,7 +31,8 @@ strake_status strake_scan_prepare(strake_scan_setup *setup, const strake_cpu_pol
                                   const strake_scan_job *job, strake_algorithm algorithm);
 void strake_scan_read_init(strake_scan_setup *setup);
 
-/* `size` is as in a strake_call. `extra` is the bytes for each item besides the job's views. */
+/* `size` is as in a strake_tuning_key. `extra` is the bytes for each item besides the job's views.
+ */
 strake_cpu_plan strake_scan_plan(const strake_scan_setup *setup, const strake_cpu_policy *cpu,
                                  strake_algorithm algorithm, size_t size, size_t extra);
 void strake_scan_log_plan(const strake_scan_setup *setup, const strake_cpu_plan *plan);

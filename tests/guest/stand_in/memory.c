@@ -62,9 +62,30 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
   return allocate(address, size);
 }
 
-CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream) {
+/* A pool here keeps nothing, and is not counted: it may last as long as the process. */
+CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
   MAY_FAIL();
   DEMAND(stand_in.has_memory_pools, "the device has no pools");
+  check_allocates(__func__);
+  *pool = (CUmemoryPool)&objects;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolDestroy(CUmemoryPool pool) { return driver_result(__func__); }
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
+  return driver_result(__func__);
+}
+
+CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t kept) {
+  check_allocates(__func__);
+  return driver_result(__func__);
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t size, CUmemoryPool pool,
+                                 CUstream stream) {
+  MAY_FAIL();
+  DEMAND(pool == (CUmemoryPool)&objects, "that is no pool");
   check_waits(__func__, stream);
   return allocate(address, size);
 }
