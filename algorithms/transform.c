@@ -49,8 +49,7 @@ strake_status strake_check_transform(strake_transform_job *job, size_t output_it
   return check_overlap(job, output_items);
 }
 
-/* A copy keeps every bit, which a trip through float would not do for a NaN. */
-static void copy_storage_types_as_bits(strake_transform_job *job) {
+void strake_copy_storage_types_as_bits(strake_transform_job *job) {
   const strake_type type = job->in[0].type;
   if (!job->source && type == job->out[0].type && (type == STRAKE_F16 || type == STRAKE_BF16))
     job->in[0].type = job->out[0].type = STRAKE_U16;
@@ -74,6 +73,6 @@ strake_status strake_transform_sized(strake_policy *policy, const strake_transfo
   values.policy = policy;
   values.used = 0;
   STRAKE_TRY(strake_check_transform(&job, job.n, false, &values));
-  copy_storage_types_as_bits(&job);
+  strake_copy_storage_types_as_bits(&job);
   return job.n ? policy->backend->transform(policy, &job) : STRAKE_OK;
 }

@@ -9,4 +9,7 @@
 strake_status strake_check_transform(strake_transform_job *job, size_t output_items,
                                      bool only_tests, strake_value_store *values);
 
+/* Has a plain copy keep every bit, which a trip through float would not do for a NaN. */
+void strake_copy_storage_types_as_bits(strake_transform_job *job);
+
 #endif

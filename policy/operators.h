@@ -9,7 +9,7 @@ static inline const char *strake_builtin_operator_name(strake_operator op) {
   static const char *const names[] = {
       [STRAKE_OP_ADD] = "+",   [STRAKE_OP_MULTIPLY] = "*", [STRAKE_OP_MIN] = "min",
       [STRAKE_OP_MAX] = "max", [STRAKE_OP_AND] = "&",      [STRAKE_OP_OR] = "|",
-      [STRAKE_OP_XOR] = "^"};
+      [STRAKE_OP_XOR] = "^",   [STRAKE_OP_SUBTRACT] = "-"};
   return names[op];
 }
 

@@ -39,6 +39,10 @@ const strake_algorithm_entry strake_algorithms[STRAKE_ALGORITHM_COUNT] = {
                         .gpu = {.schema = &strake_gpu_scan_schema},
                         .cpu = {.schema = &strake_cpu_reduce_schema}},
     [STRAKE_SORT] = {.name = "sort", .cpu = {.schema = &strake_cpu_sort_schema}},
+    [STRAKE_ADJACENT_DIFFERENCE] = {.name = "adjacent_difference",
+                                    .gpu = {.schema = &strake_gpu_transform_schema},
+                                    .cpu = {.schema = &strake_cpu_transform_schema},
+                                    .lender = &strake_algorithms[STRAKE_TRANSFORM]},
 };
 
 bool strake_algorithm_lender(strake_algorithm algorithm, uint32_t target,

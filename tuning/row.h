@@ -23,6 +23,7 @@ typedef enum strake_algorithm {
   STRAKE_REDUCE,
   STRAKE_COPY_IF,
   STRAKE_SORT,
+  STRAKE_ADJACENT_DIFFERENCE,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

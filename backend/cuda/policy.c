@@ -282,4 +282,5 @@ const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .scan = strake_cuda_scan,
                                             .sort = strake_cuda_sort,
                                             .segmented_scan = strake_cuda_segmented_scan,
-                                            .copy_if = strake_cuda_copy_if};
+                                            .copy_if = strake_cuda_copy_if,
+                                            .adjacent_difference = strake_cuda_adjacent_difference};

@@ -2,6 +2,7 @@
 
 #include "policy/definitions.h"
 #include "policy/error.h"
+#include "policy/types.h"
 
 static void shape_views(const strake_view *views, size_t count, strake_view_shape *shapes) {
   for (size_t k = 0; k < count; k++) shapes[k] = (strake_view_shape){views[k].type, views[k].kind};
@@ -33,6 +34,19 @@ void strake_bind_scan(const strake_scan_job *job, strake_binding *binding) {
   shape_views(job->in, job->inputs, binding->shape.in);
   shape_views(&job->out, 1, binding->shape.out);
   shape_views(&job->init, 1, &binding->shape.init);
+}
+
+void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
+                                     strake_binding *binding) {
+  strake_bind_scan(&(strake_scan_job){.source = job->source,
+                                      .user_op = job->user_op,
+                                      .inputs = 1,
+                                      .map_inputs = 1,
+                                      .in = {job->in},
+                                      .out = job->out,
+                                      .accumulator = strake_type_widened(job->out.type),
+                                      .op = job->op},
+                   binding);
 }
 
 strake_status strake_binding_check(const strake_binding *binding) {

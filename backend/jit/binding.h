@@ -60,6 +60,9 @@ typedef struct strake_binding {
 
 void strake_bind_transform(const strake_transform_job *job, strake_binding *binding);
 void strake_bind_scan(const strake_scan_job *job, strake_binding *binding);
+/* As a scan of `in` into `out`. */
+void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
+                                     strake_binding *binding);
 
 /* INVALID if the source does not define one of the functions. */
 strake_status strake_binding_check(const strake_binding *binding);

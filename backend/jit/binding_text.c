@@ -8,8 +8,8 @@ enum { NAME_SIZE = 48 };
 
 static const char *const kind_names[] = {"NONE",   "ARRAY", "STRIDED", "VALUE",
                                          "RESULT", "INDEX", "POINTER"};
-static const char *const operator_names[] = {"USER", "ADD", "MULTIPLY", "MIN",
-                                             "MAX",  "AND", "OR",       "XOR"};
+static const char *const operator_names[] = {"USER", "ADD", "MULTIPLY", "MIN",     "MAX",
+                                             "AND",  "OR",  "XOR",      "SUBTRACT"};
 
 static bool is_storage_type(strake_type type) { return strake_type_widened(type) != type; }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/host/differences.h"
 #include "backend/host/float_mode.h"
 #include "backend/seq/seq.h"
 #include "policy/spec.h"
@@ -53,6 +54,15 @@ static strake_status seq_copy(strake_policy *policy, void *to, const void *from,
   return STRAKE_OK;
 }
 
+static strake_status strake_seq_adjacent_difference(strake_policy *policy,
+                                                    const strake_adjacent_difference_job *job) {
+  strake_differences differences;
+  STRAKE_TRY(strake_differences_prepare(job, &differences));
+  if (!strake_seq_is_warm_up(policy))
+    strake_differences_run(&differences, 0, strake_host_limited(policy, job->n, job->limit));
+  return STRAKE_OK;
+}
+
 #define DEFINE_IN_DEFAULT_FLOAT_MODE(slot, Job)                            \
   static strake_status seq_##slot(strake_policy *policy, const Job *job) { \
     const uint64_t mode = strake_enter_default_float_mode();               \
@@ -65,6 +75,7 @@ DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(adjacent_difference, strake_adjacent_difference_job)
 
 const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .name = "seq",
@@ -81,4 +92,5 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .scan = seq_scan,
                                            .segmented_scan = seq_segmented_scan,
                                            .copy_if = seq_copy_if,
-                                           .sort = seq_sort};
+                                           .sort = seq_sort,
+                                           .adjacent_difference = seq_adjacent_difference};

@@ -147,6 +147,17 @@ typedef struct strake_sort_args {
   bool descending;
 } strake_sort_args;
 
+/* out[0] = in[0], and out[i] = op(in[i], in[i - 1]). Items first convert to the type of `out`. It
+ * may run in place. That, or a conversion, takes a second pass and scratch for n items. */
+typedef struct strake_adjacent_difference_args {
+  size_t n;
+  const char *source;
+  const char *op; /* as in a scan, but it need not be associative, and NULL or "-" subtracts */
+  strake_view in;
+  strake_view out;
+  strake_view limit;
+} strake_adjacent_difference_args;
+
 STRAKE_API strake_status strake_transform_sized(strake_policy *policy,
                                                 const strake_transform_args *args, size_t size);
 STRAKE_API strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *args,
@@ -158,6 +169,8 @@ STRAKE_API strake_status strake_copy_if_sized(strake_policy *policy,
                                               const strake_copy_if_args *args, size_t size);
 STRAKE_API strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args,
                                            size_t size);
+STRAKE_API strake_status strake_adjacent_difference_sized(
+    strake_policy *policy, const strake_adjacent_difference_args *args, size_t size);
 
 static inline strake_status strake_transform(strake_policy *policy,
                                              const strake_transform_args *args) {
@@ -178,6 +191,11 @@ static inline strake_status strake_copy_if(strake_policy *policy, const strake_c
 
 static inline strake_status strake_sort(strake_policy *policy, const strake_sort_args *args) {
   return strake_sort_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_adjacent_difference(
+    strake_policy *policy, const strake_adjacent_difference_args *args) {
+  return strake_adjacent_difference_sized(policy, args, sizeof *args);
 }
 
 #ifdef __cplusplus

@@ -60,7 +60,8 @@ typedef enum strake_operator {
   STRAKE_OP_MAX,
   STRAKE_OP_AND,
   STRAKE_OP_OR,
-  STRAKE_OP_XOR
+  STRAKE_OP_XOR,
+  STRAKE_OP_SUBTRACT /* never in a scan */
 } strake_operator;
 
 /* n is 0 only when there is a total to store; the job is then exclusive. With neither `out` nor
@@ -115,6 +116,17 @@ typedef struct strake_sort_job {
   bool descending;
 } strake_sort_job;
 
+/* Never empty. `in` and `out` are ARRAY or STRIDED, of one type, and apart. */
+typedef struct strake_adjacent_difference_job {
+  size_t n;
+  const char *source;
+  const char *user_op; /* set exactly when `op` is STRAKE_OP_USER */
+  strake_operator op;  /* f16 and bf16 items are its operands as floats */
+  strake_view in;
+  strake_view out;
+  strake_view limit;
+} strake_adjacent_difference_job;
+
 /* One comma-separated part of a spec: "cuda:1,word=8" has {"", "1"} and {"word", "8"}. */
 typedef struct strake_option {
   const char *key;
@@ -156,6 +168,8 @@ typedef struct strake_backend {
   /* Optional. INVALID, naming the argument, unless the host can read a VALUE, or a RESULT could be
    * delivered now. The slots check the RESULT views in their own jobs. */
   strake_status (*check_host)(strake_policy *policy, const char *name, strake_view view);
+  strake_status (*adjacent_difference)(strake_policy *policy,
+                                       const strake_adjacent_difference_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

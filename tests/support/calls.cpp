@@ -110,6 +110,15 @@ strake_status sort(strake_policy *policy, CallData &data) {
   return strake_sort(policy, &args);
 }
 
+template <bool converts>
+strake_status adjacent_difference(strake_policy *policy, CallData &data) {
+  strake_adjacent_difference_args args{};
+  args.n = data.n;
+  args.in = data.in();
+  args.out = strake_array(converts ? STRAKE_I16 : STRAKE_U32, data.out().data);
+  return strake_adjacent_difference(policy, &args);
+}
+
 }  // namespace
 
 CallData::CallData(strake_policy *policy, size_t count)
@@ -148,23 +157,26 @@ bool CallData::is_unwritten() const {
 }
 
 const std::vector<Call> &every_call() {
-  static const std::vector<Call> calls = {{"fill_words", false, fill_words},
-                                          {"fill_rows", false, fill_rows},
-                                          {"fill_long_items", false, fill_long_items},
-                                          {"convert", false, convert_items},
-                                          {"transform", false, transform},
-                                          {"scan", false, scan},
-                                          {"scan_to_host", true, scan_to_host},
-                                          {"scan_rows", false, scan_rows},
-                                          {"scan_by_key", false, scan_by_key},
-                                          {"scan_by_offsets", false, scan_by_offsets},
-                                          {"reduce", false, reduce<false, false>},
-                                          {"reduce_to_host", true, reduce<true, false>},
-                                          {"reduce_segments", false, reduce<false, true>},
-                                          {"reduce_segments_to_host", true, reduce<true, true>},
-                                          {"copy_if", false, copy_if<false>},
-                                          {"copy_if_to_host", true, copy_if<true>},
-                                          {"sort", false, sort}};
+  static const std::vector<Call> calls = {
+      {"fill_words", false, fill_words},
+      {"fill_rows", false, fill_rows},
+      {"fill_long_items", false, fill_long_items},
+      {"convert", false, convert_items},
+      {"transform", false, transform},
+      {"scan", false, scan},
+      {"scan_to_host", true, scan_to_host},
+      {"scan_rows", false, scan_rows},
+      {"scan_by_key", false, scan_by_key},
+      {"scan_by_offsets", false, scan_by_offsets},
+      {"reduce", false, reduce<false, false>},
+      {"reduce_to_host", true, reduce<true, false>},
+      {"reduce_segments", false, reduce<false, true>},
+      {"reduce_segments_to_host", true, reduce<true, true>},
+      {"copy_if", false, copy_if<false>},
+      {"copy_if_to_host", true, copy_if<true>},
+      {"sort", false, sort},
+      {"adjacent_difference", false, adjacent_difference<false>},
+      {"adjacent_difference_converted", false, adjacent_difference<true>}};
   return calls;
 }
 

@@ -203,6 +203,12 @@ static strake_status run_sort(strake_policy *policy, const strake_workload *work
       policy, &(strake_sort_args){.n = item_count(workload), .keys = in, .sorted_keys = out});
 }
 
+static strake_status run_adjacent_difference(strake_policy *policy, const strake_workload *workload,
+                                             strake_view in, strake_view out) {
+  return strake_adjacent_difference(
+      policy, &(strake_adjacent_difference_args){.n = item_count(workload), .in = in, .out = out});
+}
+
 const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
     [STRAKE_FILL] = {.gpu = {&gpu_fill, strake_gpu_propose_fill},
                      .cpu = {&cpu_any_item, strake_cpu_propose},
@@ -238,6 +244,10 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
     [STRAKE_SORT] = {.cpu = {&cpu_sort, strake_cpu_propose_sort},
                      .choose_type = choose_unsigned,
                      .run = run_sort},
+    [STRAKE_ADJACENT_DIFFERENCE] = {.gpu = {&gpu_transform, strake_gpu_propose_transform},
+                                    .cpu = {&cpu_any_item, strake_cpu_propose},
+                                    .choose_type = choose_number,
+                                    .run = run_adjacent_difference},
 };
 
 const strake_sweep *strake_sweep_of(strake_algorithm algorithm, uint32_t target) {

@@ -1,0 +1,21 @@
+/* Adjacent differences of a range of items, for seq and cpu. */
+#ifndef STRAKE_HOST_DIFFERENCES_H
+#define STRAKE_HOST_DIFFERENCES_H
+
+#include <strake/backend.h>
+
+/* For items from `first`, which is above 0, up to `end`. */
+typedef void strake_difference_loop(strake_view in, strake_view out, size_t first, size_t end);
+
+typedef struct strake_differences {
+  const strake_adjacent_difference_job *job;
+  strake_difference_loop *loop;
+} strake_differences;
+
+/* Compiles only a user's operator. */
+strake_status strake_differences_prepare(const strake_adjacent_difference_job *job,
+                                         strake_differences *differences);
+
+void strake_differences_run(const strake_differences *differences, size_t first, size_t count);
+
+#endif
