@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(strake VERSION 0.1.0 LANGUAGES C
+
+set(version_header "${CMAKE_CURRENT_SOURCE_DIR}/include/strake/version.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_header}")
+file(STRINGS "${version_header}" version REGEX "^#define STRAKE_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE "[^0-9]" "")
+list(JOIN version . version)
+project(strake VERSION ${version} LANGUAGES C
         DESCRIPTION "Parallel algorithms for C, on a backend chosen at run time")
 
 option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
@@ -51,7 +57,7 @@ target_link_libraries(strake_objects PRIVATE strake_private)
 set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                 C_VISIBILITY_PRESET hidden)
 set_property(SOURCE backend/describe.c PROPERTY COMPILE_DEFINITIONS
-                                                STRAKE_VERSION="${PROJECT_VERSION}")
+                                                STRAKE_VERSION_TEXT="${PROJECT_VERSION}")
 include(cmake/cpu.cmake)
 include(cmake/embed.cmake)
 strake_embed(strake_objects)

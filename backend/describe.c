@@ -16,7 +16,7 @@
 #include "policy/registry.h"
 #include "tuning/format.h"
 
-const char *strake_version(void) { return STRAKE_VERSION; }
+const char *strake_version(void) { return STRAKE_VERSION_TEXT; }
 
 void strake_report_line(FILE *report, const char *label, const char *format, ...) {
   fprintf(report, "  %-10s ", label);

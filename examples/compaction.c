@@ -24,15 +24,14 @@ int main(void) {
   /* The peaks overwrite the first readings. */
   uint64_t count;
   check(strake_copy_if(
-      policy, &(strake_copy_if_args){
-                  .n = READINGS,
-                  .source = source,
-                  .when = "is_peak",
-                  .fn = "note",
-                  .in = {strake_array(STRAKE_F32, data), strake_index(),
-                         strake_value(STRAKE_F32, &threshold)},
-                  .out = {strake_array(STRAKE_F32, data), strake_array(STRAKE_U32, policy_places)},
-                  .count = strake_result(STRAKE_U64, &count)}));
+      policy,
+      &(strake_copy_if_args){.n = READINGS,
+                             .source = source,
+                             .when = "is_peak",
+                             .fn = "note",
+                             .in = {STRAKE_ARRAY(data), strake_index(), STRAKE_VALUE(threshold)},
+                             .out = {STRAKE_ARRAY(data), STRAKE_ARRAY(policy_places)},
+                             .count = STRAKE_RESULT(count)}));
   take_back(policy, peaks, data, count * sizeof *peaks);
   take_back(policy, places, policy_places, count * sizeof *places);
 

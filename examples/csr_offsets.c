@@ -16,23 +16,21 @@ int main(void) {
   int64_t *policy_offsets = allocate(policy, sizeof offsets);
 
   /* The sum is as wide as the output, and its total is the last offset. */
-  check(strake_scan(policy,
-                    &(strake_scan_args){.n = ROWS,
-                                        .exclusive = true,
-                                        .in = {strake_array(STRAKE_I32, policy_lengths)},
-                                        .out = strake_array(STRAKE_I64, policy_offsets),
-                                        .total = strake_array(STRAKE_I64, policy_offsets + ROWS)}));
+  check(strake_scan(policy, &(strake_scan_args){.n = ROWS,
+                                                .exclusive = true,
+                                                .in = {STRAKE_ARRAY(policy_lengths)},
+                                                .out = STRAKE_ARRAY(policy_offsets),
+                                                .total = STRAKE_ARRAY(policy_offsets + ROWS)}));
   int64_t entries;
   check(strake_copy(policy, &entries, policy_offsets + ROWS, sizeof entries));
 
-  check(strake_reduce(policy,
-                      &(strake_reduce_args){.n = (size_t)entries,
-                                            .source = source,
-                                            .map = "term",
-                                            .in = {strake_index()},
-                                            .offsets = strake_array(STRAKE_I64, policy_offsets),
-                                            .segments = ROWS,
-                                            .out = strake_result(STRAKE_I64, products)}));
+  check(strake_reduce(policy, &(strake_reduce_args){.n = (size_t)entries,
+                                                    .source = source,
+                                                    .map = "term",
+                                                    .in = {strake_index()},
+                                                    .offsets = STRAKE_ARRAY(policy_offsets),
+                                                    .segments = ROWS,
+                                                    .out = STRAKE_RESULT(products[0])}));
   take_back(policy, offsets, policy_offsets, sizeof offsets);
   check(strake_free(policy, policy_lengths));
 

@@ -69,8 +69,9 @@ int main(int argc, char **argv) {
   size_t n;
   char *text = read_file(argv[1], &n);
   strake_policy *policy = open_policy();
-  void *bytes = upload(policy, text, n);
-  void *depths = allocate(policy, n * sizeof(int64_t));
+  uint8_t *bytes = upload(policy, text, n);
+  int8_t *steps = (int8_t *)bytes;
+  int64_t *depths = allocate(policy, n * sizeof *depths);
 
   /* Each byte becomes 1, -1 or 0. */
   check(strake_scan(policy, &(strake_scan_args){.n = n,
@@ -79,18 +80,18 @@ int main(int argc, char **argv) {
                                                 .op = "compose",
                                                 .finish = "bracket",
                                                 .accumulator = STRAKE_U8,
-                                                .in = {strake_array(STRAKE_U8, bytes)},
-                                                .out = strake_array(STRAKE_I8, bytes)}));
+                                                .in = {STRAKE_ARRAY(bytes)},
+                                                .out = STRAKE_ARRAY(steps)}));
   int64_t unclosed, deepest;
   check(strake_scan(policy, &(strake_scan_args){.n = n,
-                                                .in = {strake_array(STRAKE_I8, bytes)},
-                                                .out = strake_array(STRAKE_I64, depths),
-                                                .total = strake_result(STRAKE_I64, &unclosed)}));
+                                                .in = {STRAKE_ARRAY(steps)},
+                                                .out = STRAKE_ARRAY(depths),
+                                                .total = STRAKE_RESULT(unclosed)}));
   check(strake_reduce(policy, &(strake_reduce_args){.n = n,
                                                     .op = "max",
-                                                    .init = strake_value(STRAKE_I64, &(int64_t){0}),
-                                                    .in = {strake_array(STRAKE_I64, depths)},
-                                                    .out = strake_result(STRAKE_I64, &deepest)}));
+                                                    .init = STRAKE_VALUE((int64_t){0}),
+                                                    .in = {STRAKE_ARRAY(depths)},
+                                                    .out = STRAKE_RESULT(deepest)}));
 
   require(deepest == serial_depth(text, n), "wrong depth");
   require(unclosed == 0, "the file's brackets do not balance");

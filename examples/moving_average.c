@@ -30,8 +30,6 @@ int main(void) {
   for (size_t i = 0; i < SAMPLES; i++) samples[i] = sinf((float)i / 5000) + random_fraction();
   strake_policy *policy = open_policy();
   float *data = upload(policy, samples, sizeof samples);
-  strake_type affine_type;
-  check(strake_type_define("affine", sizeof(affine), _Alignof(affine), &affine_type));
 
   /* The maps are never stored: `map` makes them, and `finish` applies them to y = 0. */
   check(strake_scan(policy, &(strake_scan_args){.n = SAMPLES,
@@ -39,10 +37,9 @@ int main(void) {
                                                 .map = "step",
                                                 .op = "compose",
                                                 .finish = "at_zero",
-                                                .accumulator = affine_type,
-                                                .in = {strake_array(STRAKE_F32, data),
-                                                       strake_value(STRAKE_F32, &alpha)},
-                                                .out = strake_array(STRAKE_F32, data)}));
+                                                .accumulator = STRAKE_TYPE(affine),
+                                                .in = {STRAKE_ARRAY(data), STRAKE_VALUE(alpha)},
+                                                .out = STRAKE_ARRAY(data)}));
   take_back(policy, averages, data, sizeof averages);
 
   double average = 0;

@@ -50,35 +50,31 @@ int main(void) {
     particles[i].y = random_fraction();
   }
   strake_policy *policy = open_policy();
-  strake_type type;
-  check(strake_type_define("particle", sizeof(particle), _Alignof(particle), &type));
   particle *items = upload(policy, particles, sizeof particles);
   uint16_t *cells = allocate(policy, PARTICLES * sizeof *cells);
   uint32_t *offsets = allocate(policy, sizeof starts);
 
   check(strake_transform(
-      policy, &(strake_transform_args){
-                  .n = PARTICLES,
-                  .source = source,
-                  .fn = "cell_of",
-                  .in = {strake_array(type, items), strake_value(STRAKE_I32, &(int){SIDE})},
-                  .out = {strake_array(STRAKE_U16, cells)}}));
-  check(strake_sort(policy, &(strake_sort_args){.n = PARTICLES,
-                                                .keys = strake_array(STRAKE_U16, cells),
-                                                .values = strake_array(type, items)}));
-  check(strake_transform(
-      policy, &(strake_transform_args){.n = CELLS + 1,
+      policy, &(strake_transform_args){.n = PARTICLES,
                                        .source = source,
-                                       .fn = "first_in",
-                                       .in = {strake_index(), strake_pointer(STRAKE_U16, cells),
-                                              strake_value(STRAKE_U32, &(uint32_t){PARTICLES})},
-                                       .out = {strake_array(STRAKE_U32, offsets)}}));
-  check(strake_reduce(
-      policy, &(strake_reduce_args){.n = PARTICLES,
-                                    .in = {strake_strided(STRAKE_U32, &items->mass, sizeof *items)},
-                                    .offsets = strake_array(STRAKE_U32, offsets),
-                                    .segments = CELLS,
-                                    .out = strake_result(STRAKE_U32, masses)}));
+                                       .fn = "cell_of",
+                                       .in = {STRAKE_ARRAY(items), STRAKE_VALUE((int){SIDE})},
+                                       .out = {STRAKE_ARRAY(cells)}}));
+  check(strake_sort(
+      policy, &(strake_sort_args){
+                  .n = PARTICLES, .keys = STRAKE_ARRAY(cells), .values = STRAKE_ARRAY(items)}));
+  check(strake_transform(policy,
+                         &(strake_transform_args){.n = CELLS + 1,
+                                                  .source = source,
+                                                  .fn = "first_in",
+                                                  .in = {strake_index(), STRAKE_POINTER(cells),
+                                                         STRAKE_VALUE((uint32_t){PARTICLES})},
+                                                  .out = {STRAKE_ARRAY(offsets)}}));
+  check(strake_reduce(policy, &(strake_reduce_args){.n = PARTICLES,
+                                                    .in = {STRAKE_FIELD(items, mass)},
+                                                    .offsets = STRAKE_ARRAY(offsets),
+                                                    .segments = CELLS,
+                                                    .out = STRAKE_RESULT(masses[0])}));
   take_back(policy, binned, items, sizeof binned);
   take_back(policy, starts, offsets, sizeof starts);
   check(strake_free(policy, cells));

@@ -32,7 +32,9 @@ int main(void) {
   /* Sixteenths below 128 are exact in f16. */
   for (size_t i = 0; i < ITEMS; i++) logits[i] = 100 + floorf(random_fraction() * 128) / 16;
   strake_policy *policy = open_policy();
-  const strake_view floats = strake_array(STRAKE_F32, upload(policy, logits, sizeof logits));
+  float *data = upload(policy, logits, sizeof logits);
+  const strake_view floats = STRAKE_ARRAY(data);
+  /* C11 has no f16, so this view names its type. */
   const strake_view halves = strake_array(STRAKE_F16, allocate(policy, ITEMS * sizeof(uint16_t)));
   check(strake_transform(policy,
                          &(strake_transform_args){.n = ITEMS, .in = {floats}, .out = {halves}}));
@@ -40,28 +42,27 @@ int main(void) {
   float *largest = allocate(policy, ROWS * sizeof(float));
   float *totals = allocate(policy, ROWS * sizeof(float));
   const uint32_t row_length = TOKENS;
-  const strake_view tokens = strake_value(STRAKE_U32, &row_length);
+  const strake_view tokens = STRAKE_VALUE(row_length);
   check(strake_reduce(policy, &(strake_reduce_args){.n = ITEMS,
                                                     .row_length = TOKENS,
                                                     .op = "max",
                                                     .in = {halves},
-                                                    .out = strake_array(STRAKE_F32, largest)}));
-  check(strake_scan(policy, &(strake_scan_args){.n = ITEMS,
-                                                .row_length = TOKENS,
-                                                .source = source,
-                                                .map = "weight",
-                                                .in = {halves, strake_index(), tokens,
-                                                       strake_pointer(STRAKE_F32, largest)},
-                                                .out = floats,
-                                                .total = strake_array(STRAKE_F32, totals)}));
-  check(strake_transform(
-      policy, &(strake_transform_args){
-                  .n = ITEMS,
-                  .source = source,
-                  .fn = "share",
-                  .in = {floats, strake_index(), tokens, strake_pointer(STRAKE_F32, totals)},
-                  .out = {floats}}));
-  take_back(policy, cumulative, floats.data, sizeof cumulative);
+                                                    .out = STRAKE_ARRAY(largest)}));
+  check(strake_scan(
+      policy, &(strake_scan_args){.n = ITEMS,
+                                  .row_length = TOKENS,
+                                  .source = source,
+                                  .map = "weight",
+                                  .in = {halves, strake_index(), tokens, STRAKE_POINTER(largest)},
+                                  .out = floats,
+                                  .total = STRAKE_ARRAY(totals)}));
+  check(strake_transform(policy, &(strake_transform_args){
+                                     .n = ITEMS,
+                                     .source = source,
+                                     .fn = "share",
+                                     .in = {floats, strake_index(), tokens, STRAKE_POINTER(totals)},
+                                     .out = {floats}}));
+  take_back(policy, cumulative, data, sizeof cumulative);
   check(strake_free(policy, halves.data));
   check(strake_free(policy, largest));
   check(strake_free(policy, totals));

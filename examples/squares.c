@@ -4,16 +4,15 @@
 int main(void) {
   const size_t n = 1000000;
   strake_policy *policy; /* the GPU if there is one; STRAKE_POLICY overrides */
-  void *sums;
-  uint64_t total = 0;
-  if (strake_policy_open(NULL, &policy) || strake_alloc(policy, n * sizeof total, &sums) ||
+  uint64_t *sums, total = 0;
+  if (strake_policy_open(NULL, &policy) || strake_alloc(policy, n * sizeof *sums, (void **)&sums) ||
       strake_scan(policy,
                   &(strake_scan_args){.n = n,
                                       .source = "uint64_t square(uint64_t i) { return i * i; }",
                                       .map = "square",
                                       .in = {strake_index()},
-                                      .out = strake_array(STRAKE_U64, sums),
-                                      .total = strake_result(STRAKE_U64, &total)})) {
+                                      .out = STRAKE_ARRAY(sums),
+                                      .total = STRAKE_RESULT(total)})) {
     fprintf(stderr, "%s\n", strake_last_error());
     return 1;
   }

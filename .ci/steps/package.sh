@@ -42,7 +42,7 @@ read -ra over_mpi < <(pkg-config --cflags --libs strake-mpi)
 if grep -iE 'cuda|nvrtc|nvtx' <(sed "s|$outside||g" included); then fail "a CUDA header is used"; fi
 LD_LIBRARY_PATH=$libraries ./shared
 ./static
-mpicc "${c99[@]:1}" consumer/global_numbering.c "${over_mpi[@]}" -o over-mpi
+mpicc "${c99[@]:1}" -std=c11 consumer/global_numbering.c "${over_mpi[@]}" -o over-mpi
 # For Open MPI: on this machine alone, perhaps as a container's root.
 quietly env LD_LIBRARY_PATH="$libraries" OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
   OMPI_MCA_plm_rsh_agent=false OMPI_MCA_pml=ob1 OMPI_MCA_btl=self mpiexec -n 1 ./over-mpi

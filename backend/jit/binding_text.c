@@ -1,6 +1,7 @@
 /* The user's macros are still in force over this text, so every name in it starts with strake_.
  * Each part sits under a #line that names its argument, for the compiler's messages. */
 #include "backend/jit/binding.h"
+#include "backend/jit/layout_types.h"
 #include "backend/jit/user_source.h"
 #include "policy/types.h"
 
@@ -15,7 +16,8 @@ static bool is_storage_type(strake_type type) { return strake_type_widened(type)
 
 static void write_typedef(FILE *text, const char *argument, const char *alias,
                           strake_view_shape view) {
-  const char *name = view.type ? strake_type_name(view.type) : "u8";
+  char layout_name[STRAKE_LAYOUT_NAME_SIZE];
+  const char *name = view.type ? strake_source_type_name(view.type, layout_name) : "u8";
   const bool is_user_type = view.type && !strake_type_is_builtin(view.type);
   fprintf(text, "#line 1 \"<%s, of type %s>\"\ntypedef %s%s %s%s;\n", argument, name,
           is_user_type ? "" : "strake_", name, view.kind == STRAKE_VIEW_POINTER ? "*" : "", alias);
@@ -221,6 +223,7 @@ static void write_scan(FILE *text, const strake_binding *binding) {
 void strake_binding_write(const strake_binding *binding, FILE *text) {
   const strake_binding_shape *shape = &binding->shape;
   fputs("#define STRAKE_ITEM(k) strake_item##k\n", text);
+  strake_layout_types_write(binding, text);
   write_views(text, "in", shape->in, shape->inputs);
   write_views(text, "out", shape->out, shape->outputs);
   write_list(text, "STRAKE_INPUTS", shape->in, shape->inputs);

@@ -38,19 +38,20 @@ int main(int count, char **arguments) {
   for (size_t cell = 0; cell < cells; cell++) host_unknowns[cell] = unknowns_in(rank, cell);
 
   strake_policy *policy;
-  void *unknowns, *numbers;
+  int32_t *unknowns;
+  int64_t *numbers;
   check(strake_policy_open(NULL, &policy));
-  check(strake_alloc(policy, cells * sizeof(int32_t), &unknowns));
-  check(strake_alloc(policy, cells * sizeof(int64_t), &numbers));
+  check(strake_alloc(policy, cells * sizeof *unknowns, (void **)&unknowns));
+  check(strake_alloc(policy, cells * sizeof *numbers, (void **)&numbers));
   check(strake_copy(policy, unknowns, host_unknowns, cells * sizeof(int32_t)));
 
   int64_t total;
   check(strake_mpi_scan(policy, MPI_COMM_WORLD,
                         &(strake_scan_args){.n = cells,
                                             .exclusive = true,
-                                            .in = {strake_array(STRAKE_I32, unknowns)},
-                                            .out = strake_array(STRAKE_I64, numbers),
-                                            .total = strake_result(STRAKE_I64, &total)}));
+                                            .in = {STRAKE_ARRAY(unknowns)},
+                                            .out = STRAKE_ARRAY(numbers),
+                                            .total = STRAKE_RESULT(total)}));
 
   check(strake_copy(policy, host_numbers, numbers, cells * sizeof(int64_t)));
   const bool right = is_right(rank, ranks, host_numbers, total);

@@ -7,6 +7,8 @@
 #include <strake/policy.h>
 #include <strake/status.h>
 #include <strake/tune.h>
+#include <strake/typed.h>
+#include <strake/version.h>
 #include <strake/view.h>
 
 #endif

@@ -159,7 +159,9 @@ TEST_P(Compiling, ScansOfStructs) {
   for (const size_t size : {12, 256}) {
     const std::string source = "typedef struct { float v[" + std::to_string(size / 4) +
                                "]; } wide; wide op(wide a, wide b) { b.v[0] += a.v[1]; return b; }";
-    strake_scan_args args = planned_scan(define_type("wide", size, 4), 1000);
+    // One goes by its layout, and the other by its name.
+    const strake_type type = size == 12 ? STRAKE_TYPE(float[3]) : define_type("wide", size, 4);
+    strake_scan_args args = planned_scan(type, 1000);
     args.source = source.c_str();
     args.op = "op";
     EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));

@@ -26,5 +26,6 @@ target_link_libraries(static PRIVATE strake::strake_static)
 
 if(mpi IN_LIST COMPONENTS)
   add_executable(over-mpi global_numbering.c)
+  set_target_properties(over-mpi PROPERTIES C_STANDARD 11)
   target_link_libraries(over-mpi PRIVATE strake::mpi)
 endif()

@@ -4,6 +4,16 @@
 #define STRAKE_ZERO {}
 // clang-format on
 
+template <bool is_first, class First, class Second>
+struct strake_either {
+  typedef First strake_type;
+};
+template <class First, class Second>
+struct strake_either<false, First, Second> {
+  typedef Second strake_type;
+};
+#define STRAKE_EITHER(is_first, First, Second) strake_either<(is_first), First, Second>::strake_type
+
 #define _Static_assert static_assert
 #define _Alignof alignof
 #define _Alignas alignas

@@ -15,6 +15,8 @@ void *memset(void *, int, size_t);
 #define STRAKE_AUTO __auto_type
 #define STRAKE_ZERO \
   { 0 }
+#define STRAKE_EITHER(is_first, First, Second) \
+  __typeof__(__builtin_choose_expr(is_first, *(First *)0, *(Second *)0))
 #define STRAKE_EXPORT __attribute__((visibility("default")))
 
 /* The layout of the public strake_view. */

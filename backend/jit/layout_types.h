@@ -1,0 +1,16 @@
+/* The types of <strake/typed.h> that have a size and an alignment, but no name in the source. Only
+ * the compiler knows the layouts of the source's structs, so the kernel's text picks among them. */
+#ifndef STRAKE_JIT_LAYOUT_TYPES_H
+#define STRAKE_JIT_LAYOUT_TYPES_H
+
+#include "backend/jit/binding.h"
+
+enum { STRAKE_LAYOUT_NAME_SIZE = 48 };
+
+/* As strake_type_name, but for such a type it is the typedef below, and is written in `room`. */
+const char *strake_source_type_name(strake_type type, char room[STRAKE_LAYOUT_NAME_SIZE]);
+
+/* Writes a typedef for each such type that the binding has. */
+void strake_layout_types_write(const strake_binding *binding, FILE *text);
+
+#endif
