@@ -13,6 +13,7 @@ void add_segmented_cells(Suite &suite, const Device &device);
 void add_reorder_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);
+void add_limit_cells(Suite &suite, const Device &device);
 void add_scratch_cells(Suite &suite, const Device &device);
 void add_compile_cells(Suite &suite, const Device &device);
 
