@@ -1,5 +1,5 @@
 set(STRAKE_BENCH_MARCH native CACHE STRING "The CPU peers' -march value")
-set(STRAKE_BENCH_CCCL "" CACHE PATH "A CCCL install or checkout to use instead of the toolkit's")
+set(STRAKE_BENCH_CCCL "" CACHE PATH "A CCCL install or checkout to race beside the toolkit's")
 option(STRAKE_BENCH_TBB "Compare with TBB and std::execution if TBB is found" ON)
 option(STRAKE_BENCH_BUNDLE "Copy Google Benchmark and TBB beside strake-bench" OFF)
 
@@ -26,7 +26,6 @@ add_subdirectory(cpu)
 
 if(with_gpu_cells)
   add_subdirectory(gpu)
-  target_link_libraries(strake-bench PRIVATE bench_gpu)
   target_compile_definitions(strake-bench PRIVATE BENCH_HAVE_GPU)
 endif()
 

@@ -1,7 +1,8 @@
-// The first call of a scan, beside the least that NVRTC can take.
+// The first call of a scan or a sort, beside the least that NVRTC can take.
 #include <nvrtc.h>
 
 #include <random>
+#include <utility>
 
 #include "gpu/array.cuh"
 #include "gpu/cells.h"
@@ -9,6 +10,7 @@
 #include "harness/temporary_cache.h"
 #include "harness/text.h"
 #include "problems/scans.h"
+#include "problems/sorts.h"
 
 namespace bench::gpu {
 namespace {
@@ -68,7 +70,15 @@ double seconds_for_new_scan(const Device &device, const Array<uint32_t> &in,
   return seconds;
 }
 
-Result measure(const Device &device, size_t bytes) {
+Result beside_empty_kernel(double seconds, double empty_kernel) {
+  Result result;
+  result.strake = seconds;
+  result.peers = {{"nvrtc-empty", empty_kernel}};
+  result.note = format("%.1f times NVRTC on an empty kernel", seconds / empty_kernel);
+  return result;
+}
+
+Result measure_first_scan(const Device &device, size_t bytes) {
   const TemporaryCache cache;
   const size_t n = bytes / sizeof(uint32_t);
   const Array<uint32_t> in(device, n), out(device, n);
@@ -81,11 +91,26 @@ Result measure(const Device &device, size_t bytes) {
     scans.push_back(seconds_for_new_scan(device, in, out, random()));
     empty_kernels.push_back(seconds_for_empty_kernel(device, random()));
   }
-  Result result;
-  result.strake = median(scans);
-  result.peers = {{"nvrtc-empty", median(empty_kernels)}};
-  result.note = format("%.1f times NVRTC on an empty kernel", result.strake / result.peers[0].cost);
-  return result;
+  return beside_empty_kernel(median(scans), median(empty_kernels));
+}
+
+// A sort has no source to salt, so a process can time it only once, before any other sort.
+Result measure_first_sort(const Device &device, size_t bytes) {
+  static bool has_run = false;
+  if (std::exchange(has_run, true)) throw Skipped("this process has compiled the sort already");
+  const TemporaryCache cache;
+  const size_t n = bytes / sizeof(uint32_t);
+  const Array<uint32_t> keys(device, n), sorted_keys(device, n);
+  keys.generate(ShuffledKeys<uint32_t>(n));
+  sorted_keys.spoil();
+  device.sync();
+  const double seconds = wall_seconds([&] {
+    sort_with_strake(device.policy(), n, keys.data(0), sorted_keys.data(0), nullptr, nullptr);
+    device.sync();
+  });
+  if (!sorted_keys.holds(SortedKeys<uint32_t>(n)))
+    throw std::runtime_error("strake gave a wrong result");
+  return beside_empty_kernel(seconds, seconds_for_empty_kernel(device, std::random_device()()));
 }
 
 }  // namespace
@@ -93,7 +118,10 @@ Result measure(const Device &device, size_t bytes) {
 // The size picks the tuning row, and with it how much code there is.
 void add_compile_cells(Suite &suite, const Device &device) {
   for (const size_t bytes : {MiB, GiB})
-    suite.add("compile/scan/" + size_name(bytes), [=, &device] { return measure(device, bytes); });
+    suite.add("compile/scan/" + size_name(bytes),
+              [=, &device] { return measure_first_scan(device, bytes); });
+  suite.add("compile/sort/" + size_name(GiB),
+            [&device] { return measure_first_sort(device, GiB); });
 }
 
 }  // namespace bench::gpu

@@ -1,7 +1,3 @@
-#include <thrust/fill.h>
-
-#include <cstring>
-
 #include "gpu/array.cuh"
 #include "gpu/cells.h"
 #include "gpu/driver.h"
@@ -18,18 +14,13 @@ constexpr size_t largest_item = 64;
 // The bytes of a value all differ, so that it has no shorter period than its size.
 HOST_DEVICE uint8_t value_byte(size_t index) { return static_cast<uint8_t>(3 * index + 1); }
 
-using ThrustFill = void (*)(const Device &device, void *first, size_t n, const void *value);
-
-template <class Word, size_t count>
-struct Words {
-  Word words[count];
-};
+using ThrustFill = void (*)(Race &race, const Device &device, const Array<uint8_t> &out,
+                            const void *value);
 
 template <class T>
-void fill_with_thrust(const Device &device, void *first, size_t n, const void *value) {
-  T item;
-  std::memcpy(&item, value, sizeof item);
-  thrust::fill_n(thrust_on(device), static_cast<T *>(first), narrow_count(n), item);
+void add_thrust_fill(Race &race, const Device &device, const Array<uint8_t> &out,
+                     const void *value) {
+  add_cccl_peers(race, device, FillJob<T>{out, value});
 }
 
 struct FillShape {
@@ -39,10 +30,10 @@ struct FillShape {
 };
 
 template <class T>
-constexpr FillShape aligned = {sizeof(T), false, fill_with_thrust<T>};
+constexpr FillShape aligned = {sizeof(T), false, add_thrust_fill<T>};
 
 template <size_t size>
-constexpr FillShape misaligned = {size, true, fill_with_thrust<Words<uint8_t, size>>};
+constexpr FillShape misaligned = {size, true, add_thrust_fill<Words<uint8_t, size>>};
 
 // Thrust gets the most aligned type of each size.
 constexpr FillShape standard_shapes[] = {aligned<uint8_t>,
@@ -85,9 +76,7 @@ Result measure_fill(const Device &device, FillShape shape, size_t bytes) {
   race.strake = [&](size_t turn) {
     check(strake_fill_n(device.policy(), out.data(turn), n, value, shape.item_size));
   };
-  if (shape.thrust_fill)
-    race.add_peer("thrust",
-                  [&](size_t turn) { shape.thrust_fill(device, out.data(turn), n, value); });
+  if (shape.thrust_fill) shape.thrust_fill(race, device, out, value);
   race.limit = memset_limit(device, out.buffer(), out.bytes());
   return race.run(device.device_timing());
 }

@@ -1,56 +1,85 @@
-// What CUB and Thrust need to run at their best.
+// CUB's and Thrust's side of each cell. The files in peers/ are compiled once for each CCCL, and
+// no other file includes its headers.
 #pragma once
 
-#include <thrust/execution_policy.h>
-
-#include <cub/version.cuh>
-#include <limits>
-
-#include "gpu/buffer.h"
-
-static_assert(CUB_VERSION >= 200800, "The GPU cells need CCCL 2.8; see STRAKE_BENCH_CCCL");
+#include "gpu/array.cuh"
 
 namespace bench::gpu {
 
-// A Thrust allocator that grows during the checked call, so that timed calls allocate nothing.
-class Scratch {
- public:
-  using value_type = char;
+// What a job refers to must last until its race has run.
 
-  char *allocate(size_t bytes) {
-    if (bytes > capacity_) {
-      memory_ = gpu::allocate(bytes);
-      capacity_ = bytes;
-    }
-    return memory_.get();
-  }
-
-  void deallocate(char *, size_t) {}
-
- private:
-  size_t capacity_ = 0;
-  std::shared_ptr<char> memory_;
+template <class Problem>
+struct ScanJob {
+  const Array<typename Problem::In> &in;
+  const Array<typename Problem::Out> &out;
 };
 
-inline auto thrust_on(const Device &device) { return thrust::cuda::par_nosync.on(device.stream()); }
+struct ScanByKeyJob {
+  uint32_t *keys;
+  float *in, *out;
+  size_t n;
+  bool is_rival;
+};
 
-inline auto thrust_on(const Device &device, Scratch &scratch) {
-  return thrust::cuda::par_nosync(scratch).on(device.stream());
-}
+struct ReduceJob {
+  float *in, *out;
+  size_t n;
+  const int32_t *offsets;  // null for one total
+  size_t segments;
+};
 
-// `call(scratch, bytes)` is one of CUB's. It gets its scratch here, outside the timed calls.
-template <class CubCall>
-Call with_cub_scratch(CubCall call) {
-  size_t bytes = 0;
-  check_cuda(call(nullptr, bytes));
-  return [=, scratch = allocate(bytes)](size_t) mutable { check_cuda(call(scratch.get(), bytes)); };
-}
+struct CopyIfJob {
+  uint32_t *in, *out;
+  size_t n;
+  uint64_t *count;
+};
 
-// The type of the count picks CUB's offset type.
-inline int32_t narrow_count(size_t n) {
-  if (n > size_t{std::numeric_limits<int32_t>::max()})
-    throw std::runtime_error("too many items for 32-bit offsets");
-  return static_cast<int32_t>(n);
+template <class Key, bool has_values>
+struct SortJob {
+  const Array<Key> &keys, &sorted_keys;
+  const Array<uint32_t> &values, &sorted_values;
+};
+
+template <class Word, size_t count>
+struct Words {
+  Word words[count];
+};
+
+template <class T>
+struct FillJob {
+  const Array<uint8_t> &out;
+  const void *value;
+};
+
+template <class Problem>
+struct TransformJob {
+  const Array<typename Problem::Item> *in;
+  const Array<typename Problem::Item> &out;
+};
+
+// One CCCL. Each add() gives a race that CCCL's ways to do a job, under names such as "cub 3.0.1".
+// A new job or type also needs a BENCH_PEERS_FOR line in peers/.
+template <int copy>
+struct Peers {
+  static std::string version();
+
+  template <class Problem>
+  static void add(Race &race, const Device &device, const ScanJob<Problem> &job);
+  static void add(Race &race, const Device &device, const ScanByKeyJob &job);
+  static void add(Race &race, const Device &device, const ReduceJob &job);
+  static void add(Race &race, const Device &device, const CopyIfJob &job);
+  template <class Key, bool has_values>
+  static void add(Race &race, const Device &device, const SortJob<Key, has_values> &job);
+  template <class T>
+  static void add(Race &race, const Device &device, const FillJob<T> &job);
+  template <class Problem>
+  static void add(Race &race, const Device &device, const TransformJob<Problem> &job);
+};
+
+template <class Job>
+void add_cccl_peers(Race &race, const Device &device, const Job &job) {
+  Peers<0>::add(race, device, job);
+  if constexpr (BENCH_CCCL_COPIES > 1) Peers<1>::add(race, device, job);
 }
 
 }  // namespace bench::gpu

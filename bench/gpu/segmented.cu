@@ -1,8 +1,4 @@
 // Segmented scans, and reductions. The values are far larger than L2, so one slot is cold enough.
-#include <cub/device/device_reduce.cuh>
-#include <cub/device/device_scan.cuh>
-#include <cub/device/device_segmented_reduce.cuh>
-
 #include "gpu/array.cuh"
 #include "gpu/cells.h"
 #include "gpu/driver.h"
@@ -40,11 +36,6 @@ Result measure_segmented_scan(const Device &device, const Segments &segments, Bo
   const SegmentedCall &call = data.call;
   SegmentedCall by_key = call;
   by_key.bounds = Bounds::keys;
-  const Call cub = with_cub_scratch([&](void *scratch, size_t &bytes) {
-    return cub::DeviceScan::InclusiveSumByKey(scratch, bytes, data.keys.data(0), data.in.data(0),
-                                              call.out, narrow_count(n), cuda::std::equal_to<>{},
-                                              device.stream());
-  });
 
   Race race;
   race.bytes_moved = call.bytes_read() + data.out.bytes();
@@ -52,11 +43,9 @@ Result measure_segmented_scan(const Device &device, const Segments &segments, Bo
   race.is_correct = [&] { return data.out.holds(SegmentPrefixes{}); };
   race.strake = [&](size_t) { call.scan(device.policy()); };
   race.limit = copy_limit(device, data.out.buffer(), data.in.buffer(), data.in.bytes());
-  if (bounds == Bounds::keys) {
-    race.add_rival("cub", cub);
-  } else {
-    race.add_peer("cub", cub);
-  }
+  add_cccl_peers(
+      race, device,
+      ScanByKeyJob{data.keys.data(0), data.in.data(0), call.out, n, bounds == Bounds::keys});
   if (bounds == Bounds::offsets)
     race.add_rival("strake-keys", [&](size_t) { by_key.scan(device.policy()); });
   return race.run(device.device_timing());
@@ -64,7 +53,6 @@ Result measure_segmented_scan(const Device &device, const Segments &segments, Bo
 
 // For rows, CUB is given offsets ready made.
 Result measure_reduce(const Device &device, const Segments &segments, Bounds bounds) {
-  const int32_t n = narrow_count(segments.items()), count = narrow_count(segments.count());
   const Data data(device, segments, bounds, segments.count());
   const SegmentedCall &call = data.call;
 
@@ -73,14 +61,9 @@ Result measure_reduce(const Device &device, const Segments &segments, Bounds bou
   race.reset = [&] { data.out.spoil(); };
   race.is_correct = [&] { return data.out.holds(SegmentTotals{segments}); };
   race.strake = [&](size_t) { call.reduce(device.policy()); };
-  const auto cub = [&](void *scratch, size_t &bytes) {
-    float *in = data.in.data(0);
-    if (bounds == Bounds::none)
-      return cub::DeviceReduce::Sum(scratch, bytes, in, call.out, n, device.stream());
-    return cub::DeviceSegmentedReduce::Sum(scratch, bytes, in, call.out, count, call.offsets,
-                                           call.offsets + 1, device.stream());
-  };
-  race.add_rival("cub", with_cub_scratch(cub));
+  const int32_t *offsets = bounds == Bounds::none ? nullptr : call.offsets;
+  add_cccl_peers(race, device,
+                 ReduceJob{data.in.data(0), call.out, segments.items(), offsets, segments.count()});
   return race.run(device.device_timing());
 }
 

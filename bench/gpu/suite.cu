@@ -1,8 +1,7 @@
 #include "gpu/suite.h"
 
-#include <cub/version.cuh>
-
 #include "gpu/cells.h"
+#include "gpu/peers.cuh"
 #include "gpu/symbols.h"
 #include "harness/text.h"
 
@@ -27,6 +26,12 @@ std::string cuda_version_name(int version) {
   return format("CUDA %d.%d", version / 1000, version % 1000 / 10);
 }
 
+std::string cccl_versions() {
+  std::string versions = Peers<0>::version();
+  if constexpr (BENCH_CCCL_COPIES > 1) versions += " and " + Peers<1>::version();
+  return versions;
+}
+
 }  // namespace
 
 Suite make_suite(strake_policy *policy) {
@@ -37,21 +42,19 @@ Suite make_suite(strake_policy *policy) {
 
   Suite suite;
   suite.resources = device;
-  suite.facts = {
-      {"device", format("%s, sm_%d%d", gpu.name, gpu.major, gpu.minor)},
-      {"driver", driver_release() + ", " + cuda_version_name(driver_version)},
-      {"toolkit", cuda_version_name(CUDART_VERSION)},
-      {"cub", format("%d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION)}};
-  add_sum_scan_cells(suite, *device);
-  add_typed_scan_cells(suite, *device);
-  add_variant_scan_cells(suite, *device);
+  suite.facts = {{"device", format("%s, sm_%d%d", gpu.name, gpu.major, gpu.minor)},
+                 {"driver", driver_release() + ", " + cuda_version_name(driver_version)},
+                 {"toolkit", cuda_version_name(CUDART_VERSION)},
+                 {"cub", cccl_versions()}};
+  add_scan_cells(suite, *device);
   add_segmented_cells(suite, *device);
-  add_reorder_cells(suite, *device);
+  add_copy_if_cells(suite, *device);
   add_fill_cells(suite, *device);
   add_transform_cells(suite, *device);
   add_limit_cells(suite, *device);
   add_scratch_cells(suite, *device);
   add_compile_cells(suite, *device);
+  add_sort_cells(suite, *device);  // after the cell that times the process's first sort
   return suite;
 }
 

@@ -1,9 +1,3 @@
-#include <thrust/iterator/zip_iterator.h>
-#include <thrust/transform.h>
-#include <thrust/zip_function.h>
-
-#include <cub/device/device_transform.cuh>
-#include <cuda/functional>
 #include <utility>
 
 #include "gpu/array.cuh"
@@ -17,15 +11,6 @@ namespace bench::gpu {
 namespace {
 
 enum class Layout { aligned, misaligned, in_place };
-
-// Thrust sees through the zip, and stages copyable arguments as CUB does.
-template <class Problem, class T, class... Pointers>
-void transform_with_thrust(const Device &device, Problem function, size_t n, T *out,
-                           Pointers... in) {
-  const auto first = thrust::make_zip_iterator(in...);
-  thrust::transform(thrust_on(device), first, first + n, out,
-                    thrust::make_zip_function(cuda::proclaim_copyable_arguments(function)));
-}
 
 template <class Problem, size_t... k>
 Result measure(const Device &device, size_t n, Layout layout, std::index_sequence<k...>) {
@@ -45,14 +30,7 @@ Result measure(const Device &device, size_t n, Layout layout, std::index_sequenc
   race.strake = [&](size_t turn) {
     function.with_strake(device.policy(), n, out.data(turn), in[k].data(turn)...);
   };
-  race.add_rival("cub", [&](size_t turn) {
-    check_cuda(cub::DeviceTransform::Transform(cuda::std::make_tuple(in[k].data(turn)...),
-                                               out.data(turn), narrow_count(n), function,
-                                               device.stream()));
-  });
-  race.add_peer("thrust", [&](size_t turn) {
-    transform_with_thrust(device, function, n, out.data(turn), in[k].data(turn)...);
-  });
+  add_cccl_peers(race, device, TransformJob<Problem>{in, out});
   race.limit = copy_limit(device, out.buffer(), in[0].buffer(), out.bytes());
   return race.run(device.device_timing());
 }
