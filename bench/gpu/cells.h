@@ -11,6 +11,7 @@ void add_copy_if_cells(Suite &suite, const Device &device);
 void add_sort_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);
+void add_adjacent_difference_cells(Suite &suite, const Device &device);
 void add_limit_cells(Suite &suite, const Device &device);
 void add_scratch_cells(Suite &suite, const Device &device);
 void add_compile_cells(Suite &suite, const Device &device);

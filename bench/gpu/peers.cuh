@@ -57,6 +57,10 @@ struct TransformJob {
   const Array<typename Problem::Item> &out;
 };
 
+struct DifferenceJob {
+  const Array<uint32_t> &in, &out;
+};
+
 // One CCCL. Each add() gives a race that CCCL's ways to do a job, under names such as "cub 3.0.1".
 // A new job or type also needs a BENCH_PEERS_FOR line in peers/.
 template <int copy>
@@ -74,6 +78,7 @@ struct Peers {
   static void add(Race &race, const Device &device, const FillJob<T> &job);
   template <class Problem>
   static void add(Race &race, const Device &device, const TransformJob<Problem> &job);
+  static void add(Race &race, const Device &device, const DifferenceJob &job);
 };
 
 template <class Job>
