@@ -46,6 +46,6 @@ if(given_cccl)
   # nvcc finds the toolkit's CCCL by itself, and only -I comes before that.
   target_include_directories(bench_peers_given BEFORE PRIVATE ${given_cccl})
   # CUB and Thrust put their version in their symbols. libcu++ does not, so the linker would mix the
-  # two versions' inline functions.
-  target_compile_definitions(bench_peers_given PRIVATE _LIBCUDACXX_ABI_NAMESPACE=given_cccl)
+  # two versions' inline functions. __4 is its inline namespace, which CUB also names outright.
+  target_compile_definitions(bench_peers_given PRIVATE __4=given_cccl)
 endif()
