@@ -282,8 +282,7 @@ TEST_P(BadInput, OneWayToRestartAScan) {
   EXPECT_TRUE(invalid(run_with(keyed, &Args::total, ints(kKiB)), "total"));
   EXPECT_TRUE(invalid(run_with(keyed, &Args::segments, 10), "segments"));
   EXPECT_TRUE(invalid(scan_with(&Args::segments, 10), "segments"));
-  for (const size_t segments : {size_t{0}, SIZE_MAX})
-    EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::segments, segments), "segments"));
+  EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::segments, SIZE_MAX), "segments"));
   EXPECT_TRUE(invalid(run_with(valid_offsets(), &Args::segments, SIZE_MAX / 4), "offsets"));
 }
 

@@ -103,9 +103,11 @@ TEST_F(Jobs, AMissingSlotIsUnsupported) {
   EXPECT_TRUE(unsupported(run(rows_to_host(10)), "free"));
   spy.backend.copy = nullptr;
   EXPECT_TRUE(unsupported(run(rows_to_host(10)), "copy"));
+  EXPECT_EQ(spy.calls, "");
+  spy.backend = spying_backend();
   spy.backend.alloc = nullptr;
   EXPECT_TRUE(unsupported(run(rows_to_host(10)), "alloc"));
-  EXPECT_EQ(spy.calls, "");
+  EXPECT_EQ(spy.calls, "sync ");
 }
 
 TEST_F(Jobs, EmptyWorkIsNotHandedOver) {
