@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "support/calls.h"
 #include "support/checks.h"
 #include "support/process.h"
 
@@ -131,6 +132,12 @@ class Draw {
     return strake_result(type, host_result_.at(0));
   }
 
+  strake_view limit() {
+    if (random_.below(3) != 0) return {};
+    const Number value = Number(random_.below(n_ + n_ / 8 + 3)) - 1;
+    return place(numbers(one_of<strake_type>(random_, {STRAKE_I32, STRAKE_U64}), {value}), false);
+  }
+
   strake_status fill() {
     const size_t size = 1 + up_to(random_, 70), rows = 1 + up_to(random_, 200);
     const size_t width = n_ / rows / size + 1, pitch = width * size + up_to(random_, 100);
@@ -154,6 +161,7 @@ class Draw {
       args.fn = "blend";
       args.when = random_.coin() ? "is_kept" : nullptr;
     }
+    args.limit = limit();
     return strake_transform(policy_, &args);
   }
 
@@ -168,6 +176,7 @@ class Draw {
     args.capacity = random_.coin() ? 0 : random_.below(n_ + 1);
     args.out[0] = output(any_type(), args.capacity ? args.capacity : n_);
     args.count = result(one_of<strake_type>(random_, {STRAKE_I32, STRAKE_U64}), 1);
+    args.limit = limit();
     return strake_copy_if(policy_, &args);
   }
 
@@ -218,10 +227,12 @@ class Draw {
       return 0;
     }
     args.segments = n_ / length + 1;
-    size_t offset = 0;
+    const size_t end = random_.coin() ? n_ : random_.below(n_ + 1);
+    size_t offset = random_.coin() ? 0 : random_.below(end + 1);
+    args.offset_base = one_of<int64_t>(random_, {0, 0, 1, 1000});
     const auto next_offset = [&](size_t i) {
-      if (i > 0 && random_.coin()) offset = std::min(offset + random_.below(4 * length), n_);
-      return i == args.segments ? n_ : offset;
+      if (i > 0 && random_.coin()) offset = std::min(offset + random_.below(4 * length), end);
+      return (i == args.segments ? end : offset) + size_t(args.offset_base);
     };
     args.offsets = place(tabulate(one_of<strake_type>(random_, {STRAKE_I32, STRAKE_U64}),
                                   args.segments + 1, next_offset));
@@ -241,10 +252,21 @@ class Draw {
     }
     const size_t totals = draw_segments(args, !reduces);
     if (reduces || (totals && random_.coin())) args.total = result(op.type, totals);
+    if (!args.row_length && !args.offsets.kind) args.limit = limit();
     if (reduces) {
-      const strake_reduce_args reduction = {
-          n_,        args.source, nullptr,         args.op,      {args.in[0]}, args.total,
-          args.init, op.type,     args.row_length, args.offsets, args.segments};
+      const strake_reduce_args reduction = {n_,
+                                            args.source,
+                                            nullptr,
+                                            args.op,
+                                            {args.in[0]},
+                                            args.total,
+                                            args.init,
+                                            op.type,
+                                            args.row_length,
+                                            args.offsets,
+                                            args.segments,
+                                            args.limit,
+                                            args.offset_base};
       return strake_reduce(policy_, &reduction);
     }
     args.exclusive = random_.coin();
@@ -268,27 +290,33 @@ uint64_t number_from(const char *variable, uint64_t otherwise) {
 
 class Property : public PolicyTest {
  protected:
-  static void expect_like_seq(bool has_source, uint64_t usual_draws) {
-    const OwnedPolicy seq = open_policy("seq");
+  // Calls check(policy, seed) for each seed, on a policy with that seed's rows and threads.
+  static void for_each_seed(uint64_t usual_draws,
+                            const std::function<void(strake_policy *, uint64_t)> &check) {
     const TemporaryFolder folder;
     const std::string rows = folder.path() + "/tuning";
     const uint64_t first = number_from("STRAKE_TEST_SEED", 1);
     const uint64_t end = first + number_from("STRAKE_TEST_DRAWS", usual_draws);
-    for (uint64_t seed = first; seed < end; seed++) {
+    for (uint64_t seed = first; seed < end && !HasFatalFailure(); seed++) {
       SCOPED_TRACE("STRAKE_TEST_SEED=" + std::to_string(seed));
       Random random(~seed);
       std::string spec = GetParam() + (GetParam().find(':') == std::string::npos ? ":" : ",");
       if (GetParam() == "cpu") spec += "threads=" + std::to_string(1 + random.below(5)) + ",";
       const bool has_shipped_rows = random.below(4) == 0;
       write_rows(random, rows);
-      const OwnedPolicy tuned = open_policy(spec + "tuning=" + (has_shipped_rows ? "none" : rows));
+      check(open_policy(spec + "tuning=" + (has_shipped_rows ? "none" : rows)).get(), seed);
+    }
+  }
 
+  static void expect_like_seq(bool has_source, uint64_t usual_draws) {
+    const OwnedPolicy seq = open_policy("seq");
+    for_each_seed(usual_draws, [&](strake_policy *tuned, uint64_t seed) {
       const Draw expected(seq.get(), seed, has_source);
       ASSERT_TRUE(succeeds(expected.status));
-      const Draw actual(tuned.get(), seed, has_source);
+      const Draw actual(tuned, seed, has_source);
       EXPECT_TRUE(succeeds(actual.status));
       EXPECT_TRUE(actual.matches(expected));
-    }
+    });
   }
 };
 
@@ -302,6 +330,18 @@ RUN_ON(Property, tunable_specs());
 // Nearly every draw on a GPU, and every one with source, costs a compile.
 TEST_P(Property, BuiltInCalls) { expect_like_seq(false, on_gpu() ? 42 : 300); }
 TEST_P(Property, CallsWithSource) { expect_like_seq(true, on_gpu() ? 18 : 12); }
+
+TEST_P(Property, EveryCall) {
+  for_each_seed((on_gpu() ? 1 : 10) * every_call().size(), [](strake_policy *tuned, uint64_t seed) {
+    const Call &call = every_call()[seed % every_call().size()];
+    Random random(seed);
+    const size_t n = 1 + (random.coin() ? up_to(random, 20000) : random.below(300000));
+    CallData data({tuned}, n, 4 * random.below(8));
+    data.reset(seed);
+    ASSERT_TRUE(succeeds(call.run(tuned, data))) << call.name;
+    EXPECT_TRUE(same(data.outputs(), expected_outputs(call, n, seed))) << call.name << " of " << n;
+  });
+}
 
 }  // namespace
 }  // namespace strake_test

@@ -1,5 +1,6 @@
 // A quick subset that reaches every kernel and path, for running under compute-sanitizer:
 //   compute-sanitizer --tool racecheck strake-tests --gtest_filter='Sanitize*/cuda*'
+#include "support/calls.h"
 #include "support/checks.h"
 
 namespace strake_test {
@@ -10,6 +11,20 @@ class Sanitize : public PolicyTest {
  protected:
   Sanitize() { drop_guards(); }
 };
+
+class SanitizeCalls : public Sanitize {};
+RUN_ON(SanitizeCalls, transform_path_specs());
+
+TEST_P(SanitizeCalls, EveryCallAlignedAndNot) {
+  for (const auto &[n, offset] : {std::pair<size_t, size_t>{3, 0}, {32768, 0}, {35001, 4}}) {
+    CallData data(target(), n, offset);
+    for (const Call &call : every_call()) {
+      data.poison_outputs();
+      ASSERT_TRUE(succeeds(call.run(policy(), data))) << call.name;
+      EXPECT_TRUE(same(data.outputs(), expected_outputs(call, n, 0))) << call.name << " of " << n;
+    }
+  }
+}
 
 class SanitizeFill : public Sanitize {
  protected:

@@ -17,6 +17,8 @@ void expect_warm_calls_are_quiet(strake_policy *policy, bool is_gpu) {
     const Meter launches({"Launch"});
     ASSERT_TRUE(succeeds(call.run(warm_up_policy(policy).get(), data)));
     EXPECT_EQ(launches.count(), 0);
+    // The cpu plans by the limit's value, which a warm-up does not read.
+    if (!is_gpu && call.has_limit) require(call.run(policy, data));
     // These are copied from a temporary array, between two waits.
     const long waits_each = &call == &call_named("reduce_segments_to_host") ? 2 : 1;
 

@@ -1,16 +1,25 @@
-// Every kernel becomes machine code for every SM. NVRTC needs no GPU for that.
+// Every kernel becomes machine code for one SM of each family, or with STRAKE_TEST_ALL_SMS=1 for
+// every SM. NVRTC needs no GPU for that.
 #include <cstdlib>
 #include <utility>
 
 #include "cuda_plans.h"
+#include "support/calls.h"
 #include "support/specs.h"
 
 extern "C" {
 #include "backend/cuda/nvrtc.h"
+#include "tuning/algorithms.h"
 }
 
 namespace strake_test {
 namespace {
+
+std::vector<uint32_t> sms_to_compile() {
+  const char *setting = std::getenv("STRAKE_TEST_ALL_SMS");
+  if (setting && std::string(setting) == "1") return {std::begin(kSms), std::end(kSms)};
+  return {75, 80, 90, 120};
+}
 
 class Compiling : public ::testing::TestWithParam<uint32_t> {
  protected:
@@ -48,8 +57,42 @@ class Compiling : public ::testing::TestWithParam<uint32_t> {
 
   size_t images_ = 0;
 };
-INSTANTIATE_TEST_SUITE_P(, Compiling, ::testing::ValuesIn(kSms),
+INSTANTIATE_TEST_SUITE_P(, Compiling, ::testing::ValuesIn(sms_to_compile()),
                          ::testing::PrintToStringParamName());
+
+TEST_P(Compiling, EveryCall) {
+  const OwnedPolicy seq = open_policy("seq");
+  CallData data(seq.get(), 100003);
+  planner.gpu.overrides_fill = true;
+  planner.gpu.fill_use = STRAKE_USE_KERNEL;
+  for (const Call &call : every_call()) {
+    strake_algorithm algorithm;
+    ASSERT_TRUE(strake_algorithm_named(call.algorithm, &algorithm)) << call.name;
+    if (!strake_algorithms[algorithm].gpu.schema) continue;  // it has no plan
+    EXPECT_TRUE(compiles(call.run(planner.policy, data))) << call.name;
+    EXPECT_STREQ(strake_algorithms[planner.key.algorithm].name, call.algorithm) << call.name;
+  }
+}
+
+TEST_P(Compiling, APlanWithTheWrongParametersFails) {
+  uint64_t extra = 0;
+  planner.on_plan = [&](const strake_cuda_plan &plan) {
+    strake_launch launch = plan.launches[0];
+    strake_launch_pass(&launch, &extra, sizeof extra);
+    strake_blob image{};
+    EXPECT_TRUE(fails(strake_jit_image(&launch.request, &image), STRAKE_ERROR_COMPILE,
+                      "parameters are not the kernel's"));
+    // The right number of parameters, of which the last is too long.
+    launch = plan.launches[0];
+    launch.request.key.signature += 4;
+    return strake_jit_image(&launch.request, &image);
+  };
+  const strake_transform_args args =
+      transform_args(100, nullptr, nullptr, {strake_array(STRAKE_U8, Planner::address(0))},
+                     {strake_array(STRAKE_U8, Planner::address(1))});
+  EXPECT_TRUE(fails(strake_transform(planner.policy, &args), STRAKE_ERROR_COMPILE,
+                    "parameters are not the kernel's"));
+}
 
 TEST_P(Compiling, Fills) {
   Bytes value(5000);
@@ -121,38 +164,10 @@ TEST_P(Compiling, AScanWithEveryOption) {
   EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
 }
 
-TEST_P(Compiling, SegmentedScansAndReductions) {
+TEST_P(Compiling, ShortRows) {
   strake_scan_args args = planned_scan(STRAKE_F32, 1000000);
-  for (const size_t length : {7, 100000}) {
-    args.row_length = length;
-    EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
-  }
-  args.row_length = 0;
-  args.keys = strake_array(STRAKE_U32, Planner::address(2));
+  args.row_length = 7;
   EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
-  args.offsets = std::exchange(args.keys, {});
-  args.segments = 10;
-  args.total = strake_array(STRAKE_F32, Planner::address(3));
-  EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
-
-  strake_reduce_args reduction{};
-  reduction.n = args.n;
-  reduction.in[0] = args.in[0];
-  reduction.out = args.total;
-  EXPECT_TRUE(compiles(strake_reduce(planner.policy, &reduction)));
-  reduction.offsets = args.offsets;
-  reduction.segments = args.segments;
-  EXPECT_TRUE(compiles(strake_reduce(planner.policy, &reduction)));
-}
-
-TEST_P(Compiling, CopyIf) {
-  strake_copy_if_args args{};
-  args.n = 1000000;
-  args.source = "bool keep(float x) { return x > 0; }";
-  args.when = "keep";
-  args.in[0] = strake_array(STRAKE_F32, Planner::address(0));
-  args.out[0] = strake_array(STRAKE_F32, Planner::address(1));
-  EXPECT_TRUE(compiles(strake_copy_if(planner.policy, &args)));
 }
 
 TEST_P(Compiling, ScansOfStructs) {

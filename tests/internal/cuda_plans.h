@@ -24,6 +24,7 @@ class Planner : public strake_cuda_policy {
   std::function<strake_status(const strake_cuda_plan &)> on_plan;
   // Of the last plan.
   strake_launch launch{};
+  strake_tuning_key key{};
   std::string route;
   size_t tile_state_bytes = 0;
   size_t workspace_bytes = 0;
@@ -48,9 +49,10 @@ class Planner : public strake_cuda_policy {
   }
 
   uint32_t constant(const std::string &name) const {
-    const strake_kernel_key &key = launch.request.key;
+    const strake_kernel_key &kernel = launch.request.key;
     for (size_t i = 0; i < STRAKE_MAX_CONSTANTS; i++)
-      if (key.text->constants[i] && name == key.text->constants[i]) return key.constants[i];
+      if (kernel.text->constants[i] && name == kernel.text->constants[i])
+        return kernel.constants[i];
     throw std::out_of_range(name);
   }
 
@@ -58,6 +60,7 @@ class Planner : public strake_cuda_policy {
   static strake_status keep(strake_cuda_policy *given, const strake_cuda_plan *plan) {
     auto *self = static_cast<Planner *>(given);
     self->launch = plan->launches[plan->count - 1];
+    self->key = plan->key;
     self->route = plan->route;
     self->tile_state_bytes = plan->tile_state_bytes;
     self->workspace_bytes = plan->workspace_bytes;

@@ -1,12 +1,14 @@
 // Runs every row of every shipped GPU table that this GPU is able to.
 #include <set>
 
+#include "support/calls.h"
 #include "support/checks.h"
 #include "support/process.h"
 #include "tuning_rows.h"
 
 extern "C" {
 #include "embedded.h"
+#include "tuning/algorithms.h"
 }
 
 namespace strake_test {
@@ -77,27 +79,52 @@ AssertionResult agrees_with_seq(Target target, const strake_row &row, size_t row
   return out.holds(expected);
 }
 
-AssertionResult runs(Target target, const strake_row &row) {
-  if (row.algorithm == STRAKE_SCAN_ROWS)
-    if (AssertionResult short_rows = agrees_with_seq(target, row, 100); !short_rows)
-      return short_rows;
-  if (row.algorithm > STRAKE_SCAN) return agrees_with_seq(target, row, 50000);
-  const size_t item = std::clamp<size_t>(4, row.item.least, row.item.most);
-  if (row.algorithm == STRAKE_FILL)
-    return fills(target, {{pattern(item), 0, {100001}, {}}, {pattern(item), 1, {33}, {}}});
-  if (row.algorithm == STRAKE_FILL_ROWS)
-    return fills(target, {{pattern(item), 0, {1001, 12}, {int64_t(16 * item), int64_t(item)}}});
-  if (row.algorithm == STRAKE_SCAN) {
-    const Operator op = operator_for(row.item);
-    return scans(target, op, kInclusive,
-                 {{1}, {1000, 1, 0}, {(size_t{8} << 20) / strake_type_size(op.type) + 1}});
+AssertionResult runs_its_calls(Target target, const strake_row &row) {
+  constexpr size_t kCount = 750001;
+  const std::string algorithm = strake_algorithms[row.algorithm].name;
+  CallData data(target.policy, kCount);
+  size_t ran = 0;
+  for (const Call &call : every_call()) {
+    if (call.algorithm != algorithm || row.item.least > 4 || row.item.most < 4) continue;
+    data.reset(0);
+    require(call.run(target.policy, data));
+    if (AssertionResult result = same(data.outputs(), expected_outputs(call, kCount, 0)); !result)
+      return result << " in " << call.name;
+    ran++;
   }
-  const Items items = random_bits(item == 1   ? STRAKE_U8
-                                  : item == 2 ? STRAKE_U16
-                                  : item <= 4 ? STRAKE_U32
-                                              : STRAKE_U64,
-                                  100001, 1);
-  return transforms(target, nullptr, nullptr, {items}, {items}, {1, 0});
+  return AssertionResult(ran > 0) << "nothing in every_call() takes this row";
+}
+
+strake_type unsigned_type(size_t size) {
+  return size == 1 ? STRAKE_U8 : size == 2 ? STRAKE_U16 : size <= 4 ? STRAKE_U32 : STRAKE_U64;
+}
+
+// The items of every_call() have 4 bytes, so an algorithm with rows for other sizes needs a case.
+AssertionResult runs(Target target, const strake_row &row) {
+  const size_t item = std::clamp<size_t>(4, row.item.least, row.item.most);
+  switch (row.algorithm) {
+    case STRAKE_FILL:
+      return fills(target, {{pattern(item), 0, {100001}, {}}, {pattern(item), 1, {33}, {}}});
+    case STRAKE_FILL_ROWS:
+      return fills(target, {{pattern(item), 0, {1001, 12}, {int64_t(16 * item), int64_t(item)}}});
+    case STRAKE_TRANSFORM: {
+      const Items items = random_bits(unsigned_type(item), 100001, 1);
+      return transforms(target, nullptr, nullptr, {items}, {items}, {1, 0});
+    }
+    case STRAKE_SCAN: {
+      const Operator op = operator_for(row.item);
+      return scans(target, op, kInclusive,
+                   {{1}, {1000, 1, 0}, {(size_t{8} << 20) / strake_type_size(op.type) + 1}});
+    }
+    case STRAKE_SCAN_ROWS: {
+      const AssertionResult short_rows = agrees_with_seq(target, row, 100);
+      return short_rows ? agrees_with_seq(target, row, 50000) : short_rows;
+    }
+    case STRAKE_SCAN_SEGMENTS:
+    case STRAKE_REDUCE:
+    case STRAKE_COPY_IF: return agrees_with_seq(target, row, 0);
+    default: return runs_its_calls(target, row);
+  }
 }
 
 // The parts let shards share the work.

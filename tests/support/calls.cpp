@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "support/words.h"
+
 namespace strake_test {
 namespace {
 
@@ -34,14 +36,16 @@ strake_status convert_items(strake_policy *policy, CallData &data) {
   return strake_transform(policy, &args);
 }
 
-strake_status transform(strake_policy *policy, CallData &data) {
-  const strake_transform_args args =
+strake_status transform(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_transform_args args =
       transform_args(data.n, kSource, "mix", {data.in(), data.keys()}, {data.out()});
+  args.limit = limit;
   return strake_transform(policy, &args);
 }
 
-strake_status scan(strake_policy *policy, CallData &data) {
-  const strake_scan_args args = scan_args(data.n, {data.in()}, data.out());
+strake_status scan(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_scan_args args = scan_args(data.n, {data.in()}, data.out());
+  args.limit = limit;
   return strake_scan(policy, &args);
 }
 
@@ -60,9 +64,10 @@ strake_status scan_rows(strake_policy *policy, CallData &data) {
   return strake_scan(policy, &args);
 }
 
-strake_status scan_by_key(strake_policy *policy, CallData &data) {
+strake_status scan_by_key(strake_policy *policy, CallData &data, strake_view limit) {
   strake_scan_args args = scan_args(data.n, {data.in()}, data.out());
   args.keys = data.keys();
+  args.limit = limit;
   return strake_scan(policy, &args);
 }
 
@@ -75,21 +80,40 @@ strake_status scan_by_offsets(strake_policy *policy, CallData &data) {
   return strake_scan(policy, &args);
 }
 
-template <bool to_host, bool by_segment>
-strake_status reduce(strake_policy *policy, CallData &data) {
+strake_status scan_slice(strake_policy *policy, CallData &data) {
+  strake_scan_args args = scan_args(data.n, {data.in()}, data.out());
+  args.exclusive = true;
+  args.offsets = data.offsets(20);
+  args.segments = CallData::kSegments - 50;
+  args.total = data.totals();
+  return strake_scan(policy, &args);
+}
+
+strake_reduce_args reduce_args(CallData &data, bool to_host) {
   strake_reduce_args args{};
   args.n = data.n;
   args.in[0] = data.in();
   args.out = to_host ? data.host_totals() : data.totals();
-  if (by_segment) {
-    args.offsets = data.offsets();
-    args.segments = CallData::kSegments;
-  }
+  return args;
+}
+
+template <bool to_host>
+strake_status reduce(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_reduce_args args = reduce_args(data, to_host);
+  args.limit = limit;
   return strake_reduce(policy, &args);
 }
 
 template <bool to_host>
-strake_status copy_if(strake_policy *policy, CallData &data) {
+strake_status reduce_segments(strake_policy *policy, CallData &data) {
+  strake_reduce_args args = reduce_args(data, to_host);
+  args.offsets = data.offsets();
+  args.segments = CallData::kSegments;
+  return strake_reduce(policy, &args);
+}
+
+template <bool to_host>
+strake_status copy_if(strake_policy *policy, CallData &data, strake_view limit) {
   strake_copy_if_args args{};
   args.n = data.n;
   args.source = kSource;
@@ -97,6 +121,7 @@ strake_status copy_if(strake_policy *policy, CallData &data) {
   args.in[0] = data.in();
   args.out[0] = data.out();
   args.count = to_host ? data.host_totals() : data.totals();
+  args.limit = limit;
   return strake_copy_if(policy, &args);
 }
 
@@ -110,37 +135,96 @@ strake_status sort(strake_policy *policy, CallData &data) {
   return strake_sort(policy, &args);
 }
 
-template <bool converts>
-strake_status adjacent_difference(strake_policy *policy, CallData &data) {
+strake_status adjacent_difference(strake_policy *policy, CallData &data, strake_view limit) {
   strake_adjacent_difference_args args{};
   args.n = data.n;
   args.in = data.in();
-  args.out = strake_array(converts ? STRAKE_I16 : STRAKE_U32, data.out().data);
+  args.out = data.out();
+  args.limit = limit;
   return strake_adjacent_difference(policy, &args);
+}
+
+using Plain = strake_status(strake_policy *, CallData &);
+using Limited = strake_status(strake_policy *, CallData &, strake_view limit);
+
+enum Kind { kSimple, kToHost, kComposed };
+
+// An entry of the table, as the calls that it stands for.
+struct Entry {
+  Entry(const char *name, const char *algorithm, Plain *run, Kind kind = kSimple) {
+    calls.push_back({name, algorithm, kind == kToHost, kind == kComposed, false, run});
+  }
+
+  Entry(const char *name, const char *algorithm, Limited *run, Kind kind = kSimple) {
+    for (const bool has_limit : {false, true})
+      calls.push_back({name + std::string(has_limit ? "_limited" : ""), algorithm, kind == kToHost,
+                       kind == kComposed, has_limit, [=](strake_policy *policy, CallData &data) {
+                         return run(policy, data, has_limit ? data.limit() : strake_view{});
+                       }});
+  }
+
+  std::vector<Call> calls;
+};
+
+std::vector<Call> list_calls() {
+  const Entry entries[] = {
+      {"fill_words", "fill", fill_words},
+      {"fill_rows", "fill_rows", fill_rows},
+      {"fill_long_items", "fill", fill_long_items},
+      {"convert", "transform", convert_items},
+      {"transform", "transform", transform},
+      {"scan", "scan", scan},
+      {"scan_to_host", "scan", scan_to_host, kToHost},
+      {"scan_rows", "scan_rows", scan_rows},
+      {"scan_by_key", "scan_segments", scan_by_key},
+      {"scan_by_offsets", "scan_segments", scan_by_offsets},
+      {"scan_slice", "scan_segments", scan_slice},
+      {"reduce", "reduce", reduce<false>},
+      {"reduce_to_host", "reduce", reduce<true>, kToHost},
+      {"reduce_segments", "scan_segments", reduce_segments<false>},
+      {"reduce_segments_to_host", "scan_segments", reduce_segments<true>, kToHost},
+      {"copy_if", "copy_if", copy_if<false>},
+      {"copy_if_to_host", "copy_if", copy_if<true>, kToHost},
+      {"sort", "sort", sort},
+      {"adjacent_difference", "adjacent_difference", adjacent_difference}};
+  std::vector<Call> calls;
+  for (const Entry &entry : entries)
+    calls.insert(calls.end(), entry.calls.begin(), entry.calls.end());
+  return calls;
 }
 
 }  // namespace
 
-CallData::CallData(strake_policy *policy, size_t count)
+CallData::CallData(Target target, size_t count, size_t offset)
     : n(count),
-      policy_(policy),
-      inputs_({policy}, poison(STRAKE_U32, 2 * n + kSegments + 1)),
-      outputs_({policy}, poison(STRAKE_U32, 2 * n + kSegments)),
+      policy_(target.policy),
+      in_(target, poison(STRAKE_U32, n), offset),
+      keys_(target, poison(STRAKE_U32, n), offset),
+      offsets_(target, poison(STRAKE_U32, kSegments + 1), offset),
+      limit_(target, poison(STRAKE_U32, 1), offset),
+      outputs_(target, poison(STRAKE_U32, 2 * n + kSegments), offset),
       host_totals_(STRAKE_U32, kSegments) {
   reset(0);
 }
 
 void CallData::reset(uint64_t seed) {
   Random random(seed);
-  std::vector<uint32_t> items(2 * n + kSegments + 1);
+  Words in(n), keys(n), offsets(kSegments + 1);
   for (size_t i = 0; i < n; i++) {
-    items[i] = uint32_t(random.next());
-    items[n + i] = i ? items[n + i - 1] + (items[i] % 1000 == 0) : 0;
+    in[i] = uint32_t(random.next());
+    keys[i] = i ? keys[i - 1] + (in[i] % 1000 == 0) : 0;
   }
-  for (size_t i = 1; i < kSegments; i++) items[2 * n + i] = uint32_t(random.below(n));
-  items.back() = uint32_t(n);
-  std::sort(items.begin() + ptrdiff_t(2 * n), items.end());
-  inputs_.write({STRAKE_U32, items.size(), items.data()});
+  for (size_t i = 1; i < kSegments; i++) offsets[i] = uint32_t(random.below(n));
+  offsets.back() = uint32_t(n);
+  std::sort(offsets.begin(), offsets.end());
+  in_.write(items_of(in));
+  keys_.write(items_of(keys));
+  offsets_.write(items_of(offsets));
+  limit_.write(items_of({uint32_t(1 + random.below(n))}));
+  poison_outputs();
+}
+
+void CallData::poison_outputs() {
   outputs_.write(poison(STRAKE_U32, 2 * n + kSegments));
   host_totals_ = poison(STRAKE_U32, kSegments);
 }
@@ -157,26 +241,7 @@ bool CallData::is_unwritten() const {
 }
 
 const std::vector<Call> &every_call() {
-  static const std::vector<Call> calls = {
-      {"fill_words", false, fill_words},
-      {"fill_rows", false, fill_rows},
-      {"fill_long_items", false, fill_long_items},
-      {"convert", false, convert_items},
-      {"transform", false, transform},
-      {"scan", false, scan},
-      {"scan_to_host", true, scan_to_host},
-      {"scan_rows", false, scan_rows},
-      {"scan_by_key", false, scan_by_key},
-      {"scan_by_offsets", false, scan_by_offsets},
-      {"reduce", false, reduce<false, false>},
-      {"reduce_to_host", true, reduce<true, false>},
-      {"reduce_segments", false, reduce<false, true>},
-      {"reduce_segments_to_host", true, reduce<true, true>},
-      {"copy_if", false, copy_if<false>},
-      {"copy_if_to_host", true, copy_if<true>},
-      {"sort", false, sort},
-      {"adjacent_difference", false, adjacent_difference<false>},
-      {"adjacent_difference_converted", false, adjacent_difference<true>}};
+  static const std::vector<Call> calls = list_calls();
   return calls;
 }
 

@@ -2,6 +2,8 @@
 #ifndef STRAKE_TESTS_SUPPORT_CALLS_H
 #define STRAKE_TESTS_SUPPORT_CALLS_H
 
+#include <functional>
+
 #include "support/fixture.h"
 
 namespace strake_test {
@@ -11,17 +13,21 @@ class CallData {
  public:
   static constexpr size_t kSegments = 100;
 
-  CallData(strake_policy *policy, size_t n);
+  CallData(strake_policy *policy, size_t count) : CallData(Target{policy}, count, 0) {}
+  // `offset` is as for a Buffer.
+  CallData(Target target, size_t count, size_t offset);
 
   // New inputs, and poisoned outputs.
   void reset(uint64_t seed);
+  void poison_outputs();
   // All that a call may write, on the host too.
   Items outputs() const;
   bool is_unwritten() const;
 
-  strake_view in() const { return inputs_.view(); }
-  strake_view keys() const { return inputs_.view(n); }
-  strake_view offsets() const { return inputs_.view(2 * n); }
+  strake_view in() const { return in_.view(); }
+  strake_view keys() const { return keys_.view(); }
+  strake_view offsets(size_t first = 0) const { return offsets_.view(first); }
+  strake_view limit() const { return limit_.view(); }
   strake_view out() const { return outputs_.view(); }
   strake_view second_out() const { return outputs_.view(n); }
   strake_view totals() const { return outputs_.view(2 * n); }
@@ -31,17 +37,21 @@ class CallData {
 
  private:
   strake_policy *policy_;
-  Buffer inputs_;
+  Buffer in_, keys_, offsets_, limit_;
   Buffer outputs_;
   Items host_totals_;
 };
 
 struct Call {
-  const char *name;
+  std::string name;
+  const char *algorithm;  // whose tuning rows it takes
   bool returns_to_host;
+  bool is_composed;  // of steps, of which only the last writes the outputs
+  bool has_limit;
   // Allocates nothing itself.
-  strake_status (*run)(strake_policy *policy, CallData &data);
+  std::function<strake_status(strake_policy *policy, CallData &data)> run;
 };
+// A call that takes a limit is here twice: as "scan", say, and as "scan_limited".
 const std::vector<Call> &every_call();
 const Call &call_named(const std::string &name);
 
