@@ -1,4 +1,5 @@
 // Stream capture, and the replay of what was captured.
+#include "support/chain.h"
 #include "support/checks.h"
 #include "support/cudart.h"
 
@@ -70,6 +71,15 @@ TEST_P(CudaGraph, ReplaysOnAnotherStreamBesidePlainScans) {
     for (Items &items : expected) items = inclusive_scan(op, items);
   EXPECT_TRUE(replayed.holds(expected[0]));
   EXPECT_TRUE(plain.holds(expected[1]));
+}
+
+TEST_P(CudaGraph, CallsJoinedByACountFollowChangingData) {
+  const Stream stream(policy());
+  const Chain chain(stream.policy());
+  Graph graph(stream.handle());
+  chain.queue();
+  graph.end_capture();
+  chain.expect_right_on_changing_data([&] { graph.launch(stream.handle()); });
 }
 
 class CudaCapture : public CudaTest {};

@@ -255,6 +255,16 @@ TEST_P(Large, CopyIfKeepsMoreThan2To32Items) {
                [](uint64_t i) { return (i < k2To32 + 17 ? i + 3 : i) % 251; });
 }
 
+TEST_P(Large, ALimitPast2To32) {
+  const strake_view items = allocate_ones(k2To32 + 20);
+  const Buffer limit = upload(numbers(STRAKE_U64, {k2To32 + 5}));
+  strake_scan_args args = scan_args(k2To32 + 20, {items}, items);
+  args.limit = limit.view();
+  ASSERT_TRUE(succeeds(run(args)));
+  expect_items(STRAKE_U8, "i < 0x100000005 ? (i + 1) % 256 : 1",
+               [](uint64_t i) { return i < k2To32 + 5 ? (i + 1) % 256 : 1; });
+}
+
 // seq's merge sort would take 128 GiB.
 Specs radix_sort_specs() {
   Specs specs;
