@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <set>
 #include <thread>
 
+#include "support/calls.h"
 #include "support/checks.h"
 #include "support/process.h"
 
@@ -38,6 +40,67 @@ TEST(Plugin, IsNamedByItsPathAndGetsTheOptions) {
   EXPECT_STREQ(strake_policy_backend(policy.get()), "tiny");
   EXPECT_TRUE(fills({policy.get()}, {{pattern(12), 1, {100}, {}}}));
   EXPECT_TRUE(is_refused(plugin("tiny") + ":purple", "purple", STRAKE_ERROR_INVALID));
+}
+
+// It would ignore the fields that it does not know, and so write wrong results.
+TEST(Plugin, OfTheFirstReleaseIsNotGivenNewerWork) {
+  constexpr size_t kCount = 1000;
+  const std::set<std::string> known = {"fill_words",
+                                       "fill_rows",
+                                       "fill_long_items",
+                                       "convert",
+                                       "transform",
+                                       "scan",
+                                       "scan_to_host",
+                                       "scan_rows",
+                                       "scan_by_key",
+                                       "scan_by_offsets",
+                                       "reduce",
+                                       "reduce_to_host",
+                                       "reduce_segments",
+                                       "reduce_segments_to_host",
+                                       "copy_if",
+                                       "copy_if_to_host",
+                                       "sort"};
+  const OwnedPolicy policy = open_policy(plugin("released"));
+  CallData data(policy.get(), kCount);
+  for (const Call &call : every_call()) {
+    SCOPED_TRACE(call.name);
+    data.poison_outputs();
+    const strake_status status = call.run(policy.get(), data);
+    if (known.count(call.name)) {
+      EXPECT_TRUE(succeeds(status));
+      EXPECT_TRUE(same(data.outputs(), expected_outputs(call, kCount, 0)));
+    } else {
+      EXPECT_TRUE(unsupported(status, "released"));
+      EXPECT_TRUE(data.is_unwritten());
+    }
+  }
+
+  data.poison_outputs();
+  strake_scan_args args = scan_args(kCount, {data.in()}, data.out());
+  args.offsets = data.offsets();
+  args.segments = CallData::kSegments - 1;
+  EXPECT_TRUE(unsupported(strake_scan(policy.get(), &args), "offsets"));
+  args.segments++;
+  args.offset_base = -1;
+  EXPECT_TRUE(unsupported(strake_scan(policy.get(), &args), "offset_base"));
+  EXPECT_TRUE(data.is_unwritten());
+}
+
+TEST(Plugin, OfTheFirstReleaseAllocatesWithoutAPoolAndTakesNoAllocator) {
+  const OwnedPolicy policy = open_policy(plugin("released"));
+  void *memory = nullptr;
+  ASSERT_TRUE(succeeds(strake_alloc_async(policy.get(), 100, &memory)));
+  EXPECT_NE(memory, nullptr);
+  EXPECT_TRUE(succeeds(strake_free_async(policy.get(), memory)));
+  EXPECT_TRUE(succeeds(strake_policy_trim(policy.get())));
+  const strake_allocator allocator = {sizeof allocator, nullptr,
+                                      [](void *context, size_t, void *) { return context; },
+                                      [](void *, void *, size_t, void *) {}};
+  strake_policy *child = nullptr;
+  EXPECT_TRUE(
+      unsupported(strake_policy_with_allocator(policy.get(), &allocator, &child), "released"));
 }
 
 TEST(Plugin, IsFoundByNameInThePluginPath) {

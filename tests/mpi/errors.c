@@ -120,6 +120,12 @@ static void refuse_bad_arguments(strake_policy *policy, void *items) {
   bad.row_length = 2;
   check_refusal(policy, &bad, items, STRAKE_ERROR_UNSUPPORTED, last, "row_length");
   bad = sum_of(items);
+  bad.offset_base = 1;
+  check_refusal(policy, &bad, items, STRAKE_ERROR_UNSUPPORTED, last, "offset_base");
+  bad = sum_of(items);
+  bad.limit = strake_array(STRAKE_I32, (int32_t *)items + ITEMS);
+  check_refusal(policy, &bad, items, STRAKE_ERROR_UNSUPPORTED, last, "limit");
+  bad = sum_of(items);
   bad.accumulator = STRAKE_I32;
   bad.finish = "last"; /* it takes one input too few, which only the compiler sees */
   bad.in[1] = bad.in[0];
@@ -130,6 +136,34 @@ static void refuse_bad_arguments(strake_policy *policy, void *items) {
         STRAKE_ERROR_INVALID);
   check_message(last, "policy is NULL");
   CHECK(strake_mpi_scan(policy, MPI_COMM_NULL, &good) == STRAKE_ERROR_INVALID);
+}
+
+/* The first release's structs end before `limit`, so what lies there is not read. */
+static void take_released_sizes(strake_policy *policy, void *items) {
+  snprintf(current_case, sizeof current_case, "the sizes of the first release");
+  const int32_t one = 1;
+  int32_t total = 0;
+  const strake_view ones = strake_value(STRAKE_I32, &one);
+  const strake_view result = strake_result(STRAKE_I32, &total);
+  const strake_view limit = strake_array(STRAKE_I32, items);
+  strake_reduce_args reduce = {.n = ITEMS, .in = {ones}, .out = result, .limit = limit};
+  size_t size = offsetof(strake_reduce_args, limit);
+  CHECK_OK(strake_mpi_reduce_sized(policy, MPI_COMM_WORLD, &reduce, size));
+  CHECK(total == ITEMS * ranks);
+  CHECK(strake_mpi_reduce_sized(policy, MPI_COMM_WORLD, &reduce, size - 8) == STRAKE_ERROR_INVALID);
+  CHECK(strake_mpi_reduce(policy, MPI_COMM_WORLD, &reduce) == STRAKE_ERROR_UNSUPPORTED);
+  CHECK(strstr(strake_last_error(), "limit"));
+  reduce.limit = (strake_view){0};
+  reduce.offset_base = 1;
+  CHECK(strake_mpi_reduce(policy, MPI_COMM_WORLD, &reduce) == STRAKE_ERROR_UNSUPPORTED);
+  CHECK(strstr(strake_last_error(), "offset_base"));
+
+  const strake_scan_args scan = {
+      .n = 1, .in = {ones}, .total = result, .accumulator = STRAKE_I32, .limit = limit};
+  size = offsetof(strake_scan_args, limit);
+  CHECK_OK(strake_mpi_scan_sized(policy, MPI_COMM_WORLD, &scan, size));
+  CHECK(total == ranks);
+  CHECK(strake_mpi_scan_sized(policy, MPI_COMM_WORLD, &scan, size - 8) == STRAKE_ERROR_INVALID);
 }
 
 static void refuse_disagreement(strake_policy *policy, void *items) {
@@ -195,6 +229,7 @@ void test_errors(strake_policy *policy) {
   void *items;
   CHECK_OK(strake_alloc(policy, (ITEMS + 1) * sizeof(int32_t), &items));
   refuse_bad_arguments(policy, items);
+  take_released_sizes(policy, items);
   if (ranks > 1) refuse_disagreement(policy, items);
   warm_up_on_all_ranks_or_none(policy, items);
   reduce_without_identity(policy, items);

@@ -30,6 +30,7 @@ use_released_headers(strake_released)
 set_target_properties(
   strake_released PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<TARGET_FILE_DIR:strake>/test-plugins"
                              C_VISIBILITY_PRESET hidden)
+add_dependencies(strake-tests strake_released)
 add_released_test(plugin strake-released-calls $<TARGET_FILE:strake_released>)
 
 if(TARGET strake_stand_in)
