@@ -22,8 +22,8 @@ check() {
 }
 
 check asan address,undefined \
-  'Sanitize*:Property.*:WarmUp*:BadInput.*:Spec.*:Policy.*:Type.*:Backend.*:Source.*' \
-  'Streams.*:Captures.*:Machine.*:Faults.InClosing:Faults.InGrowing*:Faults.InCallsThat*' &
+  'Sanitize*:Property.*:WarmUp*:BadInput.*:Spec.*:Policy.*:Type.*:Backend.*:Source.*:Memory.*:Allocator.*:Limit.*:Slice*' \
+  'Streams.*:Captures.*:Machine.*:Pool.*:Faults.InClosing:Faults.InGrowing*:Faults.InCallsThat*' &
 address=$!
 STRAKE_TEST_DRAWS=100 check tsan thread \
   'Threads.Eight*:Property.BuiltIn*:WarmUp.*/cpu:Sanitize*/cpu_threads_3' 'Threads.*' &

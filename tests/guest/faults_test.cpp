@@ -31,6 +31,16 @@ bool is_one_of(const char *function, std::initializer_list<const char *> prefixe
 bool is_right(strake_status status, Fault fault, const char *function) {
   if (status == STRAKE_OK && !stand_in.has_memory_pools && is_one_of(function, {"cuStreamSync"}))
     return true;  // it is part of freeing the old scratch
+  // Strake gives back what it holds idle, and tries again.
+  if (status == STRAKE_OK && fault.for_memory &&
+      is_one_of(function, {"cuMemAlloc", "cuMemPool", "cuStreamGetCaptureInfo", "cuUserObject",
+                           "cuGraphRetain"}))
+    return true;
+  // A temporary that cannot be given back after the work stays with the policy until it closes.
+  if (status == STRAKE_OK && is_one_of(function, {"cuCtxGet", "cuCtxPush"}))
+    return stand_in_calls("Launch") > 0;
+  // A value that the driver cannot place is taken for the host's.
+  if (status == STRAKE_OK && is_one_of(function, {"cuPointerGetAttribute"})) return true;
   // Nothing needs these to succeed: a cache, a buffer or a thread can be done without.
   if (status == STRAKE_OK)
     return is_one_of(function, {"heap", "cuThreadExchange", "cuCtxPop", "cuMemFree",
@@ -177,18 +187,52 @@ TEST_F(Faults, InMakingPoliciesAndMemory) {
     EXPECT_EQ(sweep([&](Trial &trial) { make_policies(trial, spec); }, false) > 0, replaces_heap());
 }
 
+void use_pooled_memory(Trial &trial, const char *spec, bool has_allocator) {
+  const OwnedPolicy parent = open_policy(spec);
+  void *arena = nullptr, *memory = nullptr;
+  require(strake_alloc(parent.get(), 256, &arena));
+  const strake_allocator allocator = {sizeof allocator, arena,
+                                      [](void *context, size_t, void *) { return context; },
+                                      [](void *, void *, size_t, void *) {}};
+  strake_policy *policy = has_allocator ? nullptr : parent.get();
+  trial.step([&] {
+    strake_status status =
+        policy ? STRAKE_OK : strake_policy_with_allocator(parent.get(), &allocator, &policy);
+    if (!status && !memory) status = strake_alloc_async(policy, 100, &memory);
+    return status ? status : strake_policy_trim(policy);
+  });
+  require(strake_free_async(policy, memory));
+  if (has_allocator) strake_policy_close(policy);
+  require(strake_free(parent.get(), arena));
+}
+
+TEST_F(Faults, InThePoolAndAllocators) {
+  for (const bool has_allocator : {false, true}) {
+    EXPECT_GT(sweep([&](Trial &trial) { use_pooled_memory(trial, "cuda", has_allocator); }), 20);
+    for (const char *spec : {"seq", "cpu"})
+      EXPECT_EQ(
+          sweep([&](Trial &trial) { use_pooled_memory(trial, spec, has_allocator); }, false) > 0,
+          replaces_heap());
+  }
+}
+
 void call_on_gpu(Trial &trial, const Call &call, CUstream stream, bool is_captured) {
   const OwnedPolicy policy = policy_on(open_policy("cuda").get(), stream);
   CallData data(policy.get(), kShort);
   if (is_captured) stand_in_begin_capture(stream);
-  const Meter work({"Launch", "Memset"}), launches({"Launch"}), copies({"Memcpy"});
-  // A fault of the device may come between two launches, but one of the host comes before any.
+  const Meter work({"Launch", "Memset"}), launches({"Launch"});
+  long early_launches = 0;
+  // A fault of the device may come between two launches, but one of the host comes before any
+  // that writes the outputs.
   trial.step([&] { return call.run(policy.get(), data); },
-             [&] { return !trial.in_heap() || launches.count() == 0; });
+             [&] {
+               if (trial.in_heap()) early_launches = launches.count();
+               return call.is_composed || early_launches == 0;
+             });
+  if (early_launches) {
+    EXPECT_LT(early_launches, launches.count() - early_launches);
+  }
   EXPECT_GT(work.count(), 0);
-  // Its last step frees a temporary array, which is lost if that is what the driver refuses.
-  trial.may_leak_on_the_device = &call == &call_named("reduce_segments_to_host") &&
-                                 copies.count() == 2 && !is_one_of(trial.function(), {"cuMem"});
   if (is_captured) stand_in_destroy_graph(stand_in_end_capture(stream));
 }
 

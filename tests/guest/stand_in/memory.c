@@ -11,16 +11,23 @@ typedef struct allocation {
   char *first;
   size_t size;
   void *block;
+  bool is_on_device;
 } allocation;
 
 static allocation allocations[MAX_ALLOCATIONS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_long objects;
+static atomic_size_t live_bytes, pooled_bytes;
 
 long stand_in_driver_objects(void) { return objects; }
 
-static CUresult allocate(CUdeviceptr *address, size_t size) {
+size_t stand_in_device_bytes(void) { return live_bytes + pooled_bytes; }
+
+static CUresult allocate(CUdeviceptr *address, size_t size, bool is_on_device) {
   DEMAND(size, "an allocation may not be empty");
+  if (is_on_device && stand_in.device_bytes &&
+      stand_in_device_bytes() + size > stand_in.device_bytes)
+    return CUDA_ERROR_OUT_OF_MEMORY;
   char *block = __libc_calloc(size + 256, 1);
   if (!block) return CUDA_ERROR_OUT_OF_MEMORY;
   *address = ((CUdeviceptr)block + 255) / 256 * 256;
@@ -28,17 +35,20 @@ static CUresult allocate(CUdeviceptr *address, size_t size) {
   size_t i = 0;
   while (i < MAX_ALLOCATIONS && allocations[i].first) i++;
   DEMAND(i < MAX_ALLOCATIONS, "too many allocations");
-  allocations[i] = (allocation){(char *)*address, size, block};
+  allocations[i] = (allocation){(char *)*address, size, block, is_on_device};
   pthread_mutex_unlock(&lock);
   objects++;
+  if (is_on_device) live_bytes += size;
   return CUDA_SUCCESS;
 }
 
-static CUresult release(const char *function, CUdeviceptr address) {
+static CUresult release(const char *function, CUdeviceptr address, bool to_pool) {
   pthread_mutex_lock(&lock);
   size_t i = 0;
   while (i < MAX_ALLOCATIONS && allocations[i].first != (char *)address) i++;
   demand(address && i < MAX_ALLOCATIONS, function, "the memory is not allocated");
+  if (allocations[i].is_on_device) live_bytes -= allocations[i].size;
+  if (to_pool) pooled_bytes += allocations[i].size;
   __libc_free(allocations[i].block);
   allocations[i] = (allocation){0};
   pthread_mutex_unlock(&lock);
@@ -59,10 +69,11 @@ static bool is_allocated(CUdeviceptr address, size_t size) {
 CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
   MAY_FAIL();
   check_allocates(__func__);
-  return allocate(address, size);
+  return allocate(address, size, true);
 }
 
-/* A pool here keeps nothing, and is not counted: it may last as long as the process. */
+/* The worst of pools: it holds what is freed until a trim, and reuses none of it. It is not counted
+ * as an object, since it may last as long as the process. */
 CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
   MAY_FAIL();
   DEMAND(stand_in.has_memory_pools, "the device has no pools");
@@ -79,6 +90,7 @@ CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 
 CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t kept) {
   check_allocates(__func__);
+  pooled_bytes = 0;
   return driver_result(__func__);
 }
 
@@ -87,39 +99,42 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t size, CUmemoryPool
   MAY_FAIL();
   DEMAND(pool == (CUmemoryPool)&objects, "that is no pool");
   check_waits(__func__, stream);
-  return allocate(address, size);
+  return allocate(address, size, true);
 }
 
 CUresult cuMemHostAlloc(void **address, size_t size, unsigned flags) {
   MAY_FAIL();
   check_allocates(__func__);
   CUdeviceptr created = 0;
-  const CUresult result = allocate(&created, size);
+  const CUresult result = allocate(&created, size, false);
   *address = (void *)created;
   return result;
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
   check_allocates(__func__);
-  return release(__func__, address);
+  return release(__func__, address, false);
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
   DEMAND(stand_in.has_memory_pools, "the device has no pools");
   check_waits(__func__, stream);
-  return release(__func__, address);
+  return release(__func__, address, true);
 }
 
 CUresult cuMemFreeHost(void *address) {
   check_allocates(__func__);
-  return release(__func__, (CUdeviceptr)address);
+  return release(__func__, (CUdeviceptr)address, false);
 }
 
 CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
   MAY_FAIL();
-  if (attribute != CU_POINTER_ATTRIBUTE_DEVICE_POINTER || !is_allocated(address, 1))
-    return CUDA_ERROR_INVALID_VALUE;
-  *(CUdeviceptr *)value = address;
+  if (!is_allocated(address, 1)) return CUDA_ERROR_INVALID_VALUE;
+  switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(CUdeviceptr *)value = address; break;
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE: *(unsigned *)value = CU_MEMORYTYPE_DEVICE; break;
+    default: return CUDA_ERROR_INVALID_VALUE;
+  }
   return CUDA_SUCCESS;
 }
 
@@ -157,12 +172,12 @@ MEMSETS(32, unsigned)
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
   MAY_FAIL();
   CUdeviceptr created = 0;
-  const CUresult result = allocate(&created, 1);
+  const CUresult result = allocate(&created, 1, false);
   *event = (CUevent)created;
   return result;
 }
 
-CUresult cuEventDestroy(CUevent event) { return release(__func__, (CUdeviceptr)event); }
+CUresult cuEventDestroy(CUevent event) { return release(__func__, (CUdeviceptr)event, false); }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
   MAY_FAIL();

@@ -20,6 +20,7 @@ typedef struct stand_in_setup {
   int nvrtc_version;  /* likewise */
   int nvrtc_newest_sm;
   int sm;
+  size_t device_bytes; /* 0: no limit */
   CUresult init_result;
   CUresult load_result;
   void (*while_compiling)(void);
@@ -41,6 +42,8 @@ long stand_in_calls(const char *text);
 /* What has been made and not freed. Heap blocks count only if no sanitizer replaces the heap. */
 long stand_in_heap_blocks(void);
 long stand_in_driver_objects(void);
+/* What is allocated, and what the pool holds idle. */
+size_t stand_in_device_bytes(void);
 long stand_in_libraries(void);
 long stand_in_programs(void);
 
