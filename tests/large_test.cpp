@@ -1,5 +1,5 @@
 // Counts and byte offsets past 32 bits. A test takes a little over 4 GiB of the policy's memory, or
-// twice that with keys or a sort.
+// twice that with keys, a sort or differences.
 #include "support/reorder_checks.h"
 #include "support/segment_checks.h"
 
@@ -263,6 +263,17 @@ TEST_P(Large, ALimitPast2To32) {
   ASSERT_TRUE(succeeds(run(args)));
   expect_items(STRAKE_U8, "i < 0x100000005 ? (i + 1) % 256 : 1",
                [](uint64_t i) { return i < k2To32 + 5 ? (i + 1) % 256 : 1; });
+}
+
+TEST_P(Large, AdjacentDifferencePast2To32Items) {
+  const size_t n = k2To32 + 5;
+  const strake_view items = allocate(STRAKE_U8, n);
+  tabulate_bytes(data(), n, "i % 251");
+  const strake_adjacent_difference_args args = {n, nullptr, nullptr, items, items, {}};
+  ASSERT_TRUE(succeeds(strake_adjacent_difference(policy(), &args)));
+  expect_items(STRAKE_U8, "i == 0 ? 0 : i % 251 ? 1 : 6", [](uint64_t i) -> uint64_t {
+    return i == 0 ? 0 : i % 251 ? 1 : 6;
+  });
 }
 
 // seq's merge sort would take 128 GiB.

@@ -135,11 +135,12 @@ strake_status sort(strake_policy *policy, CallData &data) {
   return strake_sort(policy, &args);
 }
 
+template <bool converts>
 strake_status adjacent_difference(strake_policy *policy, CallData &data, strake_view limit) {
   strake_adjacent_difference_args args{};
   args.n = data.n;
   args.in = data.in();
-  args.out = data.out();
+  args.out = strake_array(converts ? STRAKE_I16 : STRAKE_U32, data.out().data);
   args.limit = limit;
   return strake_adjacent_difference(policy, &args);
 }
@@ -186,7 +187,9 @@ std::vector<Call> list_calls() {
       {"copy_if", "copy_if", copy_if<false>},
       {"copy_if_to_host", "copy_if", copy_if<true>, kToHost},
       {"sort", "sort", sort},
-      {"adjacent_difference", "adjacent_difference", adjacent_difference}};
+      {"adjacent_difference", "adjacent_difference", adjacent_difference<false>},
+      {"adjacent_difference_converted", "adjacent_difference", adjacent_difference<true>,
+       kComposed}};
   std::vector<Call> calls;
   for (const Entry &entry : entries)
     calls.insert(calls.end(), entry.calls.begin(), entry.calls.end());
