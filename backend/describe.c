@@ -1,6 +1,3 @@
-#include "backend/describe.h"
-
-#include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,22 +11,10 @@
 #include "policy/error.h"
 #include "policy/plugin.h"
 #include "policy/registry.h"
+#include "policy/report.h"
 #include "tuning/format.h"
 
 const char *strake_version(void) { return STRAKE_VERSION_TEXT; }
-
-void strake_report_line(FILE *report, const char *label, const char *format, ...) {
-  fprintf(report, "  %-10s ", label);
-  va_list arguments;
-  va_start(arguments, format);
-  vfprintf(report, format, arguments);
-  va_end(arguments);
-  fputc('\n', report);
-}
-
-void strake_report_failure(FILE *report, const char *label) {
-  strake_report_line(report, label, "unavailable: %s", strake_last_error());
-}
 
 static void describe_backend(FILE *report, const char *name) {
   strake_policy *policy;

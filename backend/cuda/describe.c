@@ -3,8 +3,8 @@
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/cuda/nvrtc_table.h"
-#include "backend/describe.h"
 #include "policy/error.h"
+#include "policy/report.h"
 
 /* Makes no context, which would take memory on a GPU that others may be using. */
 static strake_status describe_device(FILE *report, const char *label, int ordinal) {

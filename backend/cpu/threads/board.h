@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "backend/cpu/threads/pool.h"
+#include "backend/cpu/threads/task.h"
 
 enum { STRAKE_CPU_POSTINGS = 8 };
 

@@ -3,15 +3,7 @@
 #ifndef STRAKE_CPU_POOL_H
 #define STRAKE_CPU_POOL_H
 
-#include <stddef.h>
-
-enum {
-  STRAKE_CPU_MAX_THREADS = 1024,
-  STRAKE_CPU_APART =
-      128 /* bytes between what different threads write: lines are fetched in pairs */
-};
-
-typedef void strake_cpu_task(void *context, size_t member);
+#include "backend/cpu/threads/task.h"
 
 /* Runs `task` as member 0 on this thread, and at most once as each other member below `threads` on
  * a worker. A worker that is busy or late never joins, so member 0 must not return while there is

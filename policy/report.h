@@ -1,6 +1,6 @@
 /* The lines of strake_describe's report. */
-#ifndef STRAKE_BACKEND_DESCRIBE_H
-#define STRAKE_BACKEND_DESCRIBE_H
+#ifndef STRAKE_POLICY_REPORT_H
+#define STRAKE_POLICY_REPORT_H
 
 #include <stdio.h>
 
