@@ -4,7 +4,10 @@
 
 #include "policy/error.h"
 
-enum { STRAKE_ALL_FEATURES = STRAKE_FEATURE_LIMIT | STRAKE_FEATURE_OFFSET_RANGE };
+enum {
+  STRAKE_ALL_FEATURES =
+      STRAKE_FEATURE_LIMIT | STRAKE_FEATURE_OFFSET_RANGE | STRAKE_FEATURE_SORT_FORMS
+};
 
 /* Whether the backend's vtable is long enough for `slot`, and fills it. */
 #define STRAKE_HAS_SLOT(backend, slot) \

@@ -6,6 +6,7 @@
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/tiles/schedule.h"
 #include "backend/cpu/vector/by_size.h"
+#include "backend/host/counts.h"
 #include "policy/error.h"
 
 typedef struct sort_run {
@@ -38,16 +39,17 @@ static size_t parts_bytes(const sort_run *run) {
 /* SIZE_MAX if it is more than any machine has. */
 static size_t scratch_bytes(const sort_run *run) {
   ptrdiff_t bytes;
-  if (__builtin_mul_overflow(run->job->n, run->index_size + spare_size(run), &bytes))
+  const size_t unwanted = run->job->sorted_keys ? 0 : run->plan.call.item;
+  if (__builtin_mul_overflow(run->job->n, run->index_size + unwanted + spare_size(run), &bytes))
     return SIZE_MAX;
-  return parts_bytes(run) + (size_t)bytes + 2 * STRAKE_MAX_TYPE_ALIGN;
+  return parts_bytes(run) + (size_t)bytes + 3 * STRAKE_MAX_TYPE_ALIGN;
 }
 
 static void number_items(const void *context, size_t member, size_t first, size_t count) {
   (void)member;
   const sort_run *run = context;
   for (size_t i = first; i < first + count; i++) {
-    if (run->index_size == sizeof(uint32_t))
+    if (moved_size(run) == sizeof(uint32_t))
       ((uint32_t *)run->indices)[i] = (uint32_t)i;
     else
       ((uint64_t *)run->indices)[i] = i;
@@ -82,27 +84,40 @@ static void sort(void *context, char *memory) {
   const strake_sort_job *job = run->job;
   run->indices = memory + parts_bytes(run);
   char *spare = run->indices + column_bytes(run, run->index_size);
+  char *sorted_keys = job->sorted_keys;
+  if (!sorted_keys) {
+    sorted_keys = spare;
+    spare += column_bytes(run, run->plan.call.item);
+  }
   strake_sorter sorter = {.plan = &run->plan,
-                          .order = strake_order_of(job->key_type, job->descending, moved_size(run)),
-                          .sorted = {job->sorted_keys, job->sorted_values},
+                          .order = strake_order_of(job, moved_size(run)),
+                          .sorted = {sorted_keys, job->sorted_values},
                           .spare = {spare, spare + column_bytes(run, run->plan.call.item)},
                           .parts = (strake_sort_part *)memory};
   strake_columns given = {(char *)job->keys, (char *)job->values};
   if (!job->value_size) given.values = sorter.sorted.values = sorter.spare.values;
+  if (job->values_are_indices) {
+    given.values = run->indices = job->sorted_values;
+    strake_cpu_parallel_for(&run->plan, job->n, job->value_size, number_items, run);
+  }
   if (!run->index_size) {
-    strake_sort_columns(&sorter, given, job->n);
+    strake_sort_ranges(&sorter, given, job->n);
     return;
   }
   given.values = sorter.sorted.values = run->indices;
   strake_cpu_parallel_for(&run->plan, job->n, run->index_size, number_items, run);
-  strake_sort_columns(&sorter, given, job->n);
+  strake_sort_ranges(&sorter, given, job->n);
   run->gathered = job->values == job->sorted_values ? spare : job->sorted_values;
   strake_cpu_parallel_for(&run->plan, job->n, job->value_size, gather_values, run);
   if (run->gathered == spare)
     strake_cpu_parallel_for(&run->plan, job->n, job->value_size, copy_back, run);
 }
 
-strake_status strake_cpu_sort(strake_policy *policy, const strake_sort_job *job) {
+strake_status strake_cpu_sort(strake_policy *policy, const strake_sort_job *given) {
+  strake_sort_job limited = *given;
+  const strake_sort_job *job = &limited;
+  limited.n = strake_host_limited(policy, given->n, given->limit);
+  if (job->n == 0) return STRAKE_OK;
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
   const strake_tuning_key call = {.algorithm = STRAKE_SORT,
                                   .item = strake_type_size(job->key_type),

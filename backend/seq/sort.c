@@ -1,7 +1,8 @@
 /* Gives each key an unsigned rank, merge-sorts the ranks, and then moves the items. */
+#include <math.h>
 #include <string.h>
 
-#include "backend/host/scalar.h"
+#include "backend/host/counts.h"
 #include "backend/seq/seq.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -20,12 +21,22 @@ static uint64_t bits_of(const void *key, size_t size) {
   return bits;
 }
 
+static uint64_t infinity_of(strake_type real) {
+  const double infinity = INFINITY;
+  uint64_t key;
+  strake_scalar_convert(real, &key, STRAKE_F64, &infinity);
+  return bits_of(&key, strake_type_size(real));
+}
+
 static uint64_t ascending_rank(const strake_sort_job *job, size_t i) {
   const size_t size = strake_type_size(job->key_type);
   const uint64_t bits = bits_of((const char *)job->keys + i * size, size);
   const uint64_t sign = (uint64_t)1 << (8 * size - 1), magnitude = bits & (sign - 1);
-  if (!strake_type_is_integer(job->key_type))
+  if (!strake_type_is_integer(job->key_type)) {
+    if (job->nans_greatest && magnitude > infinity_of(job->key_type)) return UINT64_MAX;
     return bits & sign ? sign - magnitude : sign + magnitude;
+  }
+  if (job->bits) return bits >> job->low_bit & UINT64_MAX >> (64 - job->bits);
   return job->key_type <= STRAKE_I64 ? bits ^ sign : bits;
 }
 
@@ -49,18 +60,33 @@ static void permute(void *to, const char *from, size_t size, const entry *order,
   memcpy(to, spare, n * size);
 }
 
+static void store_indices(const strake_sort_job *job, const entry *order) {
+  for (size_t i = 0; i < job->n; i++) {
+    const uint64_t index = order[i].index;
+    strake_scalar_convert(job->value_size == 4 ? STRAKE_U32 : STRAKE_U64,
+                          (char *)job->sorted_values + i * job->value_size, STRAKE_U64, &index);
+  }
+}
+
 static void sort(const strake_sort_job *job, entry *order, void *spare) {
   for (size_t i = 0; i < job->n; i++) {
     const uint64_t rank = ascending_rank(job, i);
     order[i] = (entry){job->descending ? ~rank : rank, i};
   }
   merge_sort(order, job->n, spare);
-  permute(job->sorted_keys, job->keys, strake_type_size(job->key_type), order, job->n, spare);
-  if (job->value_size)
+  if (job->sorted_keys)
+    permute(job->sorted_keys, job->keys, strake_type_size(job->key_type), order, job->n, spare);
+  if (job->values_are_indices)
+    store_indices(job, order);
+  else if (job->value_size)
     permute(job->sorted_values, job->values, job->value_size, order, job->n, spare);
 }
 
-strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *job) {
+strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *given) {
+  strake_sort_job limited = *given;
+  const strake_sort_job *job = &limited;
+  limited.n = strake_host_limited(policy, given->n, given->limit);
+  if (job->n == 0) return STRAKE_OK;
   size_t bytes;
   if (__builtin_mul_overflow(job->n, sizeof(entry) + strake_max(job->value_size, sizeof(entry)),
                              &bytes))

@@ -17,6 +17,7 @@ extern "C" {
 enum {
   STRAKE_FEATURE_LIMIT = 1 << 0,        /* a job's `limit` */
   STRAKE_FEATURE_OFFSET_RANGE = 1 << 1, /* `offset_base`, and offsets that do not span 0 to n */
+  STRAKE_FEATURE_SORT_FORMS = 1 << 2,   /* see strake_sort_job */
 };
 
 /* Fills runs of `run_bytes` adjacent bytes, each with whole repeats of the pattern. Run
@@ -103,17 +104,24 @@ typedef struct strake_copy_if_job {
   strake_transform_job transform;
 } strake_copy_if_job;
 
-/* Never empty. Each pair of arrays is either the same or apart. */
+/* Never empty. Each pair of arrays is either the same or apart. The fields after `limit`, and a
+ * NULL `sorted_keys`, come with STRAKE_FEATURE_SORT_FORMS. */
 typedef struct strake_sort_job {
   size_t n;
   strake_type key_type;
   const void *keys;
-  void *sorted_keys;
+  void *sorted_keys; /* may be NULL if there are values: the keys are then only read */
   size_t value_size; /* 0: no values */
   size_t value_align;
   const void *values;
   void *sorted_values;
   bool descending;
+  strake_view limit;
+  /* bits > 0: integer keys go by those bits alone, as unsigned. The whole key still moves. */
+  uint32_t low_bit, bits;
+  bool nans_greatest; /* all NaNs are equal, and greater than infinity; their bits are kept */
+  /* `values` is NULL, and value i is i as an unsigned integer of value_size 4 or 8. */
+  bool values_are_indices;
 } strake_sort_job;
 
 /* Never empty. `in` and `out` are ARRAY or STRIDED, of one type, and apart. */

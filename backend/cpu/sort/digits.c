@@ -6,14 +6,24 @@
 #include "backend/cpu/vector/loops.h"
 #include "policy/types.h"
 
-strake_sort_order strake_order_of(strake_type key_type, bool descending, size_t value_size) {
+strake_sort_order strake_order_of(const strake_sort_job *job, size_t value_size) {
+  const strake_type key_type = job->key_type;
   const size_t size = strake_type_size(key_type);
   const uint64_t sign = (uint64_t)1 << (8 * size - 1);
-  const bool is_unsigned = key_type >= STRAKE_U8 && key_type <= STRAKE_U64;
-  return (strake_sort_order){.key_size = size,
-                             .value_size = value_size,
-                             .is_real = !strake_type_is_integer(key_type),
-                             .flipped = (is_unsigned ? 0 : sign) ^ (descending ? 2 * sign - 1 : 0)};
+  const bool is_unsigned = job->bits || (key_type >= STRAKE_U8 && key_type <= STRAKE_U64);
+  uint64_t counted = UINT64_MAX;
+  if (job->bits) counted = UINT64_MAX >> (64 - job->bits) << job->low_bit;
+  if (job->nans_greatest && !strake_type_is_integer(key_type))
+    counted = sign - ((uint64_t)1 << (size == 8                ? 52
+                                      : size == 4              ? 23
+                                      : key_type == STRAKE_F16 ? 10
+                                                               : 7));
+  return (strake_sort_order){
+      .key_size = size,
+      .value_size = value_size,
+      .is_real = !strake_type_is_integer(key_type),
+      .flipped = (is_unsigned ? 0 : sign) ^ (job->descending ? 2 * sign - 1 : 0),
+      .counted = counted};
 }
 
 STRAKE_INLINE uint64_t load_key(strake_sort_order order, const char *keys, size_t i) {
@@ -24,14 +34,15 @@ STRAKE_INLINE uint64_t load_key(strake_sort_order order, const char *keys, size_
 
 /* A real's sign and magnitude become two's complement. */
 STRAKE_INLINE uint64_t rank_of(strake_sort_order order, uint64_t bits) {
-  if (!order.is_real) return bits ^ order.flipped;
+  if (!order.is_real) return (bits & order.counted) ^ order.flipped;
   const uint64_t sign = (uint64_t)1 << (8 * order.key_size - 1), negative = 0 - bits / sign;
+  if ((bits & (sign - 1)) > order.counted) return (sign - 1) ^ order.flipped;
   return ((((bits & (sign - 1)) ^ negative) - negative) & (2 * sign - 1)) ^ order.flipped;
 }
 
 /* Calls an inlined function with an order whose kind of key is a constant. */
 #define WITH_KEY(order, size, is_real) \
-  (strake_sort_order) { size, (order)->value_size, is_real, (order)->flipped }
+  (strake_sort_order) { size, (order)->value_size, is_real, (order)->flipped, (order)->counted }
 #define BY_KEY(order, function, ...)                                    \
   switch ((order)->key_size + (order)->is_real) {                       \
     case 1: function(WITH_KEY(order, 1, false), __VA_ARGS__); break;    \

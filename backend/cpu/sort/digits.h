@@ -12,6 +12,7 @@ typedef struct strake_sort_order {
   size_t value_size; /* 0, 4 or 8 */
   bool is_real;
   uint64_t flipped; /* the bits to invert in a rank */
+  uint64_t counted; /* an integer's bits that count, or the greatest magnitude that is no NaN */
 } strake_sort_order;
 
 typedef struct strake_columns {
@@ -26,7 +27,7 @@ typedef struct strake_sort_range {
   size_t count;
 } strake_sort_range;
 
-strake_sort_order strake_order_of(strake_type key_type, bool descending, size_t value_size);
+strake_sort_order strake_order_of(const strake_sort_job *job, size_t value_size);
 
 void strake_rank_keys(const strake_sort_order *order, strake_sort_range range, uint64_t *ranks);
 

@@ -213,7 +213,7 @@ static void sort_range(const strake_sorter *sorter, strake_sort_range range, uns
     split_by_top_digit(&self);
 }
 
-void strake_sort_columns(const strake_sorter *sorter, strake_columns given, size_t n) {
+void strake_sort_ranges(const strake_sorter *sorter, strake_columns given, size_t n) {
   sort_range(sorter, (strake_sort_range){given, 0, n}, 8 * (unsigned)sorter->order.key_size,
              sorter->plan->threads);
 }

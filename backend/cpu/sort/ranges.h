@@ -21,6 +21,6 @@ typedef struct strake_sorter {
 } strake_sorter;
 
 /* Each of the given columns is the sorted one, or else is only read. */
-void strake_sort_columns(const strake_sorter *sorter, strake_columns given, size_t n);
+void strake_sort_ranges(const strake_sorter *sorter, strake_columns given, size_t n);
 
 #endif
