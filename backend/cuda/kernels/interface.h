@@ -72,4 +72,14 @@ typedef struct strake_copy_if_arguments {
   uint32_t count_bytes;
 } strake_copy_if_arguments;
 
+typedef struct strake_gather_arguments {
+  uint64_t n;
+  const void *indices;
+  const char *from;
+  int64_t from_stride;
+  char *to;
+  int64_t to_stride;
+  strake_limit limit;
+} strake_gather_arguments;
+
 #endif
