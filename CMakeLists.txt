@@ -9,7 +9,7 @@ project(strake VERSION ${version} LANGUAGES C
         DESCRIPTION "Parallel algorithms for C, on a backend chosen at run time")
 
 option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
-option(STRAKE_CUB "Build libstrake_cub.so, the GPU sort and the cub policy, if nvcc is found"
+option(STRAKE_CUB "Build libstrake_cub.so, the cub policy, if nvcc is found"
        ${PROJECT_IS_TOP_LEVEL})
 option(STRAKE_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
 option(STRAKE_BENCH "Build strake-bench, which needs Google Benchmark" OFF)

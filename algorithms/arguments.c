@@ -37,9 +37,9 @@ static strake_status check_address(const char *name, size_t n, strake_view view)
 }
 
 strake_status strake_check_view(const char *name, unsigned kinds, size_t n, strake_view *view) {
-  static const char *const makers[] = {"an empty view", "strake_array",  "strake_strided",
-                                       "strake_value",  "strake_result", "strake_index",
-                                       "strake_pointer"};
+  static const char *const makers[] = {"an empty view",  "strake_array",  "strake_strided",
+                                       "strake_value",   "strake_result", "strake_index",
+                                       "strake_pointer", "strake_discard"};
   if (view->kind >= STRAKE_COUNT_OF(makers))
     return STRAKE_INVALID("%s: unknown view kind %u", name, view->kind);
   if (view->kind == STRAKE_VIEW_NONE) {
@@ -48,12 +48,17 @@ strake_status strake_check_view(const char *name, unsigned kinds, size_t n, stra
   }
   if (!(kinds & 1u << view->kind))
     return STRAKE_INVALID("%s: %s cannot be used here", name, makers[view->kind]);
+  if (view->kind == STRAKE_VIEW_DISCARD) {
+    *view = strake_discard();
+    return STRAKE_OK;
+  }
   const int64_t size = (int64_t)strake_type_size(view->type);
   if (size == 0) return STRAKE_INVALID("%s: unknown type %u", name, view->type);
   if (view->kind == STRAKE_VIEW_INDEX && view->type != STRAKE_U64)
     return STRAKE_INVALID("%s: an index has the type u64", name);
   if (n > PTRDIFF_MAX) return STRAKE_INVALID("%s: n = %zu overflows a signed count", name, n);
 
+  if (view->kind == STRAKE_VIEW_INDEX) view->data = NULL;
   if (view->kind == STRAKE_VIEW_STRIDED && (view->stride == size || n <= 1))
     view->kind = STRAKE_VIEW_ARRAY;
   if (view->kind != STRAKE_VIEW_STRIDED) view->stride = view->kind == STRAKE_VIEW_ARRAY ? size : 0;
@@ -130,13 +135,22 @@ strake_status strake_check_output_overlap(const char *name, strake_view out, siz
   return STRAKE_OK;
 }
 
-strake_status strake_check_holds_count(const char *name, strake_type type, size_t n) {
+static strake_status check_holds(const char *name, strake_type type, const char *what,
+                                 size_t most) {
   if (!strake_type_is_integer(type))
     return STRAKE_INVALID("%s: %s is not an integer type", name, strake_type_name(type));
   const size_t value_bits = 8 * strake_type_size(type) - (type <= STRAKE_I64);
-  if (value_bits < 64 && n >> value_bits)
-    return STRAKE_INVALID("%s: %s cannot hold n = %zu", name, strake_type_name(type), n);
+  if (value_bits < 64 && most >> value_bits)
+    return STRAKE_INVALID("%s: %s cannot hold %s = %zu", name, strake_type_name(type), what, most);
   return STRAKE_OK;
+}
+
+strake_status strake_check_holds_count(const char *name, strake_type type, size_t n) {
+  return check_holds(name, type, "n", n);
+}
+
+strake_status strake_check_holds_index(const char *name, strake_type type, size_t n) {
+  return check_holds(name, type, "n - 1", n ? n - 1 : 0);
 }
 
 strake_status strake_check_conversion(const char *from_name, strake_view from, const char *to_name,

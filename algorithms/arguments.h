@@ -42,6 +42,9 @@ strake_status strake_check_output_overlap(const char *name, strake_view out, siz
 /* Refuses a known type that is not an integer with room for the number n. */
 strake_status strake_check_holds_count(const char *name, strake_type type, size_t n);
 
+/* The same for the index of any of n items. */
+strake_status strake_check_holds_index(const char *name, strake_type type, size_t n);
+
 /* Refuses any overlap between two views. Either may be absent or outside the policy's memory. */
 strake_status strake_check_apart(const char *a_name, strake_view a, size_t a_count,
                                  const char *b_name, strake_view b, size_t b_count);

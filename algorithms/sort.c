@@ -1,68 +1,85 @@
-#include "algorithms/arguments.h"
-#include "policy/error.h"
+#include "algorithms/table.h"
+#include "policy/names.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
 #include "policy/vtable.h"
 
-/* An array to sort, and where it goes. */
-typedef struct column {
-  const char *name;
-  const char *sorted_name;
-  strake_view given;
-  strake_view sorted;
-} column;
+static bool is_unset(strake_view view) { return !view.kind && !view.data && !view.type; }
 
-static strake_status check_column(column *items, size_t n) {
-  STRAKE_TRY(strake_check_view(items->name, STRAKE_KIND(ARRAY), n, &items->given));
-  STRAKE_TRY(strake_check_view(items->sorted_name, STRAKE_KIND(ARRAY), n, &items->sorted));
-  if (!items->sorted.kind) {
-    items->sorted = items->given;
-    items->sorted_name = items->name;
-  } else if (!items->given.kind) {
-    return STRAKE_INVALID("%s is set, but %s is not", items->sorted_name, items->name);
-  } else if (items->sorted.type != items->given.type) {
-    return STRAKE_INVALID("%s: its type, %s, is not that of %s, %s", items->sorted_name,
-                          strake_type_name(items->sorted.type), items->name,
-                          strake_type_name(items->given.type));
-  }
-  if (items->sorted.data == items->given.data) return STRAKE_OK;
-  return strake_check_apart(items->sorted_name, items->sorted, n, items->name, items->given, n);
-}
-
-static strake_status check_columns_apart(const column *keys, const column *values, size_t n) {
-  STRAKE_TRY(strake_check_apart(values->sorted_name, values->sorted, n, keys->sorted_name,
-                                keys->sorted, n));
-  STRAKE_TRY(
-      strake_check_apart(values->sorted_name, values->sorted, n, keys->name, keys->given, n));
-  STRAKE_TRY(
-      strake_check_apart(keys->sorted_name, keys->sorted, n, values->name, values->given, n));
-  if (strake_same_items(keys->given, values->given, n)) return STRAKE_OK;
-  return strake_check_apart(values->name, values->given, n, keys->name, keys->given, n);
+static strake_status check_bit_range(const strake_table *table) {
+  const strake_type type = table->column[0].in.type;
+  if (table->bits == 0)
+    return table->low_bit ? STRAKE_INVALID("low_bit is set, but bits is not") : STRAKE_OK;
+  if (!strake_type_is_integer(type))
+    return STRAKE_INVALID("bits: keys of %s are not integers", strake_type_name(type));
+  if ((uint64_t)table->low_bit + table->bits > 8 * strake_type_size(type))
+    return STRAKE_INVALID("bits: %u from bit %u go past the %zu bits of %s", table->bits,
+                          table->low_bit, 8 * strake_type_size(type), strake_type_name(type));
+  return STRAKE_OK;
 }
 
 strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args, size_t size) {
   STRAKE_TRACE("strake_sort");
   STRAKE_REQUIRE_SLOT(policy, sort);
   strake_sort_args given;
-  STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));
+  STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_sort_args, limit)));
   if (!given.keys.kind) return STRAKE_INVALID("keys is not set");
-  column keys = {"keys", "sorted_keys", given.keys, given.sorted_keys};
-  column values = {"values", "sorted_values", given.values, given.sorted_values};
-  STRAKE_TRY(check_column(&keys, given.n));
-  if (!strake_type_is_builtin(keys.given.type))
-    return STRAKE_INVALID("keys: %s is not a built-in type", strake_type_name(keys.given.type));
-  STRAKE_TRY(check_column(&values, given.n));
-  STRAKE_TRY(check_columns_apart(&keys, &values, given.n));
+  if (is_unset(given.values) && !is_unset(given.sorted_values))
+    return STRAKE_INVALID("sorted_values is set, but values is not");
+  strake_table table = {
+      .n = given.n,
+      .columns = is_unset(given.values) ? 1 : 2,
+      .keys = 1,
+      .column = {{"keys", "sorted_keys", given.keys, given.sorted_keys, given.descending},
+                 {"values", "sorted_values", given.values, given.sorted_values, false}},
+      .limit = given.limit,
+      .nans_greatest = given.nans_greatest,
+      .low_bit = given.low_bit,
+      .bits = given.bits};
+  STRAKE_TRY(strake_check_table(policy, &table));
+  STRAKE_TRY(check_bit_range(&table));
+  return strake_sort_table(policy, &table);
+}
 
-  const strake_sort_job job = {.n = given.n,
-                               .key_type = keys.given.type,
-                               .keys = keys.given.data,
-                               .sorted_keys = keys.sorted.data,
-                               .value_size = strake_type_size(values.given.type),
-                               .value_align = strake_type_align(values.given.type),
-                               .values = values.given.data,
-                               .sorted_values = values.sorted.data,
-                               .descending = given.descending};
-  return job.n ? policy->backend->sort(policy, &job) : STRAKE_OK;
+static strake_status list_columns(const strake_sort_columns_args *args, strake_table *table) {
+  for (size_t j = 0; j < STRAKE_MAX_COLUMNS; j++) {
+    const char *in_name = strake_input_names[j], *out_name = strake_output_names[j];
+    if (is_unset(args->in[j])) {
+      if (is_unset(args->out[j])) continue;
+      return STRAKE_INVALID("%s is set, but %s is not", out_name, in_name);
+    }
+    if (j != table->columns)
+      return STRAKE_INVALID("%s is set, but %s is not", in_name,
+                            strake_input_names[table->columns]);
+    if (is_unset(args->out[j]) != is_unset(args->out[0]))
+      return STRAKE_INVALID(
+          "%s: give an output for each input, or none; strake_discard() drops one",
+          is_unset(args->out[0]) ? strake_output_names[0] : out_name);
+    table->column[table->columns++] =
+        (strake_column){in_name, out_name, args->in[j], args->out[j], args->descending[j]};
+  }
+  if (table->columns == 0) return STRAKE_INVALID("in[0] is not set");
+  if (table->keys > table->columns)
+    return STRAKE_INVALID("key_inputs: %zu is more than the %zu inputs", table->keys,
+                          table->columns);
+  for (size_t j = table->keys; j < STRAKE_MAX_COLUMNS; j++)
+    if (args->descending[j])
+      return STRAKE_INVALID("descending[%zu] is set, but in[%zu] is no key", j, j);
+  return STRAKE_OK;
+}
+
+strake_status strake_sort_columns_sized(strake_policy *policy, const strake_sort_columns_args *args,
+                                        size_t size) {
+  STRAKE_TRACE("strake_sort_columns");
+  STRAKE_REQUIRE_SLOT(policy, sort);
+  strake_sort_columns_args given;
+  STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));
+  strake_table table = {.n = given.n,
+                        .keys = given.key_inputs ? given.key_inputs : 1,
+                        .limit = given.limit,
+                        .nans_greatest = given.nans_greatest};
+  STRAKE_TRY(list_columns(&given, &table));
+  STRAKE_TRY(strake_check_table(policy, &table));
+  return strake_sort_table(policy, &table);
 }

@@ -34,7 +34,7 @@ static void describe_backends(FILE *report) {
   void *module;
   if (strake_plugin_open("cub", &module) == STRAKE_OK && !module)
     strake_report_line(report, "cub",
-                       "unavailable, and so is cuda's sort: no libstrake_cub.so is beside the "
+                       "unavailable: no libstrake_cub.so is beside the "
                        "library or in STRAKE_PLUGIN_PATH; build with nvcc and -DSTRAKE_CUB=ON");
   else
     describe_backend(report, "cub");

@@ -22,6 +22,14 @@ static inline strake_type strake_type_widened(strake_type type) {
   return type == STRAKE_F16 || type == STRAKE_BF16 ? (strake_type)STRAKE_F32 : type;
 }
 
+/* Of a real type. Any greater magnitude is a NaN. */
+static inline uint64_t strake_infinity_bits(strake_type real) {
+  return real == STRAKE_F64   ? 0x7FF0000000000000
+         : real == STRAKE_F32 ? 0x7F800000
+         : real == STRAKE_F16 ? 0x7C00
+                              : 0x7F80;
+}
+
 /* Whether the view's items are in the policy's memory. */
 static inline bool strake_view_in_memory(strake_view view) {
   return view.kind == STRAKE_VIEW_ARRAY || view.kind == STRAKE_VIEW_STRIDED;

@@ -21,3 +21,5 @@ strake_view strake_index(void) { return (strake_view){NULL, 0, STRAKE_U64, STRAK
 strake_view strake_pointer(strake_type type, const void *data) {
   return (strake_view){(void *)data, 0, type, STRAKE_VIEW_POINTER};
 }
+
+strake_view strake_discard(void) { return (strake_view){.kind = STRAKE_VIEW_DISCARD}; }

@@ -132,4 +132,5 @@ const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .segmented_scan = strake_cpu_segmented_scan,
                                            .copy_if = strake_cpu_copy_if,
                                            .adjacent_difference = strake_cpu_adjacent_difference,
+                                           .gather = strake_cpu_gather,
                                            .sort = strake_cpu_sort};

@@ -59,5 +59,6 @@ class Call {
 
 strake_status fill(Call &call, strake_fill_job job);
 strake_status scan(Call &call, strake_scan_job job);
+strake_status sort(Call &call, strake_sort_job job);
 
 }  // namespace strake_cub

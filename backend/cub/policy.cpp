@@ -5,7 +5,6 @@
 #include <new>
 
 #include "call.h"
-#include "sort_entry.h"
 
 namespace strake_cub {
 
@@ -134,23 +133,6 @@ strake_status copy(strake_policy *policy, void *to, const void *from, size_t byt
     RETURN_IF_FAILED(status_of(error));
     return call.wait();
   });
-}
-
-strake_status sort(Call &call, strake_sort_job job) {
-  void *keys = const_cast<void *>(job.keys), *values = const_cast<void *>(job.values);
-  const size_t key_bytes = job.n * host->type_size(job.key_type);
-  RETURN_IF_FAILED(call.reach("keys", &keys, key_bytes));
-  RETURN_IF_FAILED(call.reach("sorted_keys", &job.sorted_keys, key_bytes));
-  if (job.value_size) {
-    RETURN_IF_FAILED(call.reach("values", &values, job.n * job.value_size));
-    RETURN_IF_FAILED(call.reach("sorted_values", &job.sorted_values, job.n * job.value_size));
-  }
-  job.keys = keys;
-  job.values = values;
-  strake_cub_sort_call request = {host, &job, call.stream(), nullptr, 0, false};
-  RETURN_IF_FAILED(strake_cub_sort_1(&request));
-  RETURN_IF_FAILED(status_of(call.take_scratch(request.scratch_bytes, &request.scratch)));
-  return strake_cub_sort_1(&request);
 }
 
 template <class Job, strake_status (*Run)(Call &, Job)>

@@ -1,8 +1,7 @@
 // Fits a job to the radix sorts that are compiled in, and lays out its scratch.
-#include "errors.h"
+#include "call.h"
 #include "move.h"
 #include "radix.h"
-#include "sort_entry.h"
 #include "words.h"
 
 namespace strake_cub {
@@ -110,36 +109,28 @@ class Sorter {
   cudaStream_t stream_;
 };
 
-cudaError_t sort_on(cudaStream_t stream, strake_cub_sort_call &call) {
-  Arena arena(call.scratch);
-  const Sorter sorter(call.host->type_size(call.job->key_type), stream);
-  const cudaError_t error = sorter.sort(*call.job, arena);
-  call.scratch_bytes = arena.used();
-  return error;
-}
-
-// CUB does not name its kernels, so they are loaded by a capture that is then thrown away.
-cudaError_t warm_up(strake_cub_sort_call &call) {
-  cudaStream_t stream = nullptr;
-  RETURN_IF_FAILED(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  cudaError_t error = cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
-  if (error == cudaSuccess) {
-    error = sort_on(stream, call);
-    cudaGraph_t graph = nullptr;
-    if (cudaStreamEndCapture(stream, &graph) == cudaSuccess) cudaGraphDestroy(graph);
-  }
-  cudaStreamDestroy(stream);
-  return error;
-}
-
 }  // namespace
-}  // namespace strake_cub
 
-strake_status strake_cub_sort_1(strake_cub_sort_call *call) {
-  using namespace strake_cub;
+strake_status sort(Call &call, strake_sort_job job) {
+  void *keys = const_cast<void *>(job.keys), *values = const_cast<void *>(job.values);
+  const size_t key_size = host->type_size(job.key_type);
+  RETURN_IF_FAILED(call.reach("keys", &keys, job.n * key_size));
+  RETURN_IF_FAILED(call.reach("sorted_keys", &job.sorted_keys, job.n * key_size));
+  if (job.value_size) {
+    RETURN_IF_FAILED(call.reach("values", &values, job.n * job.value_size));
+    RETURN_IF_FAILED(call.reach("sorted_values", &job.sorted_values, job.n * job.value_size));
+  }
+  job.keys = keys;
+  job.values = values;
+
   cudaGetLastError();  // CUB would take an earlier error for its own
-  const cudaError_t error = call->is_warm_up && call->scratch
-                                ? warm_up(*call)
-                                : sort_on(static_cast<cudaStream_t>(call->stream), *call);
-  return status_of(*call->host, error);
+  const Sorter sorter(key_size, call.stream());
+  Arena measure(nullptr);
+  RETURN_IF_FAILED(status_of(sorter.sort(job, measure)));
+  void *scratch = nullptr;
+  RETURN_IF_FAILED(status_of(call.take_scratch(measure.used(), &scratch)));
+  Arena arena(scratch);
+  return status_of(sorter.sort(job, arena));
 }
+
+}  // namespace strake_cub

@@ -71,7 +71,8 @@ CUresult CUDAAPI cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatu
   X(cuKernelGetFunction)               \
   X(cuKernelGetAttribute)              \
   X(cuKernelSetAttribute)              \
-  X(cuLaunchKernel)
+  X(cuLaunchKernel)                    \
+  X(cuLaunchKernelEx)
 
 typedef struct strake_driver_table {
   STRAKE_DRIVER_FUNCTIONS(STRAKE_DECLARE_FUNCTION)

@@ -28,6 +28,7 @@ strake_launch *strake_plan_kernel(strake_cuda_plan *plan, const strake_kernel_te
                                                     .device = plan->gpu->device,
                                                     .signature = 1}};
   launch->shared_bytes = launch->parameter_count = 0;
+  launch->starts_early = false;
   launch->tile_state = NULL;
   return launch;
 }
@@ -39,10 +40,16 @@ void strake_plan_memset(strake_cuda_plan *plan, strake_memset memset) {
   launch->memset = memset;
 }
 
-void strake_plan_workspace(strake_cuda_plan *plan, void *pointer, size_t bytes) {
+void strake_plan_workspace_at(strake_cuda_plan *plan, void *pointer, size_t offset) {
   plan->arrays[plan->array_count].pointer = pointer;
-  plan->arrays[plan->array_count++].offset = plan->workspace_bytes;
+  plan->arrays[plan->array_count++].offset = offset;
+}
+
+size_t strake_plan_workspace(strake_cuda_plan *plan, void *pointer, size_t bytes) {
+  const size_t offset = plan->workspace_bytes;
+  strake_plan_workspace_at(plan, pointer, offset);
   plan->workspace_bytes += strake_round_up(bytes, STRAKE_MEMORY_ALIGN);
+  return offset;
 }
 
 void strake_launch_pass(strake_launch *launch, void *parameter, size_t bytes) {

@@ -24,6 +24,7 @@ typedef struct strake_gpu {
   uint32_t word; /* 0: as the row says */
   bool overrides_fill;
   uint32_t fill_use;
+  bool scrambles_ranks; /* so that tests reach the sort's repair */
   strake_tuning *tuning;
 } strake_gpu;
 
@@ -50,6 +51,7 @@ typedef struct strake_launch {
   uint32_t threads;
   uint32_t shared_bytes;
   uint32_t parameter_count;
+  bool starts_early;             /* it waits by itself for the kernel before it: see warp.cu */
   strake_tile_state *tile_state; /* among its parameters, for the runner to fill in; or NULL */
   strake_memset memset;
   void *parameters[STRAKE_MAX_PARAMETERS]; /* into the plan and the job */
@@ -89,7 +91,7 @@ typedef struct strake_cuda_operands {
     const char *name;
     strake_view *view; /* in the job, and given the GPU's address before planning */
     size_t n;
-  } list[STRAKE_MAX_PARAMETERS + 4];
+  } list[2 * STRAKE_MAX_COLUMNS + 4];
 } strake_cuda_operands;
 
 /* An algorithm, to the runner. Both get a copy of the job that lasts until the launches. */
@@ -118,8 +120,10 @@ const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_tuning_key key);
 strake_launch *strake_plan_kernel(strake_cuda_plan *plan, const strake_kernel_text *text);
 void strake_plan_memset(strake_cuda_plan *plan, strake_memset memset);
 
-/* Has the runner point *pointer at `bytes` of junk, aligned to 256, for the whole plan. */
-void strake_plan_workspace(strake_cuda_plan *plan, void *pointer, size_t bytes);
+/* Has the runner point *pointer at `bytes` of junk, aligned to 256, for the whole plan. Returns
+ * their offset in the workspace, at which the second function can point another. */
+size_t strake_plan_workspace(strake_cuda_plan *plan, void *pointer, size_t bytes);
+void strake_plan_workspace_at(strake_cuda_plan *plan, void *pointer, size_t offset);
 
 /* Append to the kernel's parameters. */
 void strake_launch_pass(strake_launch *launch, void *parameter, size_t bytes);

@@ -38,8 +38,14 @@ static strake_status read_option(strake_option option, strake_cuda_policy *polic
     if (gpu->fill_use == STRAKE_USE_KERNEL || strcmp(option.value, "memset") == 0) return STRAKE_OK;
     return STRAKE_INVALID("spec: fill=%.80s is not kernel or memset", option.value);
   }
+  if (strcmp(option.key, "ranks") == 0) {
+    gpu->scrambles_ranks = strcmp(option.value, "scrambled") == 0;
+    return gpu->scrambles_ranks
+               ? STRAKE_OK
+               : STRAKE_INVALID("spec: ranks=%.80s is not scrambled", option.value);
+  }
   return strake_option_unknown(option, "cuda",
-                               "a device number, tuning, sm, word, fill and epochs");
+                               "a device number, tuning, sm, word, fill, epochs and ranks");
 }
 
 static _Atomic(CUcontext) primary_contexts[MAX_DEVICES];
@@ -283,4 +289,5 @@ const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .sort = strake_cuda_sort,
                                             .segmented_scan = strake_cuda_segmented_scan,
                                             .copy_if = strake_cuda_copy_if,
-                                            .adjacent_difference = strake_cuda_adjacent_difference};
+                                            .adjacent_difference = strake_cuda_adjacent_difference,
+                                            .gather = strake_cuda_gather};

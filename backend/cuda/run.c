@@ -60,9 +60,21 @@ static CUresult queue_memset(const strake_memset *set, CUstream stream) {
              : driver->cuMemsetD2D16Async(to, pitch, (uint16_t)value, count, rows, stream);
 }
 
+static strake_status queue_early(strake_launch *launch, const void *kernel, CUstream stream) {
+  CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                             .value.programmaticStreamSerializationAllowed = 1};
+  const CUlaunchConfig config = {
+      launch->blocks, 1, 1, launch->threads, 1, 1, launch->shared_bytes, stream, &early, 1};
+  return STRAKE_CU(cuLaunchKernelEx, &config, (CUfunction)kernel, launch->parameters, NULL);
+}
+
 static strake_status queue(runner *run, size_t i) {
   strake_launch *launch = &run->plan.launches[i];
   CUstream stream = run->call.policy->stream;
+  /* A graph can hold an early start only from CUDA 12.3. */
+  if (launch->request.key.text && launch->starts_early &&
+      (!run->call.is_captured || strake_driver.version >= 12030))
+    return queue_early(launch, run->kernels[i], stream);
   if (launch->request.key.text)
     return STRAKE_CU(cuLaunchKernel, (CUfunction)run->kernels[i], launch->blocks, 1, 1,
                      launch->threads, 1, 1, launch->shared_bytes, stream, launch->parameters, NULL);

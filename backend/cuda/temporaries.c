@@ -83,7 +83,7 @@ static strake_status create(const strake_cuda_call *call, size_t bytes, size_t k
                             strake_temporary **temporary) {
   strake_cuda_policy *policy = call->policy;
   /* With room to spare, so that slowly growing calls do not each need a block. */
-  const size_t roomy = strake_round_up(bytes + bytes / 8, GROWTH_STEP);
+  const size_t roomy = strake_round_up(bytes + bytes / 32, GROWTH_STEP);
   /* Without a pool a release would wait, so any size is kept. */
   const size_t most = policy->allocator.allocate ? 0
                       : policy->has_memory_pools ? KEPT_BYTES

@@ -4,6 +4,7 @@
 
 #include "backend/host/differences.h"
 #include "backend/host/float_mode.h"
+#include "backend/host/gather.h"
 #include "backend/seq/seq.h"
 #include "policy/spec.h"
 #include "policy/vtable.h"
@@ -63,6 +64,12 @@ static strake_status strake_seq_adjacent_difference(strake_policy *policy,
   return STRAKE_OK;
 }
 
+static strake_status seq_gather(strake_policy *policy, const strake_gather_job *job) {
+  if (!strake_seq_is_warm_up(policy))
+    strake_gather_range(job, 0, strake_host_limited(policy, job->n, job->limit));
+  return STRAKE_OK;
+}
+
 #define DEFINE_IN_DEFAULT_FLOAT_MODE(slot, Job)                            \
   static strake_status seq_##slot(strake_policy *policy, const Job *job) { \
     const uint64_t mode = strake_enter_default_float_mode();               \
@@ -93,4 +100,5 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .segmented_scan = seq_segmented_scan,
                                            .copy_if = seq_copy_if,
                                            .sort = seq_sort,
-                                           .adjacent_difference = seq_adjacent_difference};
+                                           .adjacent_difference = seq_adjacent_difference,
+                                           .gather = seq_gather};

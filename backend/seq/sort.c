@@ -1,5 +1,4 @@
 /* Gives each key an unsigned rank, merge-sorts the ranks, and then moves the items. */
-#include <math.h>
 #include <string.h>
 
 #include "backend/host/counts.h"
@@ -21,19 +20,12 @@ static uint64_t bits_of(const void *key, size_t size) {
   return bits;
 }
 
-static uint64_t infinity_of(strake_type real) {
-  const double infinity = INFINITY;
-  uint64_t key;
-  strake_scalar_convert(real, &key, STRAKE_F64, &infinity);
-  return bits_of(&key, strake_type_size(real));
-}
-
 static uint64_t ascending_rank(const strake_sort_job *job, size_t i) {
   const size_t size = strake_type_size(job->key_type);
   const uint64_t bits = bits_of((const char *)job->keys + i * size, size);
   const uint64_t sign = (uint64_t)1 << (8 * size - 1), magnitude = bits & (sign - 1);
   if (!strake_type_is_integer(job->key_type)) {
-    if (job->nans_greatest && magnitude > infinity_of(job->key_type)) return UINT64_MAX;
+    if (job->nans_greatest && magnitude > strake_infinity_bits(job->key_type)) return UINT64_MAX;
     return bits & sign ? sign - magnitude : sign + magnitude;
   }
   if (job->bits) return bits >> job->low_bit & UINT64_MAX >> (64 - job->bits);

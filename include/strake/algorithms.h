@@ -33,7 +33,7 @@
 extern "C" {
 #endif
 
-enum { STRAKE_MAX_INPUTS = 8, STRAKE_MAX_OUTPUTS = 4 };
+enum { STRAKE_MAX_INPUTS = 8, STRAKE_MAX_OUTPUTS = 4, STRAKE_MAX_COLUMNS = 8 };
 
 /* Limits, the same on every backend. A call past one is UNSUPPORTED. */
 enum {
@@ -140,12 +140,33 @@ typedef struct strake_copy_if_args {
  * as equals, ..., infinity, other NaNs. NaNs of one sign go by their bits, like large numbers. */
 typedef struct strake_sort_args {
   size_t n;
-  strake_view keys;          /* an array of a built-in type */
-  strake_view values;        /* optional: an array of any type, moved with the keys as raw bytes */
-  strake_view sorted_keys;   /* optional: an array of the same type. Without it, in place */
+  /* Of a built-in type. They may be a field of the values, which sorts structs: the key then moves
+   * only with its struct, unless `sorted_keys` asks for a copy. */
+  strake_view keys;
+  /* Optional: of any type, moved with the keys as raw bytes. strake_index() gives the permutation,
+   * in `sorted_values` of any integer type that holds n - 1. */
+  strake_view values;
+  strake_view sorted_keys;   /* optional: of the same type, or strake_discard(). Else in place */
   strake_view sorted_values; /* likewise */
   bool descending;
+  strake_view limit;
+  /* With bits > 0, integer keys go by those bits alone, as an unsigned number. */
+  uint32_t low_bit, bits;
+  bool nans_greatest; /* all NaNs are equal, and greater than infinity, as in NumPy */
 } strake_sort_args;
+
+/* Sorts the rows of a table, stably. Keys go as in strake_sort, and other columns are of any type.
+ */
+typedef struct strake_sort_columns_args {
+  size_t n;
+  strake_view in[STRAKE_MAX_COLUMNS]; /* the last may be strake_index(), after at least one other */
+  /* One for each input: in place, apart, or strake_discard(). With none, all are in place. */
+  strake_view out[STRAKE_MAX_COLUMNS];
+  size_t key_inputs; /* how many leading inputs are keys, the most significant first; 0: 1 */
+  bool descending[STRAKE_MAX_COLUMNS]; /* for each key */
+  bool nans_greatest;
+  strake_view limit;
+} strake_sort_columns_args;
 
 /* out[0] = in[0], and out[i] = op(in[i], in[i - 1]). Items first convert to the type of `out`. It
  * may run in place. That, or a conversion, takes a second pass and scratch for n items. */
@@ -169,6 +190,9 @@ STRAKE_API strake_status strake_copy_if_sized(strake_policy *policy,
                                               const strake_copy_if_args *args, size_t size);
 STRAKE_API strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args,
                                            size_t size);
+STRAKE_API strake_status strake_sort_columns_sized(strake_policy *policy,
+                                                   const strake_sort_columns_args *args,
+                                                   size_t size);
 STRAKE_API strake_status strake_adjacent_difference_sized(
     strake_policy *policy, const strake_adjacent_difference_args *args, size_t size);
 
@@ -191,6 +215,11 @@ static inline strake_status strake_copy_if(strake_policy *policy, const strake_c
 
 static inline strake_status strake_sort(strake_policy *policy, const strake_sort_args *args) {
   return strake_sort_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_sort_columns(strake_policy *policy,
+                                                const strake_sort_columns_args *args) {
+  return strake_sort_columns_sized(policy, args, sizeof *args);
 }
 
 static inline strake_status strake_adjacent_difference(

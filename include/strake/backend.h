@@ -124,6 +124,22 @@ typedef struct strake_sort_job {
   bool values_are_indices;
 } strake_sort_job;
 
+/* to[i] = from[indices[i]], as raw bytes. */
+typedef struct strake_gather_column {
+  strake_view from;    /* ARRAY or STRIDED, of the type of `to`; or INDEX, if that is an integer */
+  strake_view to;      /* ARRAY or STRIDED, and apart from all the job's other views */
+  strake_view indices; /* NONE for i itself, or a temporary ARRAY of u32 or u64, each below n */
+  const char *from_name, *to_name; /* for errors */
+} strake_gather_column;
+
+/* A step of other algorithms. Never empty. */
+typedef struct strake_gather_job {
+  size_t n;
+  size_t columns;
+  strake_gather_column column[STRAKE_MAX_COLUMNS];
+  strake_view limit;
+} strake_gather_job;
+
 /* Never empty. `in` and `out` are ARRAY or STRIDED, of one type, and apart. */
 typedef struct strake_adjacent_difference_job {
   size_t n;
@@ -178,6 +194,7 @@ typedef struct strake_backend {
   strake_status (*check_host)(strake_policy *policy, const char *name, strake_view view);
   strake_status (*adjacent_difference)(strake_policy *policy,
                                        const strake_adjacent_difference_job *job);
+  strake_status (*gather)(strake_policy *policy, const strake_gather_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

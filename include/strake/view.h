@@ -45,7 +45,8 @@ enum {
   STRAKE_VIEW_VALUE,
   STRAKE_VIEW_RESULT,
   STRAKE_VIEW_INDEX,
-  STRAKE_VIEW_POINTER
+  STRAKE_VIEW_POINTER,
+  STRAKE_VIEW_DISCARD
 };
 
 /* Items need only their type's own alignment. */
@@ -75,6 +76,9 @@ STRAKE_API strake_view strake_index(void);
 /* Every item is the pointer itself, a T *, for functions that gather, scatter or look up. What
  * they do with it is unchecked. */
 STRAKE_API strake_view strake_pointer(strake_type type, const void *data);
+
+/* Stands for an output of a sort that is not wanted. */
+STRAKE_API strake_view strake_discard(void);
 
 #ifdef __cplusplus
 }

@@ -87,3 +87,20 @@ void strake_gpu_propose_scan_rows(const strake_row *best, unsigned step,
                                   strake_candidates *candidates) {
   propose_scan(best, UINT64_MAX, step, candidates);
 }
+
+void strake_gpu_propose_sort(const strake_row *best, unsigned step, strake_candidates *candidates) {
+  /* A thread has an odd number of items. */
+  static const uint64_t counts[] = {3, 5, 7, 11, 17, 25, 33, 41, 51, 63, 81};
+  const uint64_t item = best->item.most;
+  if (step == 0) {
+    for (size_t i = 0; i < STRAKE_COUNT_OF(counts) && counts[i] * item <= 328; i++)
+      STRAKE_PROPOSE(best, STRAKE_GPU_SORT_THREAD_BYTES, candidates, counts[i] * item);
+  } else if (step == 1) {
+    STRAKE_PROPOSE(best, STRAKE_GPU_SORT_SHORTCUTS, candidates, 0, 1);
+  } else if (step == 2) {
+    STRAKE_PROPOSE(best, STRAKE_GPU_SORT_RANKS, candidates, STRAKE_RANK_BY_BALLOTS,
+                   STRAKE_RANK_BY_ATOMICS);
+  } else if (best->size.least <= 8192 * item) {
+    STRAKE_PROPOSE(best, STRAKE_GPU_SORT_ONE_BLOCK, candidates, 2048, 4096, 8192);
+  }
+}

@@ -46,6 +46,14 @@ static const strake_grid gpu_scan_like = {
     .items = {{{3, 4}, 4}, {{5, 8}, 8}},
     .sizes = {{{0, MIB(8)}, MIB(1)}, {{MIB(8), UINT64_MAX}, MIB(1024)}}};
 
+static const strake_grid gpu_sort = {.items = {{{1, 4}, 4}, {{5, 8}, 8}, {{9, 16}, 16}},
+                                     .sizes = {{{0, KIB(64)}, KIB(32)},
+                                               {{KIB(64), MIB(2)}, MIB(1)},
+                                               {{MIB(2), MIB(8)}, MIB(4)},
+                                               {{MIB(8), MIB(32)}, MIB(16)},
+                                               {{MIB(32), MIB(128)}, MIB(64)},
+                                               {{MIB(128), UINT64_MAX}, MIB(1024)}}};
+
 #define CPU_SIZES                                                                         \
   {                                                                                       \
     {{0, KIB(128)}, KIB(64)}, {{KIB(128), MIB(1)}, KIB(400)}, {{MIB(1), MIB(8)}, MIB(4)}, \
@@ -74,8 +82,11 @@ static strake_status choose_number(strake_workload *workload) {
 }
 
 static strake_status choose_unsigned(strake_workload *workload) {
-  static const strake_type types[] = {
-      [1] = STRAKE_U8, [2] = STRAKE_U16, [4] = STRAKE_U32, [8] = STRAKE_U64};
+  static const strake_type types[] = {[1] = STRAKE_U8,
+                                      [2] = STRAKE_U16,
+                                      [4] = STRAKE_U32,
+                                      [8] = STRAKE_U64,
+                                      [16] = STRAKE_U64 /* a sort's key, with a value like it */};
   workload->type = types[workload->item];
   return STRAKE_OK;
 }
@@ -199,8 +210,12 @@ static strake_status run_copy_if(strake_policy *policy, const strake_workload *w
 
 static strake_status run_sort(strake_policy *policy, const strake_workload *workload,
                               strake_view in, strake_view out) {
-  return strake_sort(
-      policy, &(strake_sort_args){.n = item_count(workload), .keys = in, .sorted_keys = out});
+  strake_sort_args args = {.n = item_count(workload), .keys = in, .sorted_keys = out};
+  if (workload->item == 2 * strake_type_size(in.type)) {
+    args.values = strake_array(in.type, (const char *)in.data + workload->footprint / 2);
+    args.sorted_values = strake_array(in.type, (char *)out.data + workload->footprint / 2);
+  }
+  return strake_sort(policy, &args);
 }
 
 static strake_status run_adjacent_difference(strake_policy *policy, const strake_workload *workload,
@@ -241,7 +256,8 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                         .cpu = {&cpu_any_item, strake_cpu_propose},
                         .choose_type = choose_unsigned,
                         .run = run_copy_if},
-    [STRAKE_SORT] = {.cpu = {&cpu_sort, strake_cpu_propose_sort},
+    [STRAKE_SORT] = {.gpu = {&gpu_sort, strake_gpu_propose_sort},
+                     .cpu = {&cpu_sort, strake_cpu_propose_sort},
                      .choose_type = choose_unsigned,
                      .run = run_sort},
     [STRAKE_ADJACENT_DIFFERENCE] = {.gpu = {&gpu_transform, strake_gpu_propose_transform},

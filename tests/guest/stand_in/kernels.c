@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cub/sort_entry.h"
 #include "calls.h"
 
 enum { IMAGE_SIZE = 64 };
@@ -165,16 +164,9 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned grid_y, u
   return CUDA_SUCCESS;
 }
 
-/* The sort's module, whose own CUDA runtime would need a real driver. */
-strake_status strake_cub_sort_1(strake_cub_sort_call *call) {
-  const strake_sort_job *job = call->job;
-  if (!call->scratch)
-    call->scratch_bytes = job->n * (call->host->type_size(job->key_type) + job->value_size);
-  if (!call->scratch || call->is_warm_up) return STRAKE_OK;
-  const CUresult result =
-      cuLaunchKernel((CUfunction)&libraries, 1, 1, 1, 1, 1, 1, 0, call->stream, NULL, NULL);
-  if (result == CUDA_SUCCESS) return STRAKE_OK;
-  return call->host->fail(
-      result == CUDA_ERROR_OUT_OF_MEMORY ? STRAKE_ERROR_MEMORY : STRAKE_ERROR_DEVICE,
-      "cuLaunchKernel failed");
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
+                          void **extra) {
+  DEMAND(stand_in.sm >= 90, "an early start needs sm_90");
+  return cuLaunchKernel(function, config->gridDimX, 1, 1, config->blockDimX, 1, 1,
+                        config->sharedMemBytes, config->hStream, parameters, extra);
 }

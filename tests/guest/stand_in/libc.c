@@ -60,7 +60,7 @@ int __cxa_thread_atexit_impl(void (*destroy)(void *), void *object, void *in_lib
 
 static const char *redirect(const char *path) {
   const bool is_driver = strstr(path, "libcuda.so"), is_nvrtc = strstr(path, "libnvrtc");
-  if (!is_driver && !is_nvrtc && !strstr(path, "libstrake_cub")) return path;
+  if (!is_driver && !is_nvrtc) return path;
   Dl_info self;
   DEMAND(dladdr(&blocks, &self), "the stand-in must have a path");
   const bool is_absent = (is_driver && !stand_in.has_driver) || (is_nvrtc && !stand_in.has_nvrtc);
