@@ -1,6 +1,6 @@
 // A refused call gives a status, names the argument at fault, and writes nothing.
-#include "support/reorder_checks.h"
 #include "support/segment_checks.h"
+#include "support/sort_checks.h"
 
 namespace strake_test {
 namespace {
@@ -370,7 +370,7 @@ TEST_P(BadInput, CopyIf) {
 
 TEST_P(BadInput, Sort) {
   using Args = strake_sort_args;
-  const Args args = {kCount, in(), ints(kKiB), ints(2 * kKiB), ints(3 * kKiB), false};
+  const Args args = sort_args(kCount, in(), ints(kKiB), ints(2 * kKiB), ints(3 * kKiB));
   EXPECT_TRUE(invalid(strake_sort(nullptr, &args), "policy"));
   EXPECT_TRUE(invalid(strake_sort(policy(), nullptr), "args"));
   EXPECT_TRUE(invalid(run_with(args, &Args::n, SIZE_MAX / 4 + 2), "n"));
@@ -380,8 +380,8 @@ TEST_P(BadInput, Sort) {
                                     {&Args::sorted_values, "sorted_values"}}) {
     for (const strake_view view :
          {strake_array(STRAKE_I32, nullptr), strake_array(kUnknownType, at(4 * kKiB)),
-          strake_array(STRAKE_U32, at(4 * kKiB)), ints(4 * kKiB + 1), strake_index(),
-          strake_strided(STRAKE_I32, at(4 * kKiB), 8)})
+          strake_array(STRAKE_U32, at(4 * kKiB)), ints(4 * kKiB + 1),
+          strake_pointer(STRAKE_I32, at(4 * kKiB))})
       EXPECT_TRUE(invalid(run_with(args, field, view), name));
     for (const auto other :
          {&Args::keys, &Args::values, &Args::sorted_keys, &Args::sorted_values}) {
@@ -393,9 +393,7 @@ TEST_P(BadInput, Sort) {
   }
   EXPECT_TRUE(invalid(run_with(args, &Args::keys, strake_view{}), "keys"));
   EXPECT_TRUE(invalid(run_with(args, &Args::values, strake_view{}), "sorted_values"));
-  EXPECT_TRUE(invalid(run(Args{kCount, in(), in(), {}, {}, false}), "values"));
-  EXPECT_TRUE(
-      invalid(run(Args{kCount, strake_array(blob_type(4), at(0)), {}, {}, {}, false}), "keys"));
+  EXPECT_TRUE(invalid(run(sort_args(kCount, strake_array(blob_type(4), at(0)))), "keys"));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Every vector width, thread count and tuning setting of the cpu backend gives the oracle's bits.
 #include "support/process.h"
-#include "support/reorder_checks.h"
 #include "support/segment_checks.h"
+#include "support/sort_checks.h"
 
 namespace strake_test {
 namespace {

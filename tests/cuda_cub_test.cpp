@@ -1,7 +1,7 @@
-// The cub policy, and how the sort that it shares with cuda behaves on a stream.
+// The cub policy, and how its sort and cuda's behave on a stream.
 #include "support/cudart.h"
-#include "support/reorder_checks.h"
 #include "support/segment_checks.h"
+#include "support/sort_checks.h"
 
 namespace strake_test {
 namespace {
@@ -94,7 +94,7 @@ TEST_P(Cub, MemoryThatTheGpuCannotReachIsInvalid) {
   require(cudaDeviceGetAttribute(&reaches_pageable, cudaDevAttrPageableMemoryAccess, device()));
   for (strake_policy *each : {policy(), cub().policy}) {
     int32_t keys[] = {2, 1};
-    const strake_sort_args args{2, strake_array(STRAKE_I32, keys), {}, {}, {}, false};
+    const strake_sort_args args = sort_args(2, strake_array(STRAKE_I32, keys));
     const strake_status status = strake_sort(each, &args);
     EXPECT_TRUE(reaches_pageable ? succeeds(status) : invalid(status, "keys"));
     require(strake_sync(each));
@@ -104,13 +104,13 @@ TEST_P(Cub, MemoryThatTheGpuCannotReachIsInvalid) {
 
 constexpr size_t kKeys = 100003;
 
-// kKeys is prime, so any step gives each key once. The 2-byte values go through an index.
+// kKeys is prime, so any step gives each key once.
 class SortProblem {
  public:
   explicit SortProblem(Target target)
       : keys_(target, poison(STRAKE_U32, kKeys)),
         values_(target, poison(STRAKE_U16, kKeys)),
-        args_{kKeys, keys_.view(), values_.view(), {}, {}, false} {}
+        args_(sort_args(kKeys, keys_.view(), values_.view())) {}
 
   void shuffle(size_t step) const {
     const auto key = [=](size_t i) { return i * step % kKeys; };
@@ -166,7 +166,7 @@ TEST_P(Cub, AWarmSortDoesNotWaitForTheStream) {
 TEST_P(Cub, WarmingUpASortMovesNothing) {
   const Items keys = random_bits(STRAKE_F64, kKeys, 1);
   const Buffer data = upload(keys);
-  const strake_sort_args args{kKeys, data.view(), {}, {}, {}, true};
+  const strake_sort_args args = sort_args(kKeys, data.view(), {}, {}, {}, true);
   strake_policy *opened = nullptr;
   require(strake_policy_warm_up(policy(), &opened));
   const OwnedPolicy warm_up(opened);

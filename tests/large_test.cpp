@@ -1,7 +1,7 @@
 // Counts and byte offsets past 32 bits. A test takes a little over 4 GiB of the policy's memory, or
 // twice that with keys, a sort or differences.
-#include "support/reorder_checks.h"
 #include "support/segment_checks.h"
+#include "support/sort_checks.h"
 
 namespace strake_test {
 namespace {
@@ -291,7 +291,7 @@ TEST_P(LargeSort, Past2To32Keys) {
   const size_t n = k2To32 + 256;
   const strake_view keys = allocate(STRAKE_U8, n);
   tabulate_bytes(data(), n, "i * 77");
-  ASSERT_TRUE(succeeds(run(strake_sort_args{n, keys, {}, {}, {}, false})));
+  ASSERT_TRUE(succeeds(run(sort_args(n, keys))));
   expect_items(STRAKE_U8, "i / 0x1000001", [](uint64_t i) { return i / 0x1000001; });
 }
 

@@ -1,6 +1,6 @@
 // The part of the subset in sanitize_test.cpp that reaches segments, reduce, copy_if and sort.
-#include "support/reorder_checks.h"
 #include "support/segment_checks.h"
+#include "support/sort_checks.h"
 
 namespace strake_test {
 namespace {

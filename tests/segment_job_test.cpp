@@ -1,8 +1,8 @@
 // What a backend is handed for segments, reduce, copy_if and sort.
 #include <strake/backend.h>
 
-#include "support/reorder_checks.h"
 #include "support/segment_checks.h"
+#include "support/sort_checks.h"
 
 namespace strake_test {
 namespace {
@@ -84,7 +84,7 @@ class Jobs : public ::testing::Test {
   strake_copy_if_args copy_if(size_t n) {
     return copy_if_args(n, "bool odd(int x) { return x % 2; }", "odd", {ints(0)}, {ints(100)});
   }
-  strake_sort_args sort(size_t n) { return {n, ints(0), {}, {}, {}, false}; }
+  strake_sort_args sort(size_t n) { return sort_args(n, ints(0)); }
 
   Spy spy{};
 

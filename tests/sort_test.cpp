@@ -1,31 +1,7 @@
-#include <cstring>
-
-#include "support/reorder_checks.h"
+#include "support/sort_checks.h"
 
 namespace strake_test {
 namespace {
-
-// Both signs of zero, the least number, one, the greatest number, infinity, and four NaNs.
-Items special_reals(strake_type type, size_t n) {
-  const size_t size = strake_type_size(type);
-  const auto bits_of = [&](Number value) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, numbers(type, {value}).at(0), size);
-    return bits;
-  };
-  const uint64_t sign = bits_of(-0.0);
-  const uint64_t infinity = bits_of(kInfinity);
-  const uint64_t magnitudes[] = {
-      0, 1, bits_of(1), infinity - 1, infinity, infinity + 1, infinity + 2, sign - 2, sign - 1};
-  Random random(1);
-  Items keys(type, n);
-  for (size_t i = 0; i < n; i++) {
-    const uint64_t magnitude = magnitudes[random.below(std::size(magnitudes))];
-    const uint64_t bits = random.coin() ? sign | magnitude : magnitude;
-    std::memcpy(keys.at(i), &bits, size);
-  }
-  return keys;
-}
 
 class Sort : public PolicyTest {};
 RUN_ON(Sort, all_specs());
@@ -37,8 +13,8 @@ TEST_P(Sort, NansGoToTheEndsAndZerosAreEqual) {
   for (const bool descending : {false, true}) {
     const Buffer data = upload(keys);
     const Buffer places = upload(numbers(STRAKE_U8, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}));
-    ASSERT_TRUE(succeeds(run(strake_sort_args{
-        10, strake_array(STRAKE_F32, data.data()), places.view(), {}, {}, descending})));
+    ASSERT_TRUE(succeeds(run(
+        sort_args(10, strake_array(STRAKE_F32, data.data()), places.view(), {}, {}, descending))));
     EXPECT_TRUE(places.holds(descending ? numbers(STRAKE_U8, {0, 7, 5, 1, 3, 6, 9, 2, 4, 8})
                                         : numbers(STRAKE_U8, {8, 4, 2, 9, 1, 3, 6, 5, 7, 0})));
   }
@@ -111,22 +87,26 @@ TEST_P(Sort, AnOutputMayNameItsInputAndTheKeysMayBeTheValues) {
   const Buffer keys = upload(numbers(STRAKE_I16, {3, -1, 2}));
   const Buffer a = output(STRAKE_I16, 3);
   const Buffer b = output(STRAKE_I16, 3);
-  ASSERT_TRUE(
-      succeeds(run(strake_sort_args{3, keys.view(), keys.view(), a.view(), b.view(), false})));
+  ASSERT_TRUE(succeeds(run(sort_args(3, keys.view(), keys.view(), a.view(), b.view()))));
   EXPECT_TRUE(a.holds(sorted));
   EXPECT_TRUE(b.holds(sorted));
-  ASSERT_TRUE(
-      succeeds(run(strake_sort_args{3, keys.view(), a.view(), keys.view(), a.view(), false})));
+  ASSERT_TRUE(succeeds(run(sort_args(3, keys.view(), a.view(), keys.view(), a.view()))));
   EXPECT_TRUE(keys.holds(sorted));
   EXPECT_TRUE(a.holds(numbers(STRAKE_I16, {2, 3, -1})));
 }
 
 class SortPaths : public PolicyTest {};
-RUN_ON(SortPaths, transform_path_specs());
+RUN_ON(SortPaths, sort_path_specs());
 
 TEST_P(SortPaths, IsStableAcrossThreadsAndTiles) {
   EXPECT_TRUE(sorts(target(), repeated_keys(STRAKE_F32, 400001, 50000), {4}));
   EXPECT_TRUE(sorts(target(), repeated_keys(STRAKE_I64, 150001, 5), {12, true, false, false}));
+}
+
+TEST_P(SortPaths, KeysAloneAreSortedThroughEveryPlace) {
+  EXPECT_TRUE(sorts(target(), random_bits(STRAKE_I32, 300001, 1), {0, true}));
+  EXPECT_TRUE(sorts(target(), repeated_keys(STRAKE_I32, 300001, 3000), {0, false, false}));
+  EXPECT_TRUE(sorts(target(), random_bits(STRAKE_F64, 200001, 1), {}));
 }
 
 }  // namespace

@@ -1,10 +1,15 @@
-// Runs copy_if and sort on poisoned, guarded memory, against plain C++.
+// Runs copy_if on poisoned, guarded memory, against plain C++.
 #ifndef STRAKE_TESTS_SUPPORT_REORDER_CHECKS_H
 #define STRAKE_TESTS_SUPPORT_REORDER_CHECKS_H
 
 #include "support/fixture.h"
 
 namespace strake_test {
+
+using Order = std::vector<size_t>;
+
+// `onto`, with its first items replaced by those of `items` in that order.
+Items gathered(const Items &items, const Order &order, Items onto);
 
 // A struct of `size` bytes named blob, as aligned as that size allows, up to 8.
 strake_type blob_type(size_t size);
@@ -27,19 +32,6 @@ strake_copy_if_args copy_if_args(size_t n, const char *source, const char *when,
 // Keeps the odd items of an integer type or a blob_type. The count goes to the host and to memory
 // in turn.
 AssertionResult copies_if(Target target, strake_type type, const std::vector<CopyIfCase> &cases);
-
-struct SortForm {
-  size_t value_size = 0;
-  bool descending = false;
-  bool keys_in_place = true;
-  bool values_in_place = true;
-  size_t offset = 0;  // in units of each type's alignment
-};
-
-// Random bits, but only `distinct` different keys.
-Items repeated_keys(strake_type type, size_t n, size_t distinct, uint64_t seed = 1);
-
-AssertionResult sorts(Target target, const Items &keys, SortForm form);
 
 }  // namespace strake_test
 

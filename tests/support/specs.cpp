@@ -59,6 +59,10 @@ Specs fill_path_specs() { return with_variants({"cuda:fill=kernel", "cuda:fill=m
 
 Specs transform_path_specs() { return with_variants({"cuda:sm=75"}); }
 
+Specs sort_path_specs() {
+  return with_variants({"cuda:sm=75", "cuda:sm=80", "cuda:sm=86", "cuda:ranks=scrambled"});
+}
+
 std::string backend_of(const std::string &spec) { return spec.substr(0, spec.find(':')); }
 
 bool is_built_in(const std::string &spec) {

@@ -19,6 +19,7 @@ Specs specs_of(const std::string &backend);
 Specs scan_path_specs();
 Specs fill_path_specs();
 Specs transform_path_specs();
+Specs sort_path_specs();
 
 std::string backend_of(const std::string &spec);
 bool is_built_in(const std::string &spec);

@@ -1,0 +1,130 @@
+// The routes of the GPU's sort: tiles of each size, the shortcuts, and their ways of giving up.
+#include <cmath>
+
+#include "support/process.h"
+#include "support/sort_checks.h"
+
+namespace strake_test {
+namespace {
+
+class CudaSort : public PolicyTest {
+ protected:
+  static OwnedPolicy open_with(const std::string &settings) {
+    const TemporaryFolder folder;
+    const std::string file = folder.path() + "/tuning";
+    write_file(file, "format 1\nsm_90 sort * * " + settings + "\ndefault sort * * " + settings);
+    return open_policy(GetParam() + (GetParam() == "cuda" ? ":" : ",") + "tuning=" + file);
+  }
+
+  // Alone and in pairs, and each in place and not.
+  static void expect_every_form(Target target, const Items &keys) {
+    for (const size_t value_size : {0, 4})
+      for (const bool in_place : {false, true})
+        EXPECT_TRUE(sorts(target, keys, {value_size, value_size && in_place, in_place, in_place}));
+  }
+};
+RUN_ON(CudaSort, specs_of("cuda"));
+
+Items masked_keys(strake_type type, size_t n, uint64_t mask, uint64_t fixed = 0) {
+  Random random(mask);
+  return tabulate(type, n, [&](size_t) { return (random.next() & mask) | fixed; });
+}
+
+// Each byte is uniform, but all except the lowest `free_bytes` are equal.
+Items misleading_keys(strake_type type, size_t n, unsigned free_bytes) {
+  Random random(n);
+  const uint64_t free = (uint64_t{1} << 8 * free_bytes) - 1;
+  return tabulate(type, n, [&](size_t) {
+    return (random.below(256) * 0x0101010101010101 & ~free) | (random.next() & free);
+  });
+}
+
+Items bell_keys(strake_type type, size_t n) {
+  Random random(n);
+  return tabulate(type, n, [&](size_t) {
+    return random.signed_unit() + random.signed_unit() + random.signed_unit();
+  });
+}
+
+TEST_P(CudaSort, WindowsAfterOnePass) {
+  for (const strake_type type : {STRAKE_U32, STRAKE_I64})
+    for (const size_t n : {9001, 700001}) expect_every_form(target(), random_bits(type, n, n));
+}
+
+TEST_P(CudaSort, WindowsAfterTwoPasses) {
+  for (const strake_type type : {STRAKE_U32, STRAKE_I64})
+    expect_every_form(target(), random_bits(type, 1300001, 1));
+}
+
+TEST_P(CudaSort, WindowsBelowPlacesThatNeverVary) {
+  expect_every_form(target(), masked_keys(STRAKE_U32, 300001, 0x3FFFFF, 0x85C00000));
+  expect_every_form(target(), masked_keys(STRAKE_I64, 300001, 0x1FFFFFFFFF, 0xAB00000000000000));
+}
+
+TEST_P(CudaSort, RealsTakeTheShortcutsUnlessOneIsMinusZero) {
+  for (const strake_type type : {STRAKE_F32, STRAKE_F64}) {
+    Items keys = bell_keys(type, 400001);
+    expect_every_form(target(), keys);
+    for (const size_t i : {5, 100000, 300000}) keys.set(i, i == 100000 ? 0.0 : -0.0);
+    expect_every_form(target(), keys);
+    expect_every_form(target(), random_bits(type, 100001, 1));
+  }
+}
+
+TEST_P(CudaSort, AWrongGuessStillSorts) {
+  for (const strake_type type : {STRAKE_U32, STRAKE_I64})
+    expect_every_form(target(), misleading_keys(type, 1300001, 2));
+}
+
+// Most windows succeed, so the sort starts over from memory that is partly sorted.
+TEST_P(CudaSort, OneCrowdedWindowStillSorts) {
+  for (const strake_type type : {STRAKE_U32, STRAKE_I64})
+    for (const size_t n : {500001, 1300001}) {
+      Items keys = random_bits(type, n, 1);
+      for (size_t i = 0; i < 100; i++) keys.set(i * 4001, 12345 + i % 3);
+      expect_every_form(target(), keys);
+    }
+}
+
+TEST_P(CudaSort, LongTiesStillSort) {
+  for (const size_t crowd : {40, 3000}) {
+    Items keys = bell_keys(STRAKE_F64, 400001);
+    for (size_t i = 0; i < crowd; i++) keys.set(i * 101, 0.3 + std::ldexp(double(i % 17), -50));
+    expect_every_form(target(), keys);
+  }
+}
+
+TEST_P(CudaSort, ShortcutsTakeEveryKindOfValueAndALimit) {
+  for (const Items &keys : {random_bits(STRAKE_U32, 200001, 1), bell_keys(STRAKE_F64, 200001)}) {
+    for (const size_t value_size : {1, 6, 8, 20}) EXPECT_TRUE(sorts(target(), keys, {value_size}));
+    SortForm form;
+    form.index_type = STRAKE_I64;
+    EXPECT_TRUE(sorts(target(), keys, form));
+    form.limit = 150000;
+    form.discards_keys = true;
+    EXPECT_TRUE(sorts(target(), keys, form));
+  }
+}
+
+TEST_P(CudaSort, TheLargestTiles) {
+  const OwnedPolicy tuned = open_with("thread_bytes=512 shortcuts=off");
+  for (const size_t n : {size_t{3} * 81 * 512, size_t{300001}}) {
+    expect_every_form({tuned.get()}, random_bits(STRAKE_U32, n, 1));
+    expect_every_form({tuned.get()}, repeated_keys(STRAKE_F64, n, 5));
+  }
+}
+
+TEST_P(CudaSort, TheSmallestTilesWithoutAtomicsOrOneBlock) {
+  const OwnedPolicy tuned = open_with("thread_bytes=4 one_block=0 ranks=ballots shortcuts=off");
+  for (const size_t n : {1, 511, 512, 513, 400001})
+    expect_every_form({tuned.get()}, random_bits(STRAKE_I32, n, 1));
+}
+
+TEST_P(CudaSort, TheLargestBlock) {
+  const OwnedPolicy tuned = open_with("one_block=8192");
+  for (const size_t n : {8191, 8192})
+    expect_every_form({tuned.get()}, special_reals(STRAKE_F64, n));
+}
+
+}  // namespace
+}  // namespace strake_test
