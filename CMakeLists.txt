@@ -58,6 +58,8 @@ set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                 C_VISIBILITY_PRESET hidden)
 set_property(SOURCE backend/describe.c PROPERTY COMPILE_DEFINITIONS
                                                 STRAKE_VERSION_TEXT="${PROJECT_VERSION}")
+# Calls within the library need not go through the dynamic linker's table.
+target_compile_options(strake_objects PRIVATE -fno-semantic-interposition)
 include(cmake/cpu.cmake)
 include(cmake/embed.cmake)
 strake_embed(strake_objects)
@@ -74,6 +76,7 @@ endif()
 add_library(strake SHARED $<TARGET_OBJECTS:strake_objects>)
 add_library(strake_static STATIC $<TARGET_OBJECTS:strake_objects>)
 set_target_properties(strake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_link_options(strake PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(strake_static PROPERTIES OUTPUT_NAME strake)
 foreach(library strake strake_static)
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")

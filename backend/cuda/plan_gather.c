@@ -4,7 +4,7 @@
 #include "embedded.h"
 #include "policy/arithmetic.h"
 
-enum { THREADS, UNROLL, UNIT, UNITS, INDEX_BYTES, FROM_INDEX, HAS_LIMIT };
+enum { THREADS, UNROLL, UNIT_BYTES, ITEM_UNITS, INDEX_BYTES, FROM_INDEX, HAS_LIMIT };
 
 /* Scattered reads are slow to arrive, so each thread has several in flight. */
 enum { THREAD_UNITS = 4, MOST_BLOCKS_PER_PROCESSOR = 256 };
@@ -13,8 +13,8 @@ static const strake_kernel_text text = {
     "cuda gather",
     (const char *const[]){strake_text_cuda_bytes, strake_text_cuda_limit,
                           strake_text_cuda_parallel_for, strake_text_cuda_gather, NULL},
-    {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(UNIT),
-     STRAKE_CONSTANT(UNITS), STRAKE_CONSTANT(INDEX_BYTES), STRAKE_CONSTANT(FROM_INDEX),
+    {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(UNIT_BYTES),
+     STRAKE_CONSTANT(ITEM_UNITS), STRAKE_CONSTANT(INDEX_BYTES), STRAKE_CONSTANT(FROM_INDEX),
      STRAKE_CONSTANT(HAS_LIMIT)}};
 
 static strake_tuning_key key_of(size_t n, size_t size) {
@@ -32,8 +32,8 @@ void strake_plan_gather(strake_cuda_plan *plan, strake_gather_arguments *argumen
   uint32_t *constants = launch->request.key.constants;
   constants[THREADS] = launch->threads = (uint32_t)settings[STRAKE_GPU_TRANSFORM_THREADS];
   constants[UNROLL] = THREAD_UNITS;
-  constants[UNIT] = (uint32_t)unit;
-  constants[UNITS] = (uint32_t)(size / unit);
+  constants[UNIT_BYTES] = (uint32_t)unit;
+  constants[ITEM_UNITS] = (uint32_t)(size / unit);
   constants[INDEX_BYTES] = (uint32_t)index_bytes;
   constants[FROM_INDEX] = from_index;
   constants[HAS_LIMIT] = arguments->limit.bytes != 0;

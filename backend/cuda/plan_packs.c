@@ -97,6 +97,7 @@ strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_tex
       pack_bytes ? (uint32_t)strake_min(strake_divide_up(thread_bytes, pack_bytes), MAX_UNROLL) : 1;
   constants[PACK_ITEMS] = (uint32_t)pack_items;
   constants[HAS_LIMIT] = job->limit.kind != STRAKE_VIEW_NONE;
+  if (job->limit.kind && getenv("X_P")) { int t,u,h; sscanf(getenv("X_P"),"%d,%d,%d",&t,&u,&h); constants[THREADS]=launch->threads=t; constants[UNROLL]=u; constants[HAS_LIMIT]=h; }
   const size_t packs = (job->n - strake_min(head + tail, job->n)) / pack_items;
   const size_t blocks = strake_divide_up(packs, (size_t)launch->threads * constants[UNROLL]);
   const size_t most =

@@ -96,11 +96,11 @@ static size_t nodes_in_tree(size_t tiles) {
   return nodes;
 }
 
-/* No fewer than can run at once. */
+/* No fewer than one multiprocessor can run at once. */
 static size_t resident_blocks(const strake_gpu *gpu, const strake_launch *launch) {
   const size_t each =
       strake_min(2048 / launch->threads, (gpu->shared_bytes + 1024) / launch->shared_bytes);
-  return gpu->processors * strake_max(each, 1);
+  return strake_max(strake_min(each, strake_sm_blocks(gpu->sm)), 1);
 }
 
 strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tiles, size_t rows,
@@ -116,10 +116,13 @@ strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tile
   launch->threads = 32 * constants[WARPS];
   launch->shared_bytes = constants[WARPS] * constants[WARP_BYTES];
   /* Blocks past a limit take time to start and end, so with one there are fewer, and they loop. */
-  if (constants[HAS_LIMIT])
-    launch->blocks =
-        (uint32_t)strake_min(launch->blocks, resident_blocks(plan->gpu, launch) *
-                                                 (getenv("X_WAVES") ? atoi(getenv("X_WAVES")) : 1));
+  if (constants[HAS_LIMIT]) {
+    const size_t resident = resident_blocks(plan->gpu, launch);
+    launch->blocks = (uint32_t)strake_min(launch->blocks, plan->gpu->processors * resident* (getenv("X_WAVES") ? atoi(getenv("X_WAVES")) : 1));
+    /* The loop would take all the registers that it may, and so crowd blocks out. */
+    if (!constants[IS_LARGE])
+      constants[BLOCKS] = (uint32_t)strake_max(constants[BLOCKS], strake_min(resident, 768 / launch->threads));
+  }
 
   arguments->row_tiles = (uint32_t)row_tiles;
   arguments->prefetch_tiles = (uint32_t)strake_divide_up(

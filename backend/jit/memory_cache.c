@@ -18,9 +18,20 @@ typedef struct entry {
 
 static entry *_Atomic buckets[BUCKETS];
 
+/* Each word has an odd factor of its own, so no product waits for another. */
+static uint64_t sum_words(const void *data, size_t size) {
+  uint64_t sum = 0, factor = 1, word;
+#pragma GCC unroll 32
+  for (size_t at = 0; at + sizeof word <= size; at += sizeof word) {
+    memcpy(&word, (const char *)data + at, sizeof word);
+    sum += word * (factor *= 0x9E3779B97F4A7C15u);
+  }
+  return sum;
+}
+
 static uint64_t hash_request(const strake_kernel_request *request) {
-  uint64_t hash = strake_hash(0, &request->key, sizeof request->key);
-  hash = strake_hash(hash, &request->binding.shape, sizeof request->binding.shape);
+  uint64_t hash = strake_hash_word(0, sum_words(&request->key, sizeof request->key));
+  hash = strake_hash_word(hash, sum_words(&request->binding.shape, sizeof request->binding.shape));
   for (int role = 0; role < STRAKE_ROLE_COUNT; role++) {
     const char *string = request->binding.strings[role];
     if (string) hash = strake_hash(hash, string, strlen(string));

@@ -16,11 +16,18 @@ constexpr bool keys_only = false, with_values = true;
 // Each byte is uniform, so counts of single bytes look random. But all except the lowest two are
 // equal, so a plan that sorts by the top bytes first gains little from them.
 template <class Key>
-struct MisleadingKeys {
+struct CorrelatedKeys {
   __device__ Key operator()(size_t i) const {
     const uint64_t bits = random_bits(i, 0);
     return static_cast<Key>((bits >> 56) * 0x0101010101010000 | (bits & 0xFFFF));
   }
+};
+
+// Uniform, but for 100 equal keys at the very top. No count or sample shows them, and the shortcut
+// meets them last, so all its work is lost.
+template <class Key>
+struct MisleadingKeys {
+  __device__ Key operator()(size_t i) const { return i < 100 ? ~Key{0} : UniformKeys<Key>{}(i); }
 };
 
 bool have_same_bits(const Device &device, const void *a, const void *b, size_t bytes) {
@@ -178,6 +185,8 @@ void add_sort_cells(Suite &suite, const Device &device) {
   add_sort<NormalKeys, double>(suite, device, "f64-normal");
   add_unsigned_sorts<FewValuedKeys>(suite, device, "-few");
   add_unsigned_sorts<ZipfKeys>(suite, device, "-zipf");
+  add_unsigned_sorts<HashedZipfKeys>(suite, device, "-zipf-hashed");
+  add_unsigned_sorts<CorrelatedKeys>(suite, device, "-correlated");
   add_unsigned_sorts<MisleadingKeys>(suite, device, "-misleading");
   add_sort<NarrowKeys, uint32_t>(suite, device, "u32-narrow");
   add_sort<AscendingKeys, uint32_t>(suite, device, "u32-sorted");

@@ -54,6 +54,12 @@ struct ZipfKeys {
   }
 };
 
+// The same, with each number replaced by a uniform key, so that every byte varies.
+template <class Key>
+struct HashedZipfKeys {
+  HOST_DEVICE Key operator()(size_t i) const { return UniformKeys<Key>{}(ZipfKeys<uint32_t>{}(i)); }
+};
+
 // 100 uniform keys, equally often.
 template <class Key>
 struct FewValuedKeys {

@@ -93,5 +93,5 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
     __threadfence();
   }
   __syncthreads();
-  if (is_last) make_plan(job, n);
+  if (is_last) make_plan(job, n, counters);
 }

@@ -36,8 +36,7 @@ typedef struct strake_sort_control {
   uint64_t bins[8][STRAKE_SORT_BINS]; /* for each place: the counts, then where each bin starts */
   /* For each pass, on lines of their own. */
   uint32_t ticket[2 * STRAKE_SORT_MAX_PASSES][32], done[2 * STRAKE_SORT_MAX_PASSES][32];
-  uint32_t
-      tied_places; /* a bit for each place whose digit in a code may not be the one to sort by */
+  uint32_t tied_places; /* a bit for each place where a code's digit may not be its rank's */
   uint32_t arrived, tie_work;
   uint32_t start_over; /* the shortcut gave up, so round 1 runs */
   strake_sort_round round[2];

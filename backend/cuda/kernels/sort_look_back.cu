@@ -4,8 +4,8 @@
  * leaves, which is all INCLUSIVE, reads in the next as nothing yet. So it is cleared only once. */
 constexpr unsigned STATUS_BITS = 8 * sizeof(Index);
 constexpr Index OWN = (Index)1 << (STATUS_BITS - 2), INCLUSIVE = 2 * OWN, COUNT = OWN - 1;
-constexpr int REACH =
-    32 / sizeof(Index); /* tiles read in one step, perhaps from before the first */
+/* Tiles read in one step, perhaps from before the first. */
+constexpr int REACH = 32 / sizeof(Index);
 static_assert(REACH * BINS * sizeof(Index) <= STRAKE_SORT_CONTROL_BYTES);
 
 /* The first half of the block, a thread for each bin: publishes the tile's count, and starts a

@@ -7,8 +7,8 @@
  * codes differ only in their top bit, so only the top place needs ranks for them. */
 using Key = Register<KEY_BYTES>;
 constexpr unsigned BINS = STRAKE_SORT_BINS, PLACES = KEY_BYTES, KEY_BITS = 8 * KEY_BYTES;
-constexpr Key KEY_ONES = ~(Key)0 >> (8 * sizeof(Key) - KEY_BITS), KEY_SIGN = KEY_ONES ^ KEY_ONES >>
-                                                                                            1;
+constexpr Key KEY_ONES = ~(Key)0 >> (8 * sizeof(Key) - KEY_BITS);
+constexpr Key KEY_SIGN = (Key)1 << (KEY_BITS - 1);
 constexpr bool MAY_TIE = ORDER != STRAKE_ORDER_INTEGERS;
 
 DEVICE Key rotate_right(Key x, unsigned bits) {

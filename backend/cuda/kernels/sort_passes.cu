@@ -46,10 +46,13 @@ DEVICE uint32_t run_pass(const Block &block) {
   }
 }
 
-/* By the clerk: describes pass p, takes its first ticket, and waits for the pass before. */
-DEVICE void start_pass(const Block &block, const strake_sort_round &round, uint32_t p) {
+/* By the clerk: describes the next pass, takes its first ticket, and waits for the one before. */
+DEVICE void start_pass(const Block &block, const strake_sort_round &round) {
   const strake_sort_arguments &job = block.job;
   Shared &s = block.s;
+  const uint32_t p = s.started++;
+  s.has_ended = p == round.passes;
+  if (p == round.passes) return;
   s.number = round.earlier + p;
   const uint32_t ticket = block.take_ticket();
   const uint32_t place = round.place[p], tied_places = MAY_TIE ? job.control->tied_places : 0;
@@ -94,14 +97,15 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
   if (round_number && !job.control->start_over) return;
   if (is_clerk()) {
     s.distrusts_atomics = !(job.features & STRAKE_SORT_ATOMIC_RANKS);
+    s.started = 0;
     s.n = limited(job.n, job.limit);
     s.tiles = (s.n + TILE - 1) / TILE;
   }
 
-  const strake_sort_round &round = job.control->round[round_number];
-  for (uint32_t p = 0, passes = round.passes; p < passes; p++) {
-    if (is_clerk()) start_pass(block, round, p);
+  for (;;) {
+    if (is_clerk()) start_pass(block, job.control->round[round_number]);
     __syncthreads();
+    if (s.has_ended) return;
     uint32_t written;
     if constexpr (!CAN_HOLD_TILES)
       written = run_pass<RereadTile>(block);

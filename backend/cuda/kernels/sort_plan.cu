@@ -1,15 +1,18 @@
 /* From the counts of each place's digits to the passes. Places on which all keys agree are dropped.
- * For keys that look random, the low places may be left to a shortcut. That is a guess, which takes
- * the places to be independent: if it is wrong the shortcut gives up, and round 1 sorts in full. */
+ * For keys that look random, the low places may be left to a shortcut. That is a guess, from the
+ * counts and a sample: if it is wrong the shortcut gives up, and round 1 sorts in full. */
 
 /* Planning for this many in a window leaves six standard deviations of room. */
 constexpr unsigned WINDOW_ROOM = STRAKE_WINDOW_THREADS * STRAKE_WINDOW_ITEMS, WINDOW_TARGET = 4200;
 
+/* With fewer keys, a sample would cost more than the wrong guesses that it saves. */
+constexpr unsigned SAMPLED_FROM = 1 << 22;
+
 struct Place {
   Index fullest;        /* the largest count */
   uint32_t least, most; /* digits that occur */
-  float roughness;      /* of neighbouring counts: 1 for random keys, about r if each prefix comes r
-                           times */
+  /* Of neighbouring counts: 1 for random keys, and about r if each prefix comes r times. */
+  float roughness;
 };
 
 /* A warp turns one place's counts into starts. */
@@ -40,17 +43,22 @@ struct Planner {
   const strake_sort_arguments &job;
   const Place *at;
   Index n;
+  int top = PLACES - 1; /* the highest place that varies */
+  float agreement = 0;  /* from sample_agreement, or 0 */
 
   DEVICE bool varies(int place) const { return at[place].fullest != n; }
+  DEVICE float share_of_fullest(int place) const { return (float)at[place].fullest / n; }
 
   /* Sorting by the top one to three places must cut the keys into well filled windows. Returns the
    * lowest of them, or 0. */
-  DEVICE int plan_windows(int top, strake_sort_round &round) const {
+  DEVICE int plan_windows(strake_sort_round &round) const {
     if (top < 2 || at[top - 1].roughness > 2) return 0;
+    if (agreement > 4 * share_of_fullest(top) * share_of_fullest(top - 1) * share_of_fullest(top - 2))
+      return 0;
     float run = at[top].fullest; /* the most keys that share the sorted places */
     int low = top;
     if (run > WINDOW_ROOM)
-      while (run > WINDOW_TARGET && low >= 2) run *= (float)at[--low].fullest / n;
+      while (run > WINDOW_TARGET && low >= 2) run *= share_of_fullest(--low);
     if (low < 2 || top - low > 2 || 8 * low > job.window_bits) return 0;
     if (most(at[low - 1].fullest, at[low - 2].fullest) > n / 128 + 32) return 0;
     const uint32_t prefixes = (at[top].most - at[top].least + 1) << 8 * (top - low);
@@ -67,7 +75,7 @@ struct Planner {
 
   /* Takes places from the top until a key can expect under 1.5 others that agree on them. The ties
    * are ordered from the spare buffer, where a sort in place is only after an odd number. */
-  DEVICE int plan_ties(int top) const {
+  DEVICE int plan_ties() const {
     float mates = n, roughness = 1e30f;
     int low = 0, taken = 0, saved = 0;
     for (int place = top; place >= 0; place--) {
@@ -75,7 +83,8 @@ struct Planner {
       if (mates < 1.5f && (!job.is_in_place || taken % 2)) {
         saved++;
       } else {
-        mates *= (float)at[place].fullest / n;
+        mates *= share_of_fullest(place);
+        if (place == top - 2) mates = most(mates, agreement * n);
         roughness = least(roughness, at[place].roughness);
         low = place;
         taken++;
@@ -92,8 +101,7 @@ struct Planner {
     return most(places, 1u);
   }
 
-  /* The first pass cannot write what it reads. If it would, it runs twice, which changes nothing.
-   */
+  /* The first pass cannot write what it reads. If it would, it runs twice, to no harm. */
   DEVICE uint32_t list_passes(uint32_t places, uint32_t source, bool ends_in_output,
                               strake_sort_round &round) const {
     const bool starts_to_output = ends_in_output == __popc(places) % 2;
@@ -109,14 +117,12 @@ struct Planner {
     return round.passes = count;
   }
 
-  DEVICE void plan(bool has_ties, strake_sort_round *rounds) const {
-    int top = PLACES - 1, lowest = 0;
-    while (top > 0 && !varies(top)) top--;
-    const uint32_t features = has_ties || IS_WIDE || PLACES < 4 ? 0 : job.features;
+  DEVICE void plan(uint32_t features, strake_sort_round *rounds) const {
+    int lowest = 0;
     uint32_t finish = 0;
-    if (features & STRAKE_SORT_WINDOWS && (lowest = plan_windows(top, rounds[0])))
+    if (features & STRAKE_SORT_WINDOWS && (lowest = plan_windows(rounds[0])))
       finish = STRAKE_SORT_WINDOWS;
-    else if (features & STRAKE_SORT_TIES && (lowest = plan_ties(top)))
+    else if (features & STRAKE_SORT_TIES && (lowest = plan_ties()))
       finish = STRAKE_SORT_TIES;
     rounds[0].finish = finish;
 
@@ -133,7 +139,7 @@ struct Planner {
 };
 
 /* Called by a whole block, once all the counts are in. */
-DEVICE void make_plan(const strake_sort_arguments &job, Index n) {
+DEVICE void make_plan(const strake_sort_arguments &job, Index n, void *free_shared_memory) {
   __shared__ Place at[PLACES];
   strake_sort_control &control = *job.control;
   const uint32_t tied_places = MAY_TIE ? load_relaxed(&control.tied_places) : 0;
@@ -142,5 +148,14 @@ DEVICE void make_plan(const strake_sort_arguments &job, Index n) {
     if (lane_id() == 0) at[threadIdx.x / 32] = found;
   }
   __syncthreads();
-  if (threadIdx.x == 0 && n > 0) Planner{job, at, n}.plan(tied_places, control.round);
+  if (n == 0) return;
+  Planner planner = {job, at, n};
+  while (planner.top > 0 && !planner.varies(planner.top)) planner.top--;
+  const uint32_t shortcuts = tied_places || IS_WIDE || PLACES < 4
+                                 ? 0
+                                 : job.features & (STRAKE_SORT_WINDOWS | STRAKE_SORT_TIES);
+  static_assert(PLACES < 4 || sizeof(SampleTable) <= SHARED_BYTES);
+  if (shortcuts && planner.top >= 2 && n >= SAMPLED_FROM)
+    planner.agreement = sample_agreement(job, n, planner.top, *(SampleTable *)free_shared_memory);
+  if (threadIdx.x == 0) planner.plan(shortcuts, control.round);
 }

@@ -1,8 +1,7 @@
 /* Two ways to count a tile's digits and then move its items into the stage, in order of digit.
  *   SCRAMBLES  for tests: act as if a warp's atomics ran in another order */
 enum Ranking {
-  BY_ATOMICS, /* fastest, but stable only if atomics run in lane order, which sort_proof.cu checks
-               */
+  BY_ATOMICS, /* fastest, but stable only if atomics run in lane order, so it is proved */
   BY_BALLOTS, /* stable, at a fixed cost */
   BY_MATCH    /* stable, and cheap when a warp sees few digits */
 };

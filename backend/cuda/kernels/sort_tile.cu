@@ -26,8 +26,8 @@ struct alignas(2 * sizeof(Offset)) Run {
 
 struct Shared {
   Item stage[TILE + SENTINELS]; /* a tile in order of digit */
-  alignas(16)
-      uint32_t cursor[WARPS][BINS + 32]; /* counts, then byte offsets in the stage; 32 dummies */
+  /* Counts, then byte offsets in the stage. The last 32 are dummies. */
+  alignas(16) uint32_t cursor[WARPS][BINS + 32];
   Span span[2][BINS];                    /* for both tiles in flight */
   Run run[BINS];
   uint32_t warp_total[BINS / 32], ticket;
@@ -36,7 +36,8 @@ struct Shared {
   Arrays from, to;
   Index n;
   Key sorted_bits; /* those that the codes are in order of after this pass; 0 if none is kept */
-  uint32_t tiles, place, number;
+  uint32_t tiles, place, number, started;
+  bool has_ended;
   bool reads_records, writes_records, encodes, decodes, makes_indices, by_rank, distrusts_atomics;
 };
 static_assert(sizeof(Shared) <= SHARED_BYTES);

@@ -1,5 +1,7 @@
 /* The shortcut for evenly spread keys. The passes have sorted by the top places, which cuts the
- * keys into windows, and a block sorts each in shared memory. WORD_BYTES, BLOCKS
+ * keys into windows, and a block sorts each in shared memory.
+ *   WORD_BYTES  of a word
+ *   BLOCKS      on each multiprocessor
  *
  * An item becomes a word that sorts as it should: its code's distance from the window's least,
  * moved to the top, over its index if it has a value. Words are then different or interchangeable,
@@ -19,8 +21,10 @@ struct Windows {
   alignas(16) Word word[WINDOW];
   Value value[VALUE_BYTES ? WINDOW : 1];
   Key origin[THREADS]; /* the least code of each window that the block sorts next */
-  uint32_t start[THREADS];
+  uint32_t start[THREADS], count;
+  uint32_t next, end; /* of the block's later windows. Here, since the registers are full */
   uint32_t lift, scale, warp_total[WARPS], warp_fullest[WARPS];
+  Arrays arrays; /* where the passes left the items, unless they are records */
   bool is_in_output;
   Word first_of[2][WARPS], last_of[2][WARPS]; /* what neighbouring warps exchange */
 
@@ -59,10 +63,10 @@ struct Windows {
     const uint32_t first = start[w] + threadIdx.x;
     const int left = start[w + 1] - first;
     Item item[ROWS];
-    if (is_in_output)
-      load(output_of(job) + first, left, item);
-    else
+    if (HAS_RECORDS && !is_in_output)
       load(spare_of(job) + first, left, item);
+    else
+      load(arrays + first, left, item);
 #pragma unroll
     for (int j = 0; j < THREAD_CELLS / 4; j++) ((uint4 *)cursor)[j * THREADS + threadIdx.x] = {};
     __syncthreads(); /* also: the last window has been written */
@@ -121,8 +125,7 @@ struct Windows {
     }
   }
 
-  /* Odd-even transposition, with ROWS adjacent words to a thread. A cell of k words needs k steps.
-   */
+  /* Odd-even transposition, ROWS adjacent words to a thread. A cell of k words needs k steps. */
   DEVICE void order_cells(uint32_t steps) {
     const uint32_t lane = lane_id(), warp = threadIdx.x / 32;
     Pack<Word, ROWS> words = load_wide<Pack<Word, ROWS>>(word + threadIdx.x * ROWS);
@@ -187,6 +190,20 @@ DEVICE uint32_t find_start(const strake_sort_arguments &job, uint32_t n, Key ori
   return low;
 }
 
+/* The block's next batch of windows, a thread for each edge. */
+DEVICE void find_windows(const strake_sort_arguments &job, Windows &windows) {
+  const strake_sort_round &round = job.control->round[0];
+  const uint32_t count = least<uint32_t>(windows.end - windows.next, THREADS - 1);
+  const uint32_t w = windows.next + threadIdx.x, n = limited(job.n, job.limit);
+  const Key origin = round.base + ((uint64_t)w * round.group << 8 * round.place[0]);
+  const uint32_t start = threadIdx.x <= count && w < round.windows ? find_start(job, n, origin) : n;
+  __syncthreads();
+  windows.start[threadIdx.x] = start;
+  windows.origin[threadIdx.x] = origin;
+  if (threadIdx.x == 0) windows.count = count, windows.next += count;
+  __syncthreads();
+}
+
 extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
     strake_kernel(const __grid_constant__ strake_sort_arguments job) {
   extern __shared__ uint4 memory[];
@@ -199,22 +216,16 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
     const uint32_t group_bits = 32 - __clz(round.group - 1);
     windows.lift = WORD_BITS - 8 * round.place[0] - group_bits;
     windows.scale = ((uint64_t)CELLS << group_bits) / round.group;
+    windows.next = (uint64_t)round.windows * blockIdx.x / gridDim.x;
+    windows.end = (uint64_t)round.windows * (blockIdx.x + 1) / gridDim.x;
     windows.is_in_output = round.ends_in_output;
+    windows.arrays = round.ends_in_output ? output_of(job) : Arrays{job.spare_keys, job.spare_values};
   }
 
-  const uint32_t end = (uint64_t)round.windows * (blockIdx.x + 1) / gridDim.x;
-  for (uint32_t first = (uint64_t)round.windows * blockIdx.x / gridDim.x; first < end;
-       first += THREADS - 1) {
-    const uint32_t count = least<uint32_t>(end - first, THREADS - 1), w = first + threadIdx.x;
-    const Key origin = round.base + ((uint64_t)w * round.group << 8 * round.place[0]);
-    const uint32_t n = limited(job.n, job.limit);
-    const uint32_t start =
-        threadIdx.x <= count && w < round.windows ? find_start(job, n, origin) : n;
-    __syncthreads();
-    windows.start[threadIdx.x] = start;
-    windows.origin[threadIdx.x] = origin;
-    __syncthreads();
-    for (uint32_t i = 0; i < count; i++)
+  __syncthreads();
+  while (windows.next < windows.end) {
+    find_windows(job, windows);
+    for (uint32_t i = 0; i < windows.count; i++)
       if (!windows.sort(job, i)) return store_relaxed(&job.control->start_over, 1u);
   }
 }
