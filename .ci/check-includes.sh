@@ -16,7 +16,7 @@ backend/jit/      policy/
 backend/host/     policy/ backend/jit/
 backend/seq/      policy/ backend/jit/ backend/host/ tuning/
 backend/cpu/      policy/ backend/jit/ backend/host/ tuning/
-backend/cuda/     policy/ backend/jit/ tuning/ backend/cub/sort_entry.h
+backend/cuda/     policy/ backend/jit/ tuning/
 backend/cub/
 backend/builtin.c policy/ backend/seq/ backend/cpu/ backend/cuda/
 backend/describe.c policy/ backend/jit/ backend/host/ backend/cpu/ backend/cuda/ tuning/
@@ -49,7 +49,7 @@ check_layers() {
       for (i = split(ENVIRON["LAYERS"], rows, "\n"); i > 0; i--)
         if (split(rows[i], words)) allowed[words[1]] = " include/ " rows[i] " "
     }
-    !may_include(layer_of($1), layer_of($2)) && !may_include(layer_of($1), $2) {
+    !may_include(layer_of($1), layer_of($2)) {
       print $1 " may not include " $2
       failed = 1
     }

@@ -43,6 +43,7 @@ CUresult CUDAAPI cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatu
   X(cuUserObjectCreate)                \
   X(cuUserObjectRelease)               \
   X(cuGraphRetainUserObject)           \
+  X(cuPointerGetAttributes)            \
   X(cuPointerGetAttribute)             \
   X(cuMemAlloc)                        \
   X(cuMemFree)                         \

@@ -5,6 +5,7 @@
 
 #include "cuda_plans.h"
 #include "support/calls.h"
+#include "support/sort_checks.h"
 #include "support/specs.h"
 
 extern "C" {
@@ -181,6 +182,24 @@ TEST_P(Compiling, ScansOfStructs) {
     args.op = "op";
     EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
   }
+}
+
+// The kernels assert that their shared memory is within what the plan gave them.
+TEST_P(Compiling, SortsOfTheWidestAndTheNarrowestItems) {
+  const strake_view doubles = strake_array(STRAKE_F64, Planner::address(0));
+  const strake_view bytes = strake_array(STRAKE_U8, Planner::address(0));
+  const strake_view longs = strake_array(STRAKE_U64, Planner::address(1));
+  planner.on_plan = [compile = planner.on_plan, this](const strake_cuda_plan &plan) {
+    for (size_t i = 0; i < plan.count; i++)
+      if (plan.launches[i].request.key.text) {
+        EXPECT_LE(plan.launches[i].shared_bytes, planner.gpu.shared_bytes);
+      }
+    return compile(plan);
+  };
+  for (const strake_sort_args &args :
+       {sort_args(size_t{1} << 28, doubles, longs), sort_args(1000, doubles, longs),
+        sort_args(size_t{1} << 33, bytes, strake_array(blob_type(12), longs.data))})
+    EXPECT_TRUE(compiles(strake_sort(planner.policy, &args)));
 }
 
 }  // namespace

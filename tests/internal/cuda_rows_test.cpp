@@ -4,6 +4,7 @@
 #include "support/calls.h"
 #include "support/checks.h"
 #include "support/process.h"
+#include "support/sort_checks.h"
 #include "tuning_rows.h"
 
 extern "C" {
@@ -123,6 +124,8 @@ AssertionResult runs(Target target, const strake_row &row) {
     case STRAKE_SCAN_SEGMENTS:
     case STRAKE_REDUCE:
     case STRAKE_COPY_IF: return agrees_with_seq(target, row, 0);
+    case STRAKE_SORT:
+      return sorts(target, random_bits(unsigned_type(item), 300001, 1), {item > 8 ? 4U : 0U});
     default: return runs_its_calls(target, row);
   }
 }

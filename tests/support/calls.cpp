@@ -125,14 +125,28 @@ strake_status copy_if(strake_policy *policy, CallData &data, strake_view limit) 
   return strake_copy_if(policy, &args);
 }
 
-strake_status sort(strake_policy *policy, CallData &data) {
+strake_status sort(strake_policy *policy, CallData &data, strake_view limit) {
   strake_sort_args args{};
   args.n = data.n;
   args.keys = data.in();
   args.values = data.keys();
   args.sorted_keys = data.out();
   args.sorted_values = data.second_out();
+  args.limit = limit;
   return strake_sort(policy, &args);
+}
+
+strake_status sort_columns(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_sort_columns_args args{};
+  args.n = data.n;
+  args.key_inputs = 2;
+  args.in[0] = data.keys();
+  args.in[1] = data.in();
+  args.out[0] = data.out();
+  args.out[1] = data.second_out();
+  args.descending[0] = true;
+  args.limit = limit;
+  return strake_sort_columns(policy, &args);
 }
 
 template <bool converts>
@@ -187,6 +201,7 @@ std::vector<Call> list_calls() {
       {"copy_if", "copy_if", copy_if<false>},
       {"copy_if_to_host", "copy_if", copy_if<true>, kToHost},
       {"sort", "sort", sort},
+      {"sort_columns", "transform", sort_columns, kComposed},
       {"adjacent_difference", "adjacent_difference", adjacent_difference<false>},
       {"adjacent_difference_converted", "adjacent_difference", adjacent_difference<true>,
        kComposed}};

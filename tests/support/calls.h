@@ -44,7 +44,7 @@ class CallData {
 
 struct Call {
   std::string name;
-  const char *algorithm;  // whose tuning rows it takes
+  const char *algorithm;  // whose tuning rows its last step takes
   bool returns_to_host;
   bool is_composed;  // of steps, of which only the last writes the outputs
   bool has_limit;

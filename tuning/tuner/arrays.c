@@ -5,7 +5,7 @@
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 
-enum { SMALLEST_ARRAY = 64 << 10, SEED_ITEMS = 16381 };
+enum { SMALLEST_ARRAY = 64 << 10, SEED_ITEMS = 16381, RANDOM_BYTES = 1 << 20 };
 
 static strake_status allocate_arrays(strake_policy *policy, strake_arrays *arrays) {
   STRAKE_TRY(strake_alloc(policy, arrays->bytes, (void **)&arrays->in));
@@ -31,7 +31,7 @@ static strake_status repeat(strake_policy *policy, const void *sample, size_t by
 }
 
 /* As doubles and as integers, these bits are harmless too. */
-static strake_status repeat_floats(strake_policy *policy, const strake_arrays *arrays) {
+strake_status strake_arrays_repeat_floats(strake_policy *policy, const strake_arrays *arrays) {
   float *floats = malloc(SEED_ITEMS * sizeof *floats);
   if (!floats) return STRAKE_OUT_OF_MEMORY();
   uint32_t random = 1;
@@ -41,6 +41,22 @@ static strake_status repeat_floats(strake_policy *policy, const strake_arrays *a
   }
   const strake_status status = repeat(policy, floats, SEED_ITEMS * sizeof *floats, arrays);
   free(floats);
+  return status;
+}
+
+strake_status strake_arrays_randomise(strake_policy *policy, const strake_arrays *arrays) {
+  uint64_t *words = malloc(RANDOM_BYTES), state = 0;
+  if (!words) return STRAKE_OUT_OF_MEMORY();
+  strake_status status = STRAKE_OK;
+  for (size_t done = 0; done < arrays->bytes && status == STRAKE_OK; done += RANDOM_BYTES) {
+    for (size_t i = 0; i < RANDOM_BYTES / sizeof *words; i++) {
+      state = state * 6364136223846793005u + 1442695040888963407u;
+      words[i] = state ^ state >> 32;
+    }
+    status = strake_copy(policy, arrays->in + done, words,
+                         strake_min(RANDOM_BYTES, arrays->bytes - done));
+  }
+  free(words);
   return status;
 }
 
@@ -54,7 +70,8 @@ strake_status strake_arrays_open(strake_policy *policy, size_t bytes, const void
     arrays->bytes /= 2;
   }
   if (status == STRAKE_OK)
-    status = sample ? repeat(policy, sample, sample_bytes, arrays) : repeat_floats(policy, arrays);
+    status = sample ? repeat(policy, sample, sample_bytes, arrays)
+                    : strake_arrays_repeat_floats(policy, arrays);
   if (status != STRAKE_OK) strake_arrays_close(policy, arrays);
   return status;
 }

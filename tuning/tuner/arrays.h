@@ -18,4 +18,8 @@ strake_status strake_arrays_open(strake_policy *policy, size_t bytes, const void
                                  size_t sample_bytes, strake_arrays *arrays);
 void strake_arrays_close(strake_policy *policy, strake_arrays *arrays);
 
+/* These fill `in` again: with floats near 1, or with random bits that never repeat. */
+strake_status strake_arrays_repeat_floats(strake_policy *policy, const strake_arrays *arrays);
+strake_status strake_arrays_randomise(strake_policy *policy, const strake_arrays *arrays);
+
 #endif

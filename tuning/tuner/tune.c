@@ -106,14 +106,20 @@ static strake_status list_cells(const strake_tuner *tuner, const strake_tune_arg
 static strake_status search_cells(const strake_tuner *tuner, const strake_tune_args *args,
                                   double budget, cell_list *list) {
   const size_t steps = STRAKE_SEARCH_STEPS * list->count;
+  bool has_random_bits = false;
   for (size_t done = 0; done < steps; done++) {
     const double spent = 1 - (tuner->deadline - strake_seconds()) / budget,
                  share = (double)done / (double)steps;
     if (spent >= 1 && done > 0) break;
     if (args->progress)
       args->progress(args->context, spent >= 1 ? 1 : spent > share ? spent : share);
-    const strake_status status =
-        strake_search_step(tuner, (unsigned)(done / list->count), &list->cells[done % list->count]);
+    strake_cell *cell = &list->cells[done % list->count];
+    if (strake_workloads[cell->workload.algorithm].needs_random_bits != has_random_bits) {
+      has_random_bits = !has_random_bits;
+      STRAKE_TRY(has_random_bits ? strake_arrays_randomise(tuner->policy, &tuner->arrays)
+                                 : strake_arrays_repeat_floats(tuner->policy, &tuner->arrays));
+    }
+    const strake_status status = strake_search_step(tuner, (unsigned)(done / list->count), cell);
     /* With no C compiler, the cells that need none are still worth having. */
     if (status != STRAKE_ERROR_UNAVAILABLE || args->type) STRAKE_TRY(status);
   }

@@ -82,13 +82,15 @@ static strake_status choose_number(strake_workload *workload) {
 }
 
 static strake_status choose_unsigned(strake_workload *workload) {
-  static const strake_type types[] = {[1] = STRAKE_U8,
-                                      [2] = STRAKE_U16,
-                                      [4] = STRAKE_U32,
-                                      [8] = STRAKE_U64,
-                                      [16] = STRAKE_U64 /* a sort's key, with a value like it */};
+  static const strake_type types[] = {
+      [1] = STRAKE_U8, [2] = STRAKE_U16, [4] = STRAKE_U32, [8] = STRAKE_U64};
   workload->type = types[workload->item];
   return STRAKE_OK;
+}
+
+static strake_status choose_sort_item(strake_workload *workload) {
+  if (workload->item <= 8) return choose_unsigned(workload);
+  return strake_type_define("key_and_value", workload->item, 8, &workload->type);
 }
 
 static strake_status choose_number_and_function(strake_workload *workload) {
@@ -211,9 +213,11 @@ static strake_status run_copy_if(strake_policy *policy, const strake_workload *w
 static strake_status run_sort(strake_policy *policy, const strake_workload *workload,
                               strake_view in, strake_view out) {
   strake_sort_args args = {.n = item_count(workload), .keys = in, .sorted_keys = out};
-  if (workload->item == 2 * strake_type_size(in.type)) {
-    args.values = strake_array(in.type, (const char *)in.data + workload->footprint / 2);
-    args.sorted_values = strake_array(in.type, (char *)out.data + workload->footprint / 2);
+  if (workload->item > 8) {
+    args.keys = strake_array(STRAKE_U64, in.data);
+    args.sorted_keys = strake_array(STRAKE_U64, out.data);
+    args.values = strake_array(STRAKE_U64, (const char *)in.data + workload->footprint / 2);
+    args.sorted_values = strake_array(STRAKE_U64, (char *)out.data + workload->footprint / 2);
   }
   return strake_sort(policy, &args);
 }
@@ -258,8 +262,9 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                         .run = run_copy_if},
     [STRAKE_SORT] = {.gpu = {&gpu_sort, strake_gpu_propose_sort},
                      .cpu = {&cpu_sort, strake_cpu_propose_sort},
-                     .choose_type = choose_unsigned,
-                     .run = run_sort},
+                     .choose_type = choose_sort_item,
+                     .run = run_sort,
+                     .needs_random_bits = true},
     [STRAKE_ADJACENT_DIFFERENCE] = {.gpu = {&gpu_transform, strake_gpu_propose_transform},
                                     .cpu = {&cpu_any_item, strake_cpu_propose},
                                     .choose_type = choose_number,

@@ -29,6 +29,7 @@ typedef struct strake_workload_entry {
   /* Makes the call. `in` and `out` have the workload's type and footprint. */
   strake_status (*run)(strake_policy *policy, const strake_workload *workload, strake_view in,
                        strake_view out);
+  bool needs_random_bits; /* in its input, since its time depends on the values */
   /* Set if the size measures one row of an array: the footprint is a multiple of this. */
   size_t (*row_unit)(const strake_workload *workload);
 } strake_workload_entry;
