@@ -4,6 +4,7 @@
 
 #include <strake/backend.h>
 
+#include "backend/cpu/vector/sort_loops.h"
 #include "backend/jit/kernels/numeric.h"
 
 /* Kernel files have no includes of their own, so these follow what they need. */
@@ -31,6 +32,7 @@ typedef struct strake_cpu_loops {
    * exactly and has one. */
   strake_cpu_conversion *convert[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_BUILTIN_TYPES];
   const strake_cpu_operator *operators[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
+  strake_cpu_sort_loops sort;
 } strake_cpu_loops;
 
 extern const strake_cpu_loops strake_cpu_baseline_loops;

@@ -2,6 +2,7 @@
 #include "backend/cpu/vector/bytes.h"
 #include "backend/cpu/vector/conversions.h"
 #include "backend/cpu/vector/integer_scan.h"
+#include "backend/cpu/vector/ranks.h"
 #include "backend/cpu/vector/real_scan.h"
 
 /* Only min and max care about the sign. */
@@ -51,4 +52,5 @@ const strake_cpu_loops LOOPS = {.name = LOOPS_NAME,
                                               [STRAKE_U32] = INTEGER_ROW(u, 32),
                                               [STRAKE_U64] = INTEGER_ROW(u, 64),
                                               [STRAKE_F32] = REAL_ROW(32),
-                                              [STRAKE_F64] = REAL_ROW(64)}};
+                                              [STRAKE_F64] = REAL_ROW(64)},
+                                .sort = {find_bounds, find_digits, find_buckets, find_descents}};
