@@ -1,7 +1,8 @@
 set(STRAKE_BENCH_MARCH native CACHE STRING "The CPU peers' -march value")
 set(STRAKE_BENCH_CCCL "" CACHE PATH "A CCCL install or checkout to race beside the toolkit's")
+set(STRAKE_BENCH_X86_SIMD_SORT "" CACHE PATH "A checkout of x86-simd-sort, to add it as a peer")
 option(STRAKE_BENCH_TBB "Compare with TBB and std::execution if TBB is found" ON)
-option(STRAKE_BENCH_BUNDLE "Copy Google Benchmark and TBB beside strake-bench" OFF)
+option(STRAKE_BENCH_BUNDLE "Copy Google Benchmark, TBB and Highway beside strake-bench" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 find_package(benchmark REQUIRED)

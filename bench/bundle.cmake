@@ -1,6 +1,6 @@
 # Another machine may lack these libraries, or have other versions.
 set_property(TARGET strake-bench APPEND PROPERTY BUILD_RPATH "$ORIGIN")
-foreach(library benchmark::benchmark TBB::tbb)
+foreach(library benchmark::benchmark TBB::tbb hwy::hwy_contrib hwy::hwy)
   if(NOT TARGET ${library})
     continue()
   endif()

@@ -1,5 +1,5 @@
 # Installs the Debian packages that the other steps need.
-packages=(build-essential cmake git libgtest-dev libbenchmark-dev libtbb-dev
+packages=(build-essential cmake git libgtest-dev libbenchmark-dev libtbb-dev libips4o-dev libhwy-dev
   clang-format clang-tidy libomp-dev python3-venv clang libclang-rt-dev
   dpkg-dev file pkg-config gfortran libopenmpi-dev openmpi-bin)
 

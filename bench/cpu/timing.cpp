@@ -59,4 +59,18 @@ Timing timing_for(size_t n) {
   return {n > 10'000'000 ? 3 : 7, time_long_call, fastest};
 }
 
+Timing timing_of_at_most(size_t calls) {
+  const auto time_calls = [=](const std::function<void()> &call) {
+    wait_for_idle_pools();
+    const auto end = Clock::now() + 12ms;
+    std::vector<double> samples;
+    do {
+      samples.push_back(wall_seconds(call));
+    } while (samples.size() < calls && Clock::now() < end);
+    // The first wakes this contender's own pool.
+    return median({samples.begin() + (samples.size() > 1), samples.end()});
+  };
+  return {calls > 1 ? 3 : 2, time_calls, fastest};
+}
+
 }  // namespace bench::cpu
