@@ -1,6 +1,6 @@
 #include "backend/cuda/addresses.h"
 
-#include <stdlib.h>
+#include "backend/cuda/graph_memory.h"
 #include "backend/cuda/slots.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -28,27 +28,33 @@ static bool is_on_a_gpu(const void *byte) {
   return attribute_of(byte, CU_POINTER_ATTRIBUTE_MEMORY_TYPE) == CU_MEMORYTYPE_DEVICE;
 }
 
+/* The usual case, in one call of the driver: the bytes lie in one allocation. They must lie in one
+ * mapping too, since a reserved range of addresses may be only partly mapped. */
+static bool is_in_one_mapping(CUdeviceptr first, size_t bytes) {
+  CUpointer_attribute asked[] = {
+      CU_POINTER_ATTRIBUTE_DEVICE_POINTER, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+      CU_POINTER_ATTRIBUTE_RANGE_SIZE, CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR,
+      CU_POINTER_ATTRIBUTE_MAPPING_SIZE};
+  CUdeviceptr start = 0, range = 0, mapping = 0;
+  size_t range_bytes = 0, mapping_bytes = 0;
+  void *answers[] = {&start, &range, &range_bytes, &mapping, &mapping_bytes};
+  if (strake_driver.cuPointerGetAttributes(STRAKE_COUNT_OF(asked), asked, answers, first) !=
+      CUDA_SUCCESS)
+    return false;
+  return start == first && start + bytes <= range + range_bytes &&
+         start + bytes <= mapping + mapping_bytes;
+}
+
 strake_status strake_cuda_translate(const strake_cuda_call *call, const char *name, void **first,
                                     size_t bytes, bool *is_pageable) {
   CUdeviceptr start, last;
-  static int x = -1;
-  if (x < 0) x = !!getenv("X_ATTR");
-  if (x) {
-    CUdeviceptr base = 0;
-    size_t size = 0;
-    start = 0;
-    CUpointer_attribute a[] = {CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
-                               CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR,
-                               CU_POINTER_ATTRIBUTE_MAPPING_SIZE};
-    if (strake_driver.cuPointerGetAttributes(3, a, (void *[]){&start, &base, &size},
-                                             (CUdeviceptr)*first) == 0 &&
-        start && (CUdeviceptr)*first - base + bytes <= size) {
-      *first = (void *)start;
-      return STRAKE_OK;
-    }
-  }
+  if (is_in_one_mapping((CUdeviceptr)*first, bytes)) return STRAKE_OK;
   STRAKE_TRY(device_address(*first, &start));
   if (!start) {
+    bool is_graphs = false;
+    if (call->is_captured)
+      STRAKE_TRY(strake_graph_allocates(call, (CUdeviceptr)*first, bytes, &is_graphs));
+    if (is_graphs) return STRAKE_OK;
     *is_pageable = true;
     if (call->policy->reaches_pageable && !is_on_a_gpu(*first)) return STRAKE_OK;
     return STRAKE_INVALID(

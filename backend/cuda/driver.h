@@ -42,6 +42,9 @@ CUresult CUDAAPI cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatu
   X(cuThreadExchangeStreamCaptureMode) \
   X(cuUserObjectCreate)                \
   X(cuUserObjectRelease)               \
+  X(cuGraphGetNodes)                   \
+  X(cuGraphNodeGetType)                \
+  X(cuGraphMemAllocNodeGetParams)      \
   X(cuGraphRetainUserObject)           \
   X(cuPointerGetAttributes)            \
   X(cuPointerGetAttribute)             \

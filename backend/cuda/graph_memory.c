@@ -52,13 +52,45 @@ static strake_status create(strake_cuda_policy *policy, size_t bytes, strake_gra
   return STRAKE_OK;
 }
 
-static strake_status lend(strake_cuda_policy *policy, size_t bytes, CUdeviceptr *memory) {
+static strake_status captured_graph(const strake_cuda_policy *policy, CUgraph *graph) {
   CUstreamCaptureStatus capture;
-  CUgraph graph = NULL;
   STRAKE_TRY(
-      STRAKE_CU(cuStreamGetCaptureInfo_v2, policy->stream, &capture, NULL, &graph, NULL, NULL));
-  if (capture != CU_STREAM_CAPTURE_STATUS_ACTIVE)
-    return STRAKE_INVALID("policy: the capture of its stream has been spoiled or ended");
+      STRAKE_CU(cuStreamGetCaptureInfo_v2, policy->stream, &capture, NULL, graph, NULL, NULL));
+  if (capture == CU_STREAM_CAPTURE_STATUS_ACTIVE) return STRAKE_OK;
+  return STRAKE_INVALID("policy: the capture of its stream has been spoiled or ended");
+}
+
+static strake_status node_allocates(CUgraphNode node, CUdeviceptr first, size_t bytes,
+                                    bool *found) {
+  CUgraphNodeType type;
+  STRAKE_TRY(STRAKE_CU(cuGraphNodeGetType, node, &type));
+  if (type != CU_GRAPH_NODE_TYPE_MEM_ALLOC) return STRAKE_OK;
+  CUDA_MEM_ALLOC_NODE_PARAMS made;
+  STRAKE_TRY(STRAKE_CU(cuGraphMemAllocNodeGetParams, node, &made));
+  *found = first >= made.dptr && first + bytes <= made.dptr + made.bytesize;
+  return STRAKE_OK;
+}
+
+strake_status strake_graph_allocates(const strake_cuda_call *call, CUdeviceptr first, size_t bytes,
+                                     bool *found) {
+  *found = false;
+  CUgraph graph = NULL;
+  size_t count = 0;
+  STRAKE_TRY(captured_graph(call->policy, &graph));
+  STRAKE_TRY(STRAKE_CU(cuGraphGetNodes, graph, NULL, &count));
+  if (count == 0) return STRAKE_OK;
+  CUgraphNode *nodes = calloc(count, sizeof(CUgraphNode));
+  if (!nodes) return STRAKE_OUT_OF_MEMORY();
+  strake_status status = STRAKE_CU(cuGraphGetNodes, graph, nodes, &count);
+  while (status == STRAKE_OK && count > 0 && !*found)
+    status = node_allocates(nodes[--count], first, bytes, found);
+  free(nodes);
+  return status;
+}
+
+static strake_status lend(strake_cuda_policy *policy, size_t bytes, CUdeviceptr *memory) {
+  CUgraph graph = NULL;
+  STRAKE_TRY(captured_graph(policy, &graph));
   strake_graph_block *block = take_spare(policy, bytes);
   if (!block) STRAKE_TRY(create(policy, bytes, &block));
   *memory = block->memory;

@@ -8,6 +8,11 @@
 /* For the graph that the call's stream is being captured into. The contents are junk. */
 strake_status strake_graph_memory(const strake_cuda_call *call, size_t bytes, CUdeviceptr *memory);
 
+/* Whether the caller allocated these bytes earlier in the capture, as by cudaMallocAsync. The
+ * driver knows nothing of such an address until the graph runs. */
+strake_status strake_graph_allocates(const strake_cuda_call *call, CUdeviceptr first, size_t bytes,
+                                     bool *found);
+
 /* Frees what no graph holds. */
 void strake_graph_memory_trim(const strake_cuda_call *call);
 

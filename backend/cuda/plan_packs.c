@@ -6,7 +6,7 @@
 
 enum { MAX_PACK_BYTES = 64, MAX_UNROLL = 16, LINE_BYTES = 128 };
 /* Blocks past a limit take time to start and end, so with one there are fewer, and they loop. */
-enum { LIMITED_BLOCKS_PER_PROCESSOR = 256 };
+enum { LIMITED_THREADS_PER_PROCESSOR = 48 << 10 };
 
 typedef struct survey {
   const strake_view *leader; /* the array that packs are aligned to, if any */
@@ -83,8 +83,8 @@ strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_tex
       head += LINE_BYTES / widest_unit((size_t)found.leader->stride);
   }
   strake_pack_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_pack_arguments);
-  *arguments =
-      (strake_pack_arguments){job->n, (uint32_t)head, (uint32_t)tail, strake_limit_of(job->limit)};
+  const size_t packs = (job->n - strake_min(head + tail, job->n)) / pack_items;
+  *arguments = (strake_pack_arguments){job->n, packs, head, tail, strake_limit_of(job->limit)};
   strake_launch_pass(launch, arguments, sizeof *arguments);
   strake_launch_pass_views(launch, job->in, job->inputs);
   strake_launch_pass_views(launch, job->out, job->outputs);
@@ -97,13 +97,12 @@ strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_tex
       pack_bytes ? (uint32_t)strake_min(strake_divide_up(thread_bytes, pack_bytes), MAX_UNROLL) : 1;
   constants[PACK_ITEMS] = (uint32_t)pack_items;
   constants[HAS_LIMIT] = job->limit.kind != STRAKE_VIEW_NONE;
-  if (job->limit.kind && getenv("X_P")) { int t,u,h; sscanf(getenv("X_P"),"%d,%d,%d",&t,&u,&h); constants[THREADS]=launch->threads=t; constants[UNROLL]=u; constants[HAS_LIMIT]=h; }
-  const size_t packs = (job->n - strake_min(head + tail, job->n)) / pack_items;
   const size_t blocks = strake_divide_up(packs, (size_t)launch->threads * constants[UNROLL]);
-  const size_t most =
-      job->limit.kind ? (size_t)plan->gpu->processors *
-                            (getenv("X_CAP") ? atoi(getenv("X_CAP")) : LIMITED_BLOCKS_PER_PROCESSOR)
-                      : STRAKE_MAX_BLOCKS;
+  const size_t most = job->limit.kind ? (size_t)plan->gpu->processors *
+                                            (getenv("X_CAP") ? atoi(getenv("X_CAP"))
+                                                             : LIMITED_THREADS_PER_PROCESSOR) /
+                                            strake_max(launch->threads, 128)
+                                      : STRAKE_MAX_BLOCKS;
   launch->blocks = (uint32_t)strake_min(strake_max(blocks, 1), most);
   return launch;
 }

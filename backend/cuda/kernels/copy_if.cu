@@ -27,7 +27,7 @@ using Count = NodeOf<CountOperator>;
 static_assert(sizeof(TileTree<CountOperator>) + 12 * WARPS + 128 <= FIXED_BYTES);
 
 extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
-    strake_kernel(strake_copy_if_arguments arguments VIEW_PARAMETERS) {
+    strake_kernel(const __grid_constant__ strake_copy_if_arguments arguments VIEW_PARAMETERS) {
   extern __shared__ __align__(128) char stages[];
   __shared__ TileTree<CountOperator> tree;
   __shared__ unsigned warp_counts[WARPS];

@@ -15,15 +15,17 @@ struct Gather {
       bits.value = index;
       return bits.unit[0];
     }
-    return ((const Unit<UNIT_BYTES> *)(job.from + (int64_t)index * job.from_stride))[piece % ITEM_UNITS];
+    return ((const Unit<UNIT_BYTES> *)(job.from +
+                                       (int64_t)index * job.from_stride))[piece % ITEM_UNITS];
   }
 
   DEVICE void store(size_t piece, const Unit<UNIT_BYTES> &unit) const {
-    ((Unit<UNIT_BYTES> *)(job.to + (int64_t)(piece / ITEM_UNITS) * job.to_stride))[piece % ITEM_UNITS] = unit;
+    ((Unit<UNIT_BYTES> *)(job.to + (int64_t)(piece / ITEM_UNITS) *
+                                       job.to_stride))[piece % ITEM_UNITS] = unit;
   }
 };
 
 extern "C" __global__ void __launch_bounds__(THREADS)
     strake_kernel(const __grid_constant__ strake_gather_arguments job) {
-  parallel_for(limited(job.n, job.limit) * ITEM_UNITS, Gather{job});
+  tapered_for(limited(job.n, job.limit) * ITEM_UNITS, Gather{job});
 }

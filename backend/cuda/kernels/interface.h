@@ -40,8 +40,9 @@ typedef struct strake_fill_dimension {
 
 typedef struct strake_pack_arguments {
   uint64_t n;
-  uint32_t head; /* items before the first pack */
-  uint32_t tail; /* the fewest items after the last */
+  uint64_t packs; /* in all n items */
+  uint64_t head;  /* items before the first pack */
+  uint64_t tail;  /* the fewest items after the last */
   strake_limit limit;
 } strake_pack_arguments;
 

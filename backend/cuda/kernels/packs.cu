@@ -42,8 +42,13 @@ template <class Body, class Single>
 DEVICE void for_each_pack(const strake_pack_arguments &arguments, const Body &body,
                           const Single &single) {
   const size_t n = limited(arguments.n, arguments.limit);
-  const size_t packs = (n - least<size_t>(arguments.head + arguments.tail, n)) / PACK_ITEMS;
-  parallel_for(packs, body);
+  size_t packs = arguments.packs;
+  if constexpr (HAS_LIMIT) {
+    packs = (n - least<size_t>(arguments.head + arguments.tail, n)) / PACK_ITEMS;
+    tapered_for(packs, body);
+  } else {
+    parallel_for(packs, body);
+  }
   if (blockIdx.x != (HAS_LIMIT ? 0 : gridDim.x - 1)) return;
   const size_t packed = packs * PACK_ITEMS;
 #pragma unroll 1

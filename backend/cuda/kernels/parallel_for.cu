@@ -1,30 +1,40 @@
 /* Runs body.store(i, body.load(i)) for each i below `count`. A thread issues all UNROLL loads
  * before its first store, to keep many bytes in flight. */
+constexpr size_t BLOCK_ITEMS = THREADS * UNROLL;
+
+/* The block's part: BLOCK_ITEMS from `start`, and from each `step` later. */
 template <class Body>
-DEVICE void parallel_for(size_t count, const Body &body) {
-  constexpr size_t BLOCK_ITEMS = THREADS * UNROLL;
-#if HAS_LIMIT == 2
-  const uint32_t steps = ((uint32_t)((count + BLOCK_ITEMS - 1) / BLOCK_ITEMS) + gridDim.x - 1) / gridDim.x;
-  const size_t begin = (size_t)blockIdx.x * steps * BLOCK_ITEMS, stop = least(count, begin + steps * BLOCK_ITEMS);
+DEVICE void strided_for(size_t start, size_t step, size_t count, const Body &body) {
 #pragma unroll 1
-  for (size_t start = begin; start < stop; start += BLOCK_ITEMS) {
-#else
-#pragma unroll 1
-  for (size_t start = blockIdx.x * BLOCK_ITEMS; start < count; start += gridDim.x * BLOCK_ITEMS) {
-#endif
+  for (; start < count; start += step) {
     const size_t first = start + threadIdx.x;
     if (UNROLL > 1 && start + BLOCK_ITEMS <= count) {
       decltype(body.load(0)) loaded[UNROLL];
 #pragma unroll
-      for (unsigned step = 0; step < UNROLL; step++)
-        loaded[step] = body.load(first + step * THREADS);
+      for (unsigned j = 0; j < UNROLL; j++) loaded[j] = body.load(first + j * THREADS);
 #pragma unroll
-      for (unsigned step = 0; step < UNROLL; step++)
-        body.store(first + step * THREADS, loaded[step]);
+      for (unsigned j = 0; j < UNROLL; j++) body.store(first + j * THREADS, loaded[j]);
     } else {
 #pragma unroll 1
       for (size_t i = first; i < least(count, start + BLOCK_ITEMS); i += THREADS)
         body.store(i, body.load(i));
     }
   }
+}
+
+template <class Body>
+DEVICE void parallel_for(size_t count, const Body &body) {
+  strided_for(blockIdx.x * BLOCK_ITEMS, gridDim.x * BLOCK_ITEMS, count, body);
+}
+
+/* For a grid that may be far too small. Only its first half loops. The rest take one step each, and
+ * so keep the GPU full while the last of the long blocks end. */
+template <class Body>
+DEVICE void tapered_for(size_t count, const Body &body) {
+  const size_t steps = (count + BLOCK_ITEMS - 1) / BLOCK_ITEMS;
+  const size_t extra = steps - least<size_t>(steps, gridDim.x), looping = (gridDim.x + 1) / 2;
+  const bool loops = blockIdx.x < looping;
+  strided_for((blockIdx.x + (loops ? 0 : extra)) * BLOCK_ITEMS,
+              (loops ? looping : gridDim.x) * BLOCK_ITEMS,
+              loops ? least(count, (looping + extra) * BLOCK_ITEMS) : count, body);
 }

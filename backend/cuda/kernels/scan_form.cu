@@ -7,8 +7,9 @@ using InitView = VIEW_TYPE(STRAKE_INIT_KIND, strake_init);
 using TotalView = STRIDED_View<strake_total>;
 using MarkView = STRIDED_View<char>; /* keys or offsets */
 
-#define SCAN_PARAMETERS \
-  strake_scan_arguments arguments, const __grid_constant__ InitView init VIEW_PARAMETERS
+#define SCAN_PARAMETERS                                    \
+  const __grid_constant__ strake_scan_arguments arguments, \
+      const __grid_constant__ InitView init VIEW_PARAMETERS
 
 DEVICE TotalView totals_of(const strake_scan_arguments &arguments) {
   return {arguments.totals, arguments.total_stride};

@@ -44,17 +44,20 @@ struct Planner {
   const Place *at;
   Index n;
   int top = PLACES - 1; /* the highest place that varies */
-  float agreement = 0;  /* from sample_agreement, or 0 */
 
   DEVICE bool varies(int place) const { return at[place].fullest != n; }
   DEVICE float share_of_fullest(int place) const { return (float)at[place].fullest / n; }
+
+  /* The shortcuts take the places to be independent. */
+  DEVICE bool is_clustered(float agreement) const {
+    return agreement >
+           4 * share_of_fullest(top) * share_of_fullest(top - 1) * share_of_fullest(top - 2);
+  }
 
   /* Sorting by the top one to three places must cut the keys into well filled windows. Returns the
    * lowest of them, or 0. */
   DEVICE int plan_windows(strake_sort_round &round) const {
     if (top < 2 || at[top - 1].roughness > 2) return 0;
-    if (agreement > 4 * share_of_fullest(top) * share_of_fullest(top - 1) * share_of_fullest(top - 2))
-      return 0;
     float run = at[top].fullest; /* the most keys that share the sorted places */
     int low = top;
     if (run > WINDOW_ROOM)
@@ -84,13 +87,12 @@ struct Planner {
         saved++;
       } else {
         mates *= share_of_fullest(place);
-        if (place == top - 2) mates = most(mates, agreement * n);
         roughness = least(roughness, at[place].roughness);
         low = place;
         taken++;
       }
     }
-    return roughness > 2 || saved < 2 ? 0 : low;
+    return roughness > 2 || saved < 3 ? 0 : low;
   }
 
   /* A bit for each place from `lowest` up that needs a pass. Equal keys still need one, to reach
@@ -151,11 +153,13 @@ DEVICE void make_plan(const strake_sort_arguments &job, Index n, void *free_shar
   if (n == 0) return;
   Planner planner = {job, at, n};
   while (planner.top > 0 && !planner.varies(planner.top)) planner.top--;
-  const uint32_t shortcuts = tied_places || IS_WIDE || PLACES < 4
-                                 ? 0
-                                 : job.features & (STRAKE_SORT_WINDOWS | STRAKE_SORT_TIES);
+  uint32_t shortcuts = tied_places || IS_WIDE || PLACES < 4
+                           ? 0
+                           : job.features & (STRAKE_SORT_WINDOWS | STRAKE_SORT_TIES);
   static_assert(PLACES < 4 || sizeof(SampleTable) <= SHARED_BYTES);
-  if (shortcuts && planner.top >= 2 && n >= SAMPLED_FROM)
-    planner.agreement = sample_agreement(job, n, planner.top, *(SampleTable *)free_shared_memory);
+  if (shortcuts && planner.top >= 2 && n >= SAMPLED_FROM &&
+      planner.is_clustered(
+          sample_agreement(job, n, planner.top, *(SampleTable *)free_shared_memory)))
+    shortcuts = 0;
   if (threadIdx.x == 0) planner.plan(shortcuts, control.round);
 }

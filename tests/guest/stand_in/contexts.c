@@ -222,6 +222,20 @@ CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus *statu
   return CUDA_SUCCESS;
 }
 
+/* A graph here keeps no nodes, so there are none to ask about. */
+CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count) {
+  *count = 0;
+  return driver_result(__func__);
+}
+
+CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType *type) {
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGraphMemAllocNodeGetParams(CUgraphNode node, CUDA_MEM_ALLOC_NODE_PARAMS *made) {
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
 CUresult cuStreamSynchronize(CUstream stream) {
   MAY_FAIL();
   check_waits(__func__, stream);
