@@ -36,12 +36,13 @@ static strake_status load_into_context(const void *kernel) {
 }
 
 static strake_status load_kernels(runner *run) {
-  for (size_t i = 0; i < run->plan.count; i++) {
-    const strake_kernel_request *request = &run->plan.launches[i].request;
-    if (!request->key.text) continue;
-    STRAKE_TRY(strake_jit_kernel(request, &run->kernels[i]));
-    if (run->call.is_warm_up) STRAKE_TRY(load_into_context(run->kernels[i]));
-  }
+  const strake_cuda_plan *plan = &run->plan;
+  const strake_kernel_request *requests[STRAKE_MAX_LAUNCHES];
+  for (size_t i = 0; i < plan->count; i++)
+    requests[i] = plan->launches[i].request.key.text ? &plan->launches[i].request : NULL;
+  STRAKE_TRY(strake_jit_kernels(requests, plan->count, run->kernels));
+  for (size_t i = 0; i < plan->count && run->call.is_warm_up; i++)
+    if (requests[i]) STRAKE_TRY(load_into_context(run->kernels[i]));
   return STRAKE_OK;
 }
 

@@ -1,7 +1,7 @@
 #include "backend/cuda/sort_launches.h"
 
-#include "backend/cuda/nvrtc.h"
 #include <stdlib.h>
+#include "backend/cuda/nvrtc.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 
@@ -46,7 +46,8 @@ enum {
 
 static const strake_kernel_text block_text = SORT_KERNEL("block", strake_text_cuda_sort_block);
 static const strake_kernel_text histogram_text =
-    SORT_KERNEL("histogram", strake_text_cuda_sort_sample, strake_text_cuda_sort_plan, strake_text_cuda_sort_histogram);
+    SORT_KERNEL("histogram", strake_text_cuda_sort_sample, strake_text_cuda_sort_plan,
+                strake_text_cuda_sort_histogram);
 static const strake_kernel_text passes_text =
     SORT_KERNEL("passes", strake_text_cuda_sort_tile, strake_text_cuda_sort_look_back,
                 strake_text_cuda_sort_rank, strake_text_cuda_sort_proof,
@@ -113,7 +114,10 @@ bool strake_plan_block_sort(strake_cuda_plan *plan, const strake_sort_shape *sha
 }
 
 /* The registers that a thread can give to its items, of the 128 that it has, without a spill. */
-static size_t item_registers(const strake_sort_shape *shape) { if (getenv("X_REGS")) return atoi(getenv("X_REGS")); return shape->is_wide ? 64 : 82; }
+static size_t item_registers(const strake_sort_shape *shape) {
+  if (getenv("X_REGS")) return atoi(getenv("X_REGS"));
+  return shape->is_wide ? 64 : 82;
+}
 
 static geometry choose_tile(const strake_cuda_plan *plan, const strake_sort_shape *shape) {
   const size_t bytes =
@@ -177,6 +181,12 @@ void strake_plan_sort_passes(strake_cuda_plan *plan, const strake_sort_shape *sh
   if (settings[STRAKE_GPU_SORT_RANKS] == STRAKE_RANK_BY_ATOMICS)
     arguments->features = STRAKE_SORT_ATOMIC_RANKS;
 
+  if (getenv("X_PF")) {
+    int a, b;
+    sscanf(getenv("X_PF"), "%d,%d", &a, &b);
+    arguments->ahead = a;
+    arguments->prefetch_items = tile.block_items * b / 100;
+  }
   plan_histogram(plan, *shape, arguments);
   plan_round(plan, shape, tile, 0, arguments);
   if (!settings[STRAKE_GPU_SORT_SHORTCUTS] || shape->key_bytes < 4 || shape->is_wide ||

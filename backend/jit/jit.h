@@ -52,6 +52,15 @@ typedef struct strake_kernel_request {
 /* The loaded kernel: from memory, else from disk, else compiled. Takes no lock. */
 strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel);
 
+/* The same for several, of which any may be NULL. */
+strake_status strake_jit_kernels(const strake_kernel_request *const *requests, size_t count,
+                                 const void **kernels);
+
+/* From memory alone, else NULL. */
+const void *strake_jit_loaded_kernel(const strake_kernel_request *request);
+
+bool strake_same_request(const strake_kernel_request *a, const strake_kernel_request *b);
+
 /* Its image, from disk or compiled. The caller frees image->data. */
 strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image);
 

@@ -39,7 +39,7 @@ static uint64_t hash_request(const strake_kernel_request *request) {
   return hash;
 }
 
-static bool same_request(const strake_kernel_request *a, const strake_kernel_request *b) {
+bool strake_same_request(const strake_kernel_request *a, const strake_kernel_request *b) {
   if (memcmp(&a->key, &b->key, sizeof a->key) != 0 ||
       memcmp(&a->binding.shape, &b->binding.shape, sizeof a->binding.shape) != 0)
     return false;
@@ -75,14 +75,16 @@ static strake_status build(const strake_kernel_request *request, const void **ke
   return status;
 }
 
-strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel) {
-  entry *_Atomic *bucket = &buckets[hash_request(request) % BUCKETS];
-  for (const entry *each = atomic_load(bucket); each; each = each->next) {
-    if (!same_request(&each->request, request)) continue;
-    *kernel = each->kernel;
-    return STRAKE_OK;
-  }
+const void *strake_jit_loaded_kernel(const strake_kernel_request *request) {
+  const entry *each = atomic_load(&buckets[hash_request(request) % BUCKETS]);
+  while (each && !strake_same_request(&each->request, request)) each = each->next;
+  return each ? each->kernel : NULL;
+}
 
+strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel) {
+  *kernel = strake_jit_loaded_kernel(request);
+  if (*kernel) return STRAKE_OK;
+  entry *_Atomic *bucket = &buckets[hash_request(request) % BUCKETS];
   entry *created = new_entry(request);
   if (!created) return STRAKE_OUT_OF_MEMORY();
   const strake_status status = build(request, kernel);

@@ -21,6 +21,17 @@ DEVICE Register<BYTES> load_global(const void *from) {
   return x;
 }
 
+#define PLAIN_LOAD_IF(TYPE, KIND)                                                        \
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.global." TYPE " %0, [%1]; }" \
+               : "+" KIND(x)                                                             \
+               : "l"(from), "r"((uint32_t)is_wanted))
+/* Gives `x` if the load is not wanted. */
+template <unsigned BYTES>
+DEVICE Register<BYTES> load_if(bool is_wanted, const void *from, Register<BYTES> x) {
+  FOR_WIDTH(BYTES, PLAIN_LOAD_IF);
+  return x;
+}
+
 #define PLAIN_STORE(TYPE, KIND)                                           \
   asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p st.global." TYPE \
                " [%0], %1; }" ::"l"(to),                                  \
@@ -28,6 +39,14 @@ DEVICE Register<BYTES> load_global(const void *from) {
 template <unsigned BYTES>
 DEVICE void store_if(bool is_wanted, void *to, Register<BYTES> x) {
   FOR_WIDTH(BYTES, PLAIN_STORE);
+}
+
+/* Asks L2 for the whole 16-byte units among these bytes, of which there are at least 32. */
+DEVICE void prefetch(const char *first, uint32_t bytes) {
+  if constexpr (SM >= 90)
+    asm volatile(
+        "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(((uintptr_t)first + 15) & ~15ul),
+        "r"((bytes - 16) & ~15u));
 }
 
 /* The rest are for words that one block may read while another writes. */

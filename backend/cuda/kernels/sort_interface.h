@@ -51,6 +51,7 @@ typedef struct strake_sort_arguments {
   strake_sort_control *control;
   uint64_t n;
   uint32_t tiles, tile_items;
+  uint32_t prefetch_items, ahead; /* of a tile that is soon to be read, into L2 */
   uint32_t features;
   uint32_t window_bits; /* the codes in a window may differ in this many bits */
   uint32_t is_in_place; /* keys, values or both */

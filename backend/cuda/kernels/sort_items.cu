@@ -93,6 +93,29 @@ struct Items {
     }
   }
 
+  /* If it is not wanted, an item with that key. */
+  DEVICE Item load_when(bool is_wanted, Key key) const {
+    if constexpr (VALUE_BYTES && VALUE_UNIT != VALUE_BYTES) {
+      return is_wanted ? load() : item_of(key, 0);
+    } else if constexpr (!RECORDS) {
+      constexpr unsigned BYTES = least<unsigned>(VALUE_UNIT, sizeof(Value));
+      return item_of(load_if<KEY_BYTES>(is_wanted, keys, key),
+                     VALUE_BYTES ? load_if<BYTES>(is_wanted, values, 0) : 0);
+    } else if constexpr (KEY_BYTES == 4) {
+      uint32_t narrow = key, value = 0;
+      asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p ld.global.v2.u32 {%0, %1}, [%2]; }"
+                   : "+r"(narrow), "+r"(value)
+                   : "l"(keys), "r"((uint32_t)is_wanted));
+      return item_of(narrow, value);
+    } else {
+      uint64_t wide = key, value = 0;
+      asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p ld.global.v2.u64 {%0, %1}, [%2]; }"
+                   : "+l"(wide), "+l"(value)
+                   : "l"(keys), "r"((uint32_t)is_wanted));
+      return item_of(wide, value);
+    }
+  }
+
   DEVICE void store_when(bool is_wanted, Key key, Value value) const {
     if constexpr (!RECORDS) {
       store_if<KEY_BYTES>(is_wanted, keys, key);

@@ -15,17 +15,24 @@ DEVICE Key rotate_right(Key x, unsigned bits) {
   return (x >> bits % KEY_BITS | x << -bits % KEY_BITS) & KEY_ONES;
 }
 
+/* Between a real's sign and magnitude and two's complement, either way. -0 stays as it is. */
+DEVICE Key fold(Key x) {
+  Key size = x & KEY_SIGN ? -x : x;
+#if KEY_BYTES == 4
+  asm("abs.s32 %0, %1;" : "=r"(size) : "r"(x));
+#endif
+  return (size & KEY_ONES >> 1) | (x & KEY_SIGN);
+}
+
 DEVICE Key encode(const strake_sort_order &order, Key key) {
-  if constexpr (ORDER == STRAKE_ORDER_REALS)
-    key = (key & KEY_SIGN ? -key & KEY_ONES >> 1 : key | KEY_SIGN);
+  if constexpr (ORDER == STRAKE_ORDER_REALS) key = fold(key) ^ KEY_SIGN;
   if constexpr (ORDER == STRAKE_ORDER_BIT_RANGE) key = rotate_right(key, order.rotation);
   return key ^ (Key)order.flip;
 }
 
 DEVICE Key decode(const strake_sort_order &order, Key code) {
   code ^= (Key)order.flip;
-  if constexpr (ORDER == STRAKE_ORDER_REALS)
-    return code & KEY_SIGN ? code ^ KEY_SIGN : (-code | KEY_SIGN) & KEY_ONES;
+  if constexpr (ORDER == STRAKE_ORDER_REALS) return fold(code ^ KEY_SIGN);
   if constexpr (ORDER == STRAKE_ORDER_BIT_RANGE) return rotate_right(code, -order.rotation);
   return code;
 }

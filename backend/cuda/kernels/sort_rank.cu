@@ -84,9 +84,9 @@ class HeldTile {
   DEVICE void load(uint32_t tile) {
     const Items<RECORDS> from = source<RECORDS>(tile, true);
     const int left = block.items_in(tile) - (block.warp * SHARE + block.lane);
-    const Item padding = item_of(s.encodes ? decode(block.job.order, KEY_ONES) : KEY_ONES, 0);
+    const Key padding = s.encodes ? decode(block.job.order, KEY_ONES) : KEY_ONES;
 #pragma unroll
-    for (int j = 0; j < ITEMS; j++) item[j] = 32 * j < left ? (from + 32 * j).load() : padding;
+    for (int j = 0; j < ITEMS; j++) item[j] = (from + 32 * j).load_when(32 * j < left, padding);
   }
 
   /* From four sample rows. Atomics on one bank take turns, so it is banks that are compared. */

@@ -55,8 +55,7 @@ struct Windows {
   template <class Source>
   static DEVICE void load(const Source &from, int left, Item (&item)[ROWS]) {
 #pragma unroll
-    for (int j = 0; j < ROWS; j++)
-      item[j] = j * THREADS < left ? (from + j * THREADS).load() : Item{};
+    for (int j = 0; j < ROWS; j++) item[j] = (from + j * THREADS).load_when(j * THREADS < left, 0);
   }
 
   DEVICE void load_and_count(const strake_sort_arguments &job, uint32_t w, Word (&own)[ROWS]) {
@@ -219,7 +218,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
     windows.next = (uint64_t)round.windows * blockIdx.x / gridDim.x;
     windows.end = (uint64_t)round.windows * (blockIdx.x + 1) / gridDim.x;
     windows.is_in_output = round.ends_in_output;
-    windows.arrays = round.ends_in_output ? output_of(job) : Arrays{job.spare_keys, job.spare_values};
+    windows.arrays =
+        round.ends_in_output ? output_of(job) : Arrays{job.spare_keys, job.spare_values};
   }
 
   __syncthreads();

@@ -31,26 +31,25 @@ DEVICE uint32_t warp_most(uint32_t x) {
 }
 #endif
 
-DEVICE uint32_t and3(uint32_t x, uint32_t y, uint32_t z) {
-  asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(x) : "r"(y), "r"(z));
-  return x;
-}
-
 /* The lanes that have the same byte, from a ballot on each bit. The complement is a multiply-add by
  * a -1 that the compiler cannot see, which keeps it off the busy logic unit. Bits are tested a
  * nibble at a time, since ptxas 13.0 fails on seven predicates from one register. */
+#define AGREE_ON(to, nibble, bit) \
+  "and.b32 t, " nibble ", " bit   \
+  "; setp.ne.u32 p, t, 0;"        \
+  "vote.sync.ballot.b32 " to ", p, 0xffffffff; @!p mad.lo.s32 " to ", " to ", %3, %3;"
+#define AND3 "lop3.b32 %0, %0, a, b, 0x80;"
 DEVICE uint32_t lanes_with_byte(uint32_t byte) {
-  const int minus_one = -(int)gridDim.y;
-  uint32_t agree[8];
-#pragma unroll
-  for (int bit = 0; bit < 8; bit++)
-    asm volatile(
-        "{ .reg .pred p; .reg .b32 t; and.b32 t, %1, %2; setp.ne.u32 p, t, 0;"
-        "vote.sync.ballot.b32 %0, p, 0xffffffff; @!p mad.lo.s32 %0, %0, %3, %3; }"
-        : "=&r"(agree[bit])
-        : "r"(bit < 4 ? byte : byte >> 4), "r"(1u << bit % 4), "r"(minus_one));
-  return and3(and3(and3(agree[0], agree[1], agree[2]), agree[3], agree[4]), agree[5], agree[6]) &
-         agree[7];
+  uint32_t same;
+  // clang-format off
+  asm volatile("{ .reg .pred p; .reg .b32 t, a, b;"
+      AGREE_ON("%0", "%1", "1") AGREE_ON("a", "%1", "2") AGREE_ON("b", "%1", "4") AND3
+      AGREE_ON("a", "%1", "8") AGREE_ON("b", "%2", "1") AND3
+      AGREE_ON("a", "%2", "2") AGREE_ON("b", "%2", "4") AND3
+      AGREE_ON("a", "%2", "8") "and.b32 %0, %0, a; }"
+      : "=&r"(same) : "r"(byte), "r"(byte >> 4), "r"(-(int)gridDim.y));
+  // clang-format on
+  return same;
 }
 
 DEVICE uint32_t highest_lane(uint32_t lanes) {
