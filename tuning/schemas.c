@@ -50,7 +50,8 @@ const strake_schema strake_gpu_sort_schema = {
         {"thread_bytes", STRAKE_SETTING_NUMBER, 4, 512, .if_absent = 256},
         {"one_block", STRAKE_SETTING_NUMBER, 0, 8192, .if_absent = 4096},
         {"ranks", STRAKE_SETTING_WORD, .if_absent = STRAKE_RANK_BY_ATOMICS, .words = rankings},
-        {"shortcuts", STRAKE_SETTING_WORD, .if_absent = 1, .words = switches}}};
+        {"shortcuts", STRAKE_SETTING_WORD, .if_absent = 1, .words = switches},
+        {"prefetch", STRAKE_SETTING_WORD, .if_absent = 0, .words = switches}}};
 
 const char strake_stream_from[] = "stream_from", strake_prefetch_from[] = "prefetch_from",
            strake_tickets_from[] = "tickets_from";

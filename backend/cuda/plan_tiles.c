@@ -1,6 +1,5 @@
 #include "backend/cuda/plan_tiles.h"
 
-#include <stdlib.h>
 #include "backend/cuda/nvrtc.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -96,13 +95,6 @@ static size_t nodes_in_tree(size_t tiles) {
   return nodes;
 }
 
-/* No fewer than one multiprocessor can run at once. */
-static size_t resident_blocks(const strake_gpu *gpu, const strake_launch *launch) {
-  const size_t each =
-      strake_min(2048 / launch->threads, (gpu->shared_bytes + 1024) / launch->shared_bytes);
-  return strake_max(strake_min(each, strake_sm_blocks(gpu->sm)), 1);
-}
-
 strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tiles, size_t rows,
                                 size_t row_tiles, strake_tile_arguments *arguments,
                                 strake_launch *launch) {
@@ -115,20 +107,10 @@ strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tile
   launch->blocks = (uint32_t)(rows * row_tiles);
   launch->threads = 32 * constants[WARPS];
   launch->shared_bytes = constants[WARPS] * constants[WARP_BYTES];
-  /* Blocks past a limit take time to start and end, so with one there are fewer, and they loop. */
-  if (constants[HAS_LIMIT]) {
-    const size_t resident = resident_blocks(plan->gpu, launch);
-    launch->blocks = (uint32_t)strake_min(launch->blocks, plan->gpu->processors * resident* (getenv("X_WAVES") ? atoi(getenv("X_WAVES")) : 1));
-    /* The loop would take all the registers that it may, and so crowd blocks out. */
-    if (!constants[IS_LARGE])
-      constants[BLOCKS] = (uint32_t)strake_max(constants[BLOCKS], strake_min(resident, 768 / launch->threads));
-  }
 
   arguments->row_tiles = (uint32_t)row_tiles;
   arguments->prefetch_tiles = (uint32_t)strake_divide_up(
       plan->row->settings[STRAKE_GPU_SCAN_PREFETCH], strake_tile_items(tiles) * tiles->item_bytes);
-  if (constants[HAS_LIMIT] && getenv("X_AHEAD"))
-    arguments->prefetch_tiles = (uint32_t)atoi(getenv("X_AHEAD"));
   launch->tile_state = &arguments->state;
   plan->tile_state_bytes =
       strake_max(plan->tile_state_bytes, rows * nodes_in_tree(row_tiles) * constants[NODE_BYTES]);

@@ -181,12 +181,9 @@ void strake_plan_sort_passes(strake_cuda_plan *plan, const strake_sort_shape *sh
   if (settings[STRAKE_GPU_SORT_RANKS] == STRAKE_RANK_BY_ATOMICS)
     arguments->features = STRAKE_SORT_ATOMIC_RANKS;
 
-  if (getenv("X_PF")) {
-    int a, b;
-    sscanf(getenv("X_PF"), "%d,%d", &a, &b);
-    arguments->ahead = a;
-    arguments->prefetch_items = tile.block_items * b / 100;
-  }
+  if (settings[STRAKE_GPU_SORT_PREFETCH]) arguments->features |= STRAKE_SORT_PREFETCH;
+  if (getenv("X_F")) arguments->features ^= atoi(getenv("X_F"));
+
   plan_histogram(plan, *shape, arguments);
   plan_round(plan, shape, tile, 0, arguments);
   if (!settings[STRAKE_GPU_SORT_SHORTCUTS] || shape->key_bytes < 4 || shape->is_wide ||

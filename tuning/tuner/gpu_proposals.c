@@ -97,6 +97,7 @@ void strake_gpu_propose_sort(const strake_row *best, unsigned step, strake_candi
       STRAKE_PROPOSE(best, STRAKE_GPU_SORT_THREAD_BYTES, candidates, counts[i] * item);
   } else if (step == 1) {
     STRAKE_PROPOSE(best, STRAKE_GPU_SORT_SHORTCUTS, candidates, 0, 1);
+    STRAKE_PROPOSE(best, STRAKE_GPU_SORT_PREFETCH, candidates, 0, 1);
   } else if (step == 2) {
     STRAKE_PROPOSE(best, STRAKE_GPU_SORT_RANKS, candidates, STRAKE_RANK_BY_BALLOTS,
                    STRAKE_RANK_BY_ATOMICS);

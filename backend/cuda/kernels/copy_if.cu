@@ -38,25 +38,24 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   const size_t n = limited(arguments.tiles.n, arguments.tiles.limit);
 
   /* With no items, one tile still stores the count. */
-  for_each_tile(
-      arguments.tiles, views, n, most<size_t>(n, 1), [&](uint32_t tile, uint32_t tiles) INLINED {
-        const size_t first = (size_t)tile * TILE_ITEMS + warp * WARP_ITEMS;
-        const WarpStage stage = {views, n, stages + warp * WARP_BYTES, first,
-                                 items_within(first, n, WARP_ITEMS)};
-        stage.load(&barriers[warp], [] {});
-        const unsigned kept = pack_kept(stage);
-        if (lane_id() == 0) warp_counts[warp] = kept;
-        __syncthreads();
+  const uint32_t tiles = count_tiles(arguments.tiles, most<size_t>(n, 1));
+  if (HAS_LIMIT && blockIdx.x >= tiles) return;
+  const uint32_t tile = take_tile(arguments.tiles, views, n, tiles);
+  const size_t first = (size_t)tile * TILE_ITEMS + warp * WARP_ITEMS;
+  const WarpStage stage = {views, n, stages + warp * WARP_BYTES, first,
+                           items_within(first, n, WARP_ITEMS)};
+  stage.load(&barriers[warp], [] {});
+  const unsigned kept = pack_kept(stage);
+  if (lane_id() == 0) warp_counts[warp] = kept;
+  __syncthreads();
 
-        const Count swept = sweep_up_lanes<WARPS>(Count{warp_counts[lane_id() % WARPS]});
-        const Count total = from_lane(swept, WARPS - 1);
-        tree.gather({state.nodes, tiles, state.epoch}, tile, warp, total, true);
-        const uint64_t before_tile = tree.ends(tile, 0, total, false).before;
-        const uint64_t before_warp = extend_by_lanes<WARPS>(before_tile, swept, warp);
+  const Count swept = sweep_up_lanes<WARPS>(Count{warp_counts[lane_id() % WARPS]});
+  const Count total = from_lane(swept, WARPS - 1);
+  tree.gather({state.nodes, tiles, state.epoch}, tile, warp, total, true);
+  const uint64_t before_tile = tree.ends(tile, 0, total, false).before;
+  const uint64_t before_warp = extend_by_lanes<WARPS>(before_tile, swept, warp);
 
-        store_kept(stage, before_warp, items_within(before_warp, arguments.capacity, kept));
-        if (tile == tiles - 1 && threadIdx.x < arguments.count_bytes)
-          ((uint8_t *)arguments.count)[threadIdx.x] =
-              (before_tile + total.value) >> 8 * threadIdx.x;
-      });
+  store_kept(stage, before_warp, items_within(before_warp, arguments.capacity, kept));
+  if (tile == tiles - 1 && threadIdx.x < arguments.count_bytes)
+    ((uint8_t *)arguments.count)[threadIdx.x] = (before_tile + total.value) >> 8 * threadIdx.x;
 }

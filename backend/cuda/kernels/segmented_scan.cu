@@ -33,6 +33,7 @@ DEVICE unsigned total_place(unsigned end) { return end - !STRAKE_EXCLUSIVE; }
 struct SegmentedTile {
   TileScan scan;
   TileOffsets offsets;
+  size_t begin, end; /* of the items that are between the offsets */
   uint32_t heads[WARPS * ITEMS];
   uint32_t warps_with_totals; /* a bit each; set only in a reduction */
 
@@ -74,41 +75,46 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
   const MarkView marks = {arguments.marks, arguments.mark_stride};
   const Offsets offsets = {marks, (MarkUnit)arguments.offset_base};
   const size_t n = limited(arguments.tiles.n, arguments.tiles.limit);
-  /* The items that are in some segment. */
-  const size_t begin = FORM == BY_OFFSET ? offsets[0] : 0;
-  const size_t end = FORM == BY_OFFSET ? least(offsets[arguments.segments], n) : n;
+  /* By a warp that does not take the ticket, so that neither waits for the other. */
+  if (FORM == BY_OFFSET && threadIdx.x == WARPS / 2 * 32) {
+    shared.begin = offsets[0];
+    shared.end = least(offsets[arguments.segments], n);
+  }
 
-  for_each_tile(arguments.tiles, views, n, n, [&](uint32_t tile, uint32_t tiles) INLINED {
-    const size_t tile_first = (size_t)tile * TILE_ITEMS, first = tile_first + warp * WARP_ITEMS;
-    if (FORM == BY_OFFSET && tile_first > end) return;
-    const unsigned skipped = FORM == BY_OFFSET ? items_within(first, begin, WARP_ITEMS) : 0;
-    const WarpStage stage = {views,
-                             n,
-                             stages + warp * WARP_BYTES,
-                             first,
-                             skipped < WARP_ITEMS ? items_within(first, end, WARP_ITEMS) : 0,
-                             0,
-                             skipped};
-    stage.load(&shared.scan.barriers[warp], [&] {
-      if constexpr (FORM == BY_KEY)
-        mark_keys(marks, n, first, heads);
-      else
-        shared.mark_offsets(offsets, arguments.segments, tile_first, warp);
-    });
-    map_items(stage);
-    const strake_acc empty = empty_prefix(init);
-    if constexpr (STRAKE_HAS_INIT)
-      change_heads(heads, stage,
-                   [&](const strake_acc &item) { return strake_combine(empty, item); });
-
-    const uint32_t wanted = IS_REDUCTION ? shared.warps_with_totals : ~0u;
-    shared.scan.run({state.nodes, tiles, state.epoch}, tile, warp, stage,
-                    breaks_of_thread(heads, stage), wanted, IS_REDUCTION && !(wanted >> warp & 1));
-
-    if constexpr (STRAKE_HAS_TOTAL)
-      shared.store_totals(offsets, tile_first, stages, totals_of(arguments));
-    if constexpr (STRAKE_EXCLUSIVE)
-      change_heads(heads, stage, [&](const strake_acc &) { return empty; });
-    store_items(stage);
+  const uint32_t tiles = count_tiles(arguments.tiles, n);
+  if (HAS_LIMIT && blockIdx.x >= tiles) return;
+  const uint32_t tile = take_tile(arguments.tiles, views, n, tiles);
+  if (FORM == BY_OFFSET && tiles == 1) __syncthreads();
+  const size_t begin = FORM == BY_OFFSET ? shared.begin : 0,
+               end = FORM == BY_OFFSET ? shared.end : n;
+  const size_t tile_first = (size_t)tile * TILE_ITEMS, first = tile_first + warp * WARP_ITEMS;
+  if (FORM == BY_OFFSET && tile_first > end) return;
+  const unsigned skipped = FORM == BY_OFFSET ? items_within(first, begin, WARP_ITEMS) : 0;
+  const WarpStage stage = {views,
+                           n,
+                           stages + warp * WARP_BYTES,
+                           first,
+                           skipped < WARP_ITEMS ? items_within(first, end, WARP_ITEMS) : 0,
+                           0,
+                           skipped};
+  stage.load(&shared.scan.barriers[warp], [&] {
+    if constexpr (FORM == BY_KEY)
+      mark_keys(marks, n, first, heads);
+    else
+      shared.mark_offsets(offsets, arguments.segments, tile_first, warp);
   });
+  map_items(stage);
+  const strake_acc empty = empty_prefix(init);
+  if constexpr (STRAKE_HAS_INIT)
+    change_heads(heads, stage, [&](const strake_acc &item) { return strake_combine(empty, item); });
+
+  const uint32_t wanted = IS_REDUCTION ? shared.warps_with_totals : ~0u;
+  shared.scan.run({state.nodes, tiles, state.epoch}, tile, warp, stage,
+                  breaks_of_thread(heads, stage), wanted, IS_REDUCTION && !(wanted >> warp & 1));
+
+  if constexpr (STRAKE_HAS_TOTAL)
+    shared.store_totals(offsets, tile_first, stages, totals_of(arguments));
+  if constexpr (STRAKE_EXCLUSIVE)
+    change_heads(heads, stage, [&](const strake_acc &) { return empty; });
+  store_items(stage);
 }

@@ -36,6 +36,7 @@ DEVICE void count_digits(const strake_sort_arguments &job, Index n, uint32_t *co
   };
   /* Backwards, so that the first pass starts on what is in L2. */
   const int chunks = n / CHUNK, step = THREADS / 32 * gridDim.x;
+#pragma unroll 1
   for (int chunk = chunks - 1 - (threadIdx.x / 32 * gridDim.x + blockIdx.x); chunk >= 0;
        chunk -= step) {
     const char *from = job.keys + ((size_t)chunk * CHUNK + lane_id()) * KEY_BYTES;

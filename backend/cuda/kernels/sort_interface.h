@@ -16,7 +16,12 @@ typedef struct strake_sort_order {
 } strake_sort_order;
 
 /* What the plan may use, beyond plain passes. The last two are also a round's `finish`. */
-enum { STRAKE_SORT_ATOMIC_RANKS = 1, STRAKE_SORT_TIES = 2, STRAKE_SORT_WINDOWS = 4 };
+enum {
+  STRAKE_SORT_ATOMIC_RANKS = 1,
+  STRAKE_SORT_PREFETCH = 2,
+  STRAKE_SORT_TIES = 4,
+  STRAKE_SORT_WINDOWS = 8
+};
 
 enum { STRAKE_SORT_INPUT, STRAKE_SORT_SPARE, STRAKE_SORT_OUTPUT };
 
@@ -51,7 +56,6 @@ typedef struct strake_sort_arguments {
   strake_sort_control *control;
   uint64_t n;
   uint32_t tiles, tile_items;
-  uint32_t prefetch_items, ahead; /* of a tile that is soon to be read, into L2 */
   uint32_t features;
   uint32_t window_bits; /* the codes in a window may differ in this many bits */
   uint32_t is_in_place; /* keys, values or both */

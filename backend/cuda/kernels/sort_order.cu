@@ -17,11 +17,12 @@ DEVICE Key rotate_right(Key x, unsigned bits) {
 
 /* Between a real's sign and magnitude and two's complement, either way. -0 stays as it is. */
 DEVICE Key fold(Key x) {
-  Key size = x & KEY_SIGN ? -x : x;
 #if KEY_BYTES == 4
-  asm("abs.s32 %0, %1;" : "=r"(size) : "r"(x));
+  asm("{ .reg .b32 t; abs.s32 t, %0; lop3.b32 %0, t, %0, 0x80000000, 0xD8; }" : "+r"(x));
+  return x;
+#else
+  return x & KEY_SIGN ? (-x | KEY_SIGN) & KEY_ONES : x;
 #endif
-  return (size & KEY_ONES >> 1) | (x & KEY_SIGN);
 }
 
 DEVICE Key encode(const strake_sort_order &order, Key key) {

@@ -4,15 +4,15 @@ constexpr bool CAN_HOLD_TILES = !VALUE_BYTES || VALUE_UNIT == VALUE_BYTES;
 
 DEVICE bool is_clerk() { return threadIdx.x == THREADS - 1; }
 
+/* Its loads start only once the staged tile is written, so they find it in L2. */
 DEVICE void prefetch_tile(const Block &block, uint32_t tile) {
   const Shared &s = block.s;
-  const uint32_t items = block.job.prefetch_items;
-  if (SM < 90 || items == 0 || tile >= block.n() / TILE) return;
+  if (SM < 90 || !(block.job.features & STRAKE_SORT_PREFETCH) || tile >= block.n() / TILE) return;
   const Index first = (Index)tile * TILE;
   if (HAS_RECORDS && s.reads_records)
-    return prefetch((Spare{s.from.keys} + first).keys, items * sizeof(Item));
-  prefetch((s.from + first).keys, items * KEY_BYTES);
-  if (VALUE_BYTES && !s.makes_indices) prefetch((s.from + first).values, items * VALUE_BYTES);
+    return prefetch((Spare{s.from.keys} + first).keys, TILE * sizeof(Item));
+  prefetch((s.from + first).keys, TILE * KEY_BYTES);
+  if (VALUE_BYTES && !s.makes_indices) prefetch((s.from + first).values, TILE * VALUE_BYTES);
 }
 
 /* Two tiles are in flight: one staged in shared memory, and one held. No block waits for another
@@ -40,8 +40,7 @@ DEVICE uint32_t run_pass(const Block &block) {
     }
     is_wrong = __syncthreads_or(is_wrong);
 
-    if (holds && is_clerk())
-      prefetch_tile(block, (s.ticket = block.take_ticket()) + block.job.ahead);
+    if (holds && is_clerk()) prefetch_tile(block, s.ticket = block.take_ticket());
     if (holds && is_first_half) set_cursors(block, held_span);
     if (staged != NO_TILE) {
       if (NEEDS_PROOF && is_wrong)

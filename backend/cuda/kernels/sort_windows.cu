@@ -35,6 +35,9 @@ struct Windows {
     Word own[ROWS];
     load_and_count(job, w, own);
     __syncthreads();
+    if (SM >= 90 && job.features & STRAKE_SORT_PREFETCH && !(job.features & 32) &&
+        threadIdx.x == 0 && w + 1 < count)
+      prefetch_window(job, w + 1);
     const uint32_t fullest = scan_counts();
     if (fullest > CROWD) return false;
     __syncthreads();
@@ -42,7 +45,10 @@ struct Windows {
     __syncthreads();
     order_cells(fullest);
     __syncthreads();
-    write(job, w);
+    if (is_in_output || job.features & 16)
+      write<true>(job, w);
+    else
+      write<false>(job, w);
     return true;
   }
 
@@ -153,18 +159,33 @@ struct Windows {
     store_wide(word + threadIdx.x * ROWS, words);
   }
 
+  /* In the output, other blocks' searches may be reading the keys. */
+  template <bool IS_IN_OUTPUT>
   DEVICE void write(const strake_sort_arguments &job, uint32_t w) const {
     const uint32_t first = start[w] + threadIdx.x, lift = this->lift;
     const int left = start[w + 1] - first;
     const Key least_code = origin[w];
+    const Arrays own = output_of(job) + first;
 #pragma unroll
     for (int j = 0; j < ROWS; j++) {
       const Word x = word[j * THREADS + threadIdx.x];
-      const Arrays to = output_of(job) + first + j * THREADS;
-      store_relaxed_if(j * THREADS < left, (Key *)to.keys,
-                       decode(job.order, least_code + (Key)(x >> lift)));
+      const Arrays to = own + j * THREADS;
+      const Key key = decode(job.order, least_code + (Key)(x >> lift));
+      if constexpr (IS_IN_OUTPUT)
+        store_relaxed_if(j * THREADS < left, (Key *)to.keys, key);
+      else
+        store_if<KEY_BYTES>(j * THREADS < left, to.keys, key);
       store_value_if(j * THREADS < left, to.values, value[x % (1 << INDEX_BITS)]);
     }
+  }
+
+  DEVICE void prefetch_window(const strake_sort_arguments &job, uint32_t w) const {
+    const uint32_t first = start[w], items = least<uint32_t>(start[w + 1] - first, WINDOW);
+    if (items < 32) return;
+    if (HAS_RECORDS && !is_in_output)
+      return prefetch((spare_of(job) + first).keys, items * sizeof(Item));
+    prefetch((arrays + first).keys, items * KEY_BYTES);
+    if (VALUE_BYTES) prefetch((arrays + first).values, items * VALUE_BYTES);
   }
 };
 static_assert(sizeof(Windows) <= SHARED_BYTES);

@@ -42,13 +42,6 @@ class WarpLoader {
           : "memory");
   }
 
-  /* Lets the barrier's memory serve another loader. */
-  DEVICE void close() const {
-    __syncwarp();
-    if constexpr (LOAD == LOAD_BULK)
-      if (lane_id() == 0) asm volatile("mbarrier.inval.shared.b64 [%0];" ::"r"(barrier) : "memory");
-  }
-
  private:
   uint32_t barrier;
 

@@ -102,7 +102,6 @@ struct WarpStage {
     LOADED_INPUTS(STAGE_INPUT)
     meanwhile();
     if constexpr (arrays_before(8) > 0) loader.wait();
-    if constexpr (HAS_LIMIT) loader.close();
   }
 
   /* Calls visit(place, has_item, inputs) on all lanes at once, for rising places. It may store a
