@@ -76,6 +76,10 @@ TEST_P(CudaSort, AWrongGuessStillSorts) {
     expect_every_form(target(), misleading_keys(type, 1300001, 2));
 }
 
+TEST_P(CudaSort, EnoughClusteredKeysToBeSampled) {
+  EXPECT_TRUE(sorts(target(), misleading_keys(STRAKE_U32, (1 << 22) + 1, 2), {}));
+}
+
 // Most windows succeed, so the sort starts over from memory that is partly sorted.
 TEST_P(CudaSort, OneCrowdedWindowStillSorts) {
   for (const strake_type type : {STRAKE_U32, STRAKE_I64})

@@ -295,5 +295,49 @@ TEST_P(LargeSort, Past2To32Keys) {
   expect_items(STRAKE_U8, "i / 0x1000001", [](uint64_t i) { return i / 0x1000001; });
 }
 
+class LargeCudaSort : public Large {
+ protected:
+  // Item i is the C expression `formula`.
+  std::shared_ptr<void> make_keys(strake_type type, size_t n, const std::string &formula) const {
+    void *keys = nullptr;
+    require(strake_alloc(policy(), n * strake_type_size(type), &keys));
+    const std::string source = "uint64_t item(uint64_t i) { return " + formula + "; }";
+    require(run(
+        transform_args(n, source.c_str(), "item", {strake_index()}, {strake_array(type, keys)})));
+    return {keys, [this](void *memory) { strake_free(policy(), memory); }};
+  }
+};
+RUN_ON(LargeCudaSort, specs_of("cuda"));
+
+// 0x9E3779B1 * 0x0E8B2F51 is 1 in 32 bits. From 2^25 pairs a window's words are narrower.
+TEST_P(LargeCudaSort, ShuffledPairsInPlace) {
+  constexpr size_t n = size_t{1} << 25;
+  const auto keys = make_keys(STRAKE_U32, n, "i * 0x9E3779B1 << 7 | (i * i >> 9 & 127)");
+  const strake_view order = allocate(STRAKE_U32, n);
+  ASSERT_TRUE(
+      succeeds(run(sort_args(n, strake_array(STRAKE_U32, keys.get()), strake_index(), {}, order))));
+  expect_items(STRAKE_U32, "i * 0x0E8B2F51 & 0x1FFFFFF",
+               [](uint64_t i) { return i * 0x0E8B2F51 % n; });
+}
+
+// From 2^30 items the status words are wider.
+TEST_P(LargeCudaSort, FourWidePasses) {
+  const auto keys = make_keys(STRAKE_U32, k2To30, "i * 0x9E3779B1 & 0x3FFFFFFF");
+  const strake_view sorted = allocate(STRAKE_U32, k2To30);
+  ASSERT_TRUE(succeeds(run(sort_args(k2To30, strake_array(STRAKE_U32, keys.get()), {}, sorted))));
+  expect_items(STRAKE_U32, "i", [](uint64_t i) { return i; });
+}
+
+// It takes 40 GiB. 77 * 133 is 1 in 8 bits.
+TEST_P(LargeCudaSort, IndicesPast2To32) {
+  const size_t n = k2To32 + 256;
+  const auto keys = make_keys(STRAKE_U8, n, "i * 77");
+  const strake_view order = allocate(STRAKE_U64, n);
+  ASSERT_TRUE(succeeds(run(
+      sort_args(n, strake_array(STRAKE_U8, keys.get()), strake_index(), strake_discard(), order))));
+  expect_items(STRAKE_U64, "i / 0x1000001 * 133 % 256 + i % 0x1000001 * 256",
+               [](uint64_t i) { return i / 0x1000001 * 133 % 256 + i % 0x1000001 * 256; });
+}
+
 }  // namespace
 }  // namespace strake_test

@@ -1,5 +1,6 @@
 #include "backend/cuda/plan.h"
 
+#include "backend/cuda/nvrtc.h"
 #include "policy/allocator.h"
 #include "policy/arithmetic.h"
 #include "policy/names.h"
@@ -12,6 +13,10 @@ void strake_add_transform_operands(strake_cuda_operands *operands, strake_transf
   for (size_t k = 0; k < job->outputs; k++)
     strake_add_operand(operands, strake_output_names[k], &job->out[k], output_items);
   strake_add_operand(operands, "limit", &job->limit, 1);
+}
+
+uint32_t strake_kernel_sm(const strake_gpu *gpu) {
+  return (uint32_t)strake_min(gpu->sm, gpu->target % STRAKE_TARGET_PTX);
 }
 
 const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_tuning_key key) {

@@ -51,7 +51,7 @@ typedef struct strake_launch {
   uint32_t threads;
   uint32_t shared_bytes;
   uint32_t parameter_count;
-  bool starts_early;             /* it waits by itself for the kernel before it: see warp.cu */
+  bool starts_early; /* it waits by itself for the kernel before it: see early_start.cu */
   strake_tile_state *tile_state; /* among its parameters, for the runner to fill in; or NULL */
   strake_memset memset;
   void *parameters[STRAKE_MAX_PARAMETERS]; /* into the plan and the job */
@@ -112,6 +112,9 @@ static inline void strake_add_operand(strake_cuda_operands *operands, const char
 /* A transform's views. Each output has room for `output_items`. */
 void strake_add_transform_operands(strake_cuda_operands *operands, strake_transform_job *job,
                                    size_t output_items);
+
+/* The SM whose instructions kernels may use. An old NVRTC may not know the GPU's own. */
+uint32_t strake_kernel_sm(const strake_gpu *gpu);
 
 /* Finds the call's row, and returns its settings. */
 const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_tuning_key key);

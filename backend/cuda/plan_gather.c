@@ -7,7 +7,7 @@
 enum { THREADS, UNROLL, UNIT_BYTES, ITEM_UNITS, INDEX_BYTES, FROM_INDEX, HAS_LIMIT };
 
 /* Scattered reads are slow to arrive, so each thread has several in flight. */
-enum { THREAD_UNITS = 4, MOST_BLOCKS_PER_PROCESSOR = 256 };
+enum { THREAD_UNITS = 4, MOST_BLOCKS_PER_PROCESSOR = 400 };
 
 static const strake_kernel_text text = {
     "cuda gather",

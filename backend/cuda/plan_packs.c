@@ -1,12 +1,11 @@
 #include "backend/cuda/plan_packs.h"
 
-#include <stdlib.h>
 #include "policy/arithmetic.h"
 #include "policy/types.h"
 
 enum { MAX_PACK_BYTES = 64, MAX_UNROLL = 16, LINE_BYTES = 128 };
 /* Blocks past a limit take time to start and end, so with one there are fewer, and they loop. */
-enum { LIMITED_THREADS_PER_PROCESSOR = 48 << 10 };
+enum { LIMITED_BLOCKS_PER_PROCESSOR = 400, LIMITED_THREADS = 256 };
 
 typedef struct survey {
   const strake_view *leader; /* the array that packs are aligned to, if any */
@@ -97,21 +96,12 @@ strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_tex
       pack_bytes ? (uint32_t)strake_min(strake_divide_up(thread_bytes, pack_bytes), MAX_UNROLL) : 1;
   constants[PACK_ITEMS] = (uint32_t)pack_items;
   constants[HAS_LIMIT] = job->limit.kind != STRAKE_VIEW_NONE;
-  int xc = 0;
-  if (job->limit.kind && getenv("X_P")) {
-    int t, u, h, m;
-    sscanf(getenv("X_P"), "%d,%d,%d,%d,%d", &t, &u, &h, &xc, &m);
-    constants[THREADS] = launch->threads = t;
-    constants[UNROLL] = u;
-    constants[HAS_LIMIT] = h;
-    launch->shared_bytes = m << 10;
+  size_t blocks = strake_divide_up(packs, (size_t)launch->threads * constants[UNROLL]);
+  const size_t most_limited = (size_t)plan->gpu->processors * LIMITED_BLOCKS_PER_PROCESSOR;
+  if (job->limit.kind && blocks > most_limited) {
+    blocks = most_limited;
+    constants[THREADS] = launch->threads = LIMITED_THREADS;
   }
-  const size_t blocks = strake_divide_up(packs, (size_t)launch->threads * constants[UNROLL]);
-  const size_t most = job->limit.kind ? (size_t)plan->gpu->processors *
-                                            (getenv("X_CAP") ? atoi(getenv("X_CAP"))
-                                                             : LIMITED_THREADS_PER_PROCESSOR) /
-                                            strake_max(launch->threads, 128)
-                                      : STRAKE_MAX_BLOCKS;
-  launch->blocks = (uint32_t)strake_min(strake_max(blocks, 1), xc ? (size_t)xc * 132 : most);
+  launch->blocks = (uint32_t)strake_min(strake_max(blocks, 1), STRAKE_MAX_BLOCKS);
   return launch;
 }

@@ -23,15 +23,15 @@ static const strake_kernel_text short_rows_text = {
     {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(ROW_PLACES)}};
 static const strake_kernel_text segmented_text = {
     "cuda segmented scan",
-    (const char *const[]){SCAN_FILES, strake_text_cuda_marks, strake_text_cuda_segmented_scan,
-                          NULL},
+    (const char *const[]){SCAN_FILES, strake_text_cuda_early_start, strake_text_cuda_marks,
+                          strake_text_cuda_segmented_scan, NULL},
     {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(MARK_SIZE),
      STRAKE_CONSTANT(MARK_UNIT)}};
 static const strake_kernel_text empty_totals_text = {
     "cuda empty totals",
     (const char *const[]){strake_text_cuda_bytes, strake_text_cuda_views,
                           strake_text_cuda_scan_form, strake_text_cuda_parallel_for,
-                          strake_text_cuda_empty_totals, NULL},
+                          strake_text_cuda_early_start, strake_text_cuda_empty_totals, NULL},
     {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(FORM)}};
 
 static strake_tuning_key key_of(const strake_segmented_job *job) {
@@ -138,6 +138,7 @@ static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
     plan_empty_totals(add_launch(plan, &empty_totals_text, scan, arguments), job->segments);
 
   strake_launch *launch = add_launch(plan, &scan_text, scan, arguments);
+  launch->starts_early = plan->count > 1 && strake_kernel_sm(plan->gpu) >= 90;
   strake_launch_pass_views(launch, scan->in, scan->inputs);
   strake_launch_pass_views(launch, &scan->out, scan->out.kind != STRAKE_VIEW_NONE);
   strake_tiles tiles =

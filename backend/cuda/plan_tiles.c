@@ -1,6 +1,5 @@
 #include "backend/cuda/plan_tiles.h"
 
-#include "backend/cuda/nvrtc.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 
@@ -67,7 +66,7 @@ static void set_constants(const strake_cuda_plan *plan, const strake_tiles *tile
                           uint32_t *constants) {
   const strake_gpu *gpu = plan->gpu;
   const uint64_t *settings = plan->row->settings;
-  const uint32_t sm = (uint32_t)strake_min(gpu->sm, gpu->target % STRAKE_TARGET_PTX);
+  const uint32_t sm = strake_kernel_sm(gpu);
   const size_t accumulator = strake_type_size(tiles->accumulator);
   constants[WARPS] = (uint32_t)tiles->warps;
   constants[ITEMS] = (uint32_t)tiles->items;

@@ -1,7 +1,6 @@
 #include "backend/cuda/sort_launches.h"
 
 #include <stdlib.h>
-#include "backend/cuda/nvrtc.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 
@@ -30,6 +29,7 @@ enum {
                               strake_text_cuda_bytes,                                           \
                               strake_text_cuda_limit,                                           \
                               strake_text_cuda_warp,                                            \
+                              strake_text_cuda_early_start,                                     \
                               strake_text_cuda_global_memory,                                   \
                               strake_text_cuda_sort_order,                                      \
                               strake_text_cuda_sort_items,                                      \
@@ -74,7 +74,7 @@ static strake_launch *plan_kernel(strake_cuda_plan *plan, const strake_kernel_te
   const strake_gpu *gpu = plan->gpu;
   strake_launch *launch = strake_plan_kernel(plan, text);
   uint32_t *constants = launch->request.key.constants;
-  constants[SM] = (uint32_t)strake_min(gpu->sm, gpu->target % STRAKE_TARGET_PTX);
+  constants[SM] = strake_kernel_sm(gpu);
   constants[THREADS] = launch->threads = (uint32_t)sizes.threads;
   constants[ITEMS] = (uint32_t)sizes.items;
   constants[BLOCKS] = (uint32_t)sizes.blocks;
@@ -155,6 +155,7 @@ static void plan_windows(strake_cuda_plan *plan, const strake_sort_shape *shape,
   const size_t shared_bytes = WINDOW * (word_bytes + 4 * (size_t)shape->value_words) + (24 << 10);
   const size_t by_registers = shape->value_bytes && word_bytes == 8   ? 2
                               : shape->value_bytes || word_bytes == 8 ? 3
+                              : getenv("X_B")                         ? 5
                                                                       : 4;
   const size_t blocks = strake_min(by_registers, plan->gpu->shared_bytes / shared_bytes);
   if (blocks == 0) return;
@@ -182,7 +183,6 @@ void strake_plan_sort_passes(strake_cuda_plan *plan, const strake_sort_shape *sh
     arguments->features = STRAKE_SORT_ATOMIC_RANKS;
 
   if (settings[STRAKE_GPU_SORT_PREFETCH]) arguments->features |= STRAKE_SORT_PREFETCH;
-  if (getenv("X_F")) arguments->features ^= atoi(getenv("X_F"));
 
   plan_histogram(plan, *shape, arguments);
   plan_round(plan, shape, tile, 0, arguments);

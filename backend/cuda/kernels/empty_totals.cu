@@ -9,6 +9,7 @@ struct StoreTotal {
 extern "C" __global__ void __launch_bounds__(THREADS)
     strake_kernel(const __grid_constant__ strake_scan_arguments arguments,
                   const __grid_constant__ InitView init) {
+  let_next_kernel_start();
   parallel_for(arguments.segments,
                StoreTotal{totals_of(arguments), strake_to_total(empty_prefix(init))});
 }

@@ -27,5 +27,5 @@ struct Gather {
 
 extern "C" __global__ void __launch_bounds__(THREADS)
     strake_kernel(const __grid_constant__ strake_gather_arguments job) {
-  tapered_for(limited(job.n, job.limit) * ITEM_UNITS, Gather{job});
+  blocked_for(limited(job.n, job.limit) * ITEM_UNITS, Gather{job});
 }

@@ -45,16 +45,7 @@ DEVICE void for_each_pack(const strake_pack_arguments &arguments, const Body &bo
   size_t packs = arguments.packs;
   if constexpr (HAS_LIMIT) {
     packs = (n - least<size_t>(arguments.head + arguments.tail, n)) / PACK_ITEMS;
-#if HAS_LIMIT == 2
-    const uint32_t steps =
-        ((uint32_t)((packs + BLOCK_ITEMS - 1) / BLOCK_ITEMS) + gridDim.x - 1) / gridDim.x;
-    const size_t begin = (size_t)blockIdx.x * steps * BLOCK_ITEMS;
-    strided_for(begin, BLOCK_ITEMS, least(packs, begin + steps * BLOCK_ITEMS), body);
-#elif HAS_LIMIT == 3
-    parallel_for(packs, body);
-#else
-    tapered_for(packs, body);
-#endif
+    blocked_for(packs, body);
   } else {
     parallel_for(packs, body);
   }

@@ -27,14 +27,13 @@ DEVICE void parallel_for(size_t count, const Body &body) {
   strided_for(blockIdx.x * BLOCK_ITEMS, gridDim.x * BLOCK_ITEMS, count, body);
 }
 
-/* For a grid that may be far too small. Only its first half loops. The rest take one step each, and
- * so keep the GPU full while the last of the long blocks end. */
+/* For a grid that may be a few times too small: each block takes adjacent steps. Memory is read
+ * faster so than by steps that are a grid apart. */
 template <class Body>
-DEVICE void tapered_for(size_t count, const Body &body) {
-  const size_t steps = (count + BLOCK_ITEMS - 1) / BLOCK_ITEMS;
-  const size_t extra = steps - least<size_t>(steps, gridDim.x), looping = (gridDim.x + 1) / 2;
-  const bool loops = blockIdx.x < looping;
-  strided_for((blockIdx.x + (loops ? 0 : extra)) * BLOCK_ITEMS,
-              (loops ? looping : gridDim.x) * BLOCK_ITEMS,
-              loops ? least(count, (looping + extra) * BLOCK_ITEMS) : count, body);
+DEVICE void blocked_for(size_t count, const Body &body) {
+  /* A 64-bit division would slow the blocks that have nothing to do. */
+  const size_t steps = (count + BLOCK_ITEMS - 1) / BLOCK_ITEMS + gridDim.x - 1;
+  const size_t share =
+      (steps >> 32 ? steps / gridDim.x : (uint32_t)steps / gridDim.x) * BLOCK_ITEMS;
+  strided_for(blockIdx.x * share, BLOCK_ITEMS, least(count, (blockIdx.x + 1) * share), body);
 }

@@ -53,6 +53,7 @@ struct SegmentedTile {
 
   DEVICE void store_totals(const Offsets &all, size_t tile_first, const char *stages,
                            const TotalView &totals) const {
+    wait_for_previous_kernel(); /* which stores the totals of empty segments */
     __syncthreads();
     offsets.for_each(all, tile_first, [&](size_t j, unsigned end) {
       const unsigned at = total_place(end);

@@ -5,52 +5,48 @@ constexpr unsigned COPIES = SHARED_BYTES / 4 / BINS / PLACES;
 constexpr unsigned DEPTH = 64 / sizeof(Key), CHUNK = 32 * DEPTH;
 static_assert(COPIES >= 4 && COPIES <= 32 && CHUNK <= THREADS);
 
-/* Turns keys into their ranks, and notes the places where those are not the codes. */
-template <unsigned COUNT>
-DEVICE void to_ranks(const strake_sort_order &order, Key (&keys)[COUNT], uint32_t &tied_places) {
-  bool has_ties = ORDER == STRAKE_ORDER_BIT_RANGE;
-#pragma unroll
-  for (Key &key : keys) {
-    key = encode(order, key);
-    if constexpr (ORDER == STRAKE_ORDER_REALS) has_ties |= is_tied_real(order, key);
-  }
-  if (!has_ties) return;
-#pragma unroll
-  for (Key &key : keys) {
-    if (ORDER == STRAKE_ORDER_REALS && is_tied_real(order, key))
-      tied_places |= is_minus_zero(order, key) ? 1u << (PLACES - 1) : ~0u;
-    key = rank_of(order, key);
-  }
-}
-
 DEVICE void count_digits(const strake_sort_arguments &job, Index n, uint32_t *counters) {
   uint32_t *const own = counters + lane_id() % COPIES;
   uint32_t tied_places = 0;
-  const auto count = [&](auto &keys) INLINED {
-    to_ranks(job.order, keys, tied_places);
+  const auto code_at = [&](const char *key)
+                           INLINED { return encode(job.order, load_global<KEY_BYTES>(key)); };
+  const auto count_rank = [&](Key rank) INLINED {
 #pragma unroll
-    for (const Key key : keys)
-#pragma unroll
-      for (unsigned place = 0; place < PLACES; place++)
-        atomicAdd(own + (place * BINS + digit(key, place)) * COPIES, 1u);
+    for (unsigned place = 0; place < PLACES; place++)
+      atomicAdd(own + (place * BINS + digit(rank, place)) * COPIES, 1u);
   };
+  const auto count_any = [&](Key code) INLINED {
+    if (ORDER == STRAKE_ORDER_REALS && is_tied_real(job.order, code))
+      tied_places |= is_minus_zero(job.order, code) ? 1u << (PLACES - 1) : ~0u;
+    count_rank(rank_of(job.order, code));
+  };
+
   /* Backwards, so that the first pass starts on what is in L2. */
   const int chunks = n / CHUNK, step = THREADS / 32 * gridDim.x;
 #pragma unroll 1
   for (int chunk = chunks - 1 - (threadIdx.x / 32 * gridDim.x + blockIdx.x); chunk >= 0;
        chunk -= step) {
     const char *from = job.keys + ((size_t)chunk * CHUNK + lane_id()) * KEY_BYTES;
-    Key keys[DEPTH];
+    Key codes[DEPTH];
+    bool has_tied_real = false;
 #pragma unroll
-    for (unsigned j = 0; j < DEPTH; j++)
-      keys[j] = load_global<KEY_BYTES>(from + 32 * j * KEY_BYTES);
-    count(keys);
+    for (unsigned j = 0; j < DEPTH; j++) {
+      codes[j] = code_at(from + 32 * j * KEY_BYTES);
+      has_tied_real |= ORDER == STRAKE_ORDER_REALS && is_tied_real(job.order, codes[j]);
+    }
+    if (ORDER == STRAKE_ORDER_REALS && __any_sync(ALL_LANES, has_tied_real)) {
+      /* Read again, since two unrolled loops would not fit in the registers. */
+#pragma unroll 2
+      for (unsigned j = 0; j < DEPTH; j++) count_any(code_at(from + 32 * j * KEY_BYTES));
+    } else {
+#pragma unroll
+      for (const Key code : codes)
+        count_rank(ORDER == STRAKE_ORDER_BIT_RANGE ? rank_of(job.order, code) : code);
+    }
   }
   const size_t last = (size_t)chunks * CHUNK + threadIdx.x;
-  if (blockIdx.x == 0 && last < n) {
-    Key key[1] = {load_global<KEY_BYTES>(job.keys + last * KEY_BYTES)};
-    count(key);
-  }
+  if (blockIdx.x == 0 && last < n) count_any(code_at(job.keys + last * KEY_BYTES));
+
   if (ORDER == STRAKE_ORDER_BIT_RANGE && threadIdx.x == 0)
     tied_places = ~0u << __popcll(job.order.range_mask) / 8;
   if (MAY_TIE && __any_sync(ALL_LANES, tied_places)) {

@@ -35,8 +35,7 @@ struct Windows {
     Word own[ROWS];
     load_and_count(job, w, own);
     __syncthreads();
-    if (SM >= 90 && job.features & STRAKE_SORT_PREFETCH && !(job.features & 32) &&
-        threadIdx.x == 0 && w + 1 < count)
+    if (SM >= 90 && job.features & STRAKE_SORT_PREFETCH && threadIdx.x == 0 && w + 1 < count)
       prefetch_window(job, w + 1);
     const uint32_t fullest = scan_counts();
     if (fullest > CROWD) return false;
@@ -45,10 +44,7 @@ struct Windows {
     __syncthreads();
     order_cells(fullest);
     __syncthreads();
-    if (is_in_output || job.features & 16)
-      write<true>(job, w);
-    else
-      write<false>(job, w);
+    write(job, w);
     return true;
   }
 
@@ -159,8 +155,7 @@ struct Windows {
     store_wide(word + threadIdx.x * ROWS, words);
   }
 
-  /* In the output, other blocks' searches may be reading the keys. */
-  template <bool IS_IN_OUTPUT>
+  /* The stores are relaxed, since other blocks' searches may be reading the keys. */
   DEVICE void write(const strake_sort_arguments &job, uint32_t w) const {
     const uint32_t first = start[w] + threadIdx.x, lift = this->lift;
     const int left = start[w + 1] - first;
@@ -171,10 +166,7 @@ struct Windows {
       const Word x = word[j * THREADS + threadIdx.x];
       const Arrays to = own + j * THREADS;
       const Key key = decode(job.order, least_code + (Key)(x >> lift));
-      if constexpr (IS_IN_OUTPUT)
-        store_relaxed_if(j * THREADS < left, (Key *)to.keys, key);
-      else
-        store_if<KEY_BYTES>(j * THREADS < left, to.keys, key);
+      store_relaxed_if(j * THREADS < left, (Key *)to.keys, key);
       store_value_if(j * THREADS < left, to.values, value[x % (1 << INDEX_BITS)]);
     }
   }

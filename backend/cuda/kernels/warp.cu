@@ -1,4 +1,4 @@
-/* Sums and votes across a warp, and the hand-over between a plan's kernels.
+/* Sums and votes across a warp.
  *   SM  whose instructions to use */
 DEVICE uint32_t lower_lanes() { return (1u << lane_id()) - 1; }
 
@@ -55,13 +55,4 @@ DEVICE uint32_t lanes_with_byte(uint32_t byte) {
 DEVICE uint32_t highest_lane(uint32_t lanes) {
   asm("bfind.u32 %0, %0;" : "+r"(lanes));
   return lanes;
-}
-
-/* A launch marked `starts_early` may begin once the one before has called the first. It must call
- * the second before it touches memory. */
-DEVICE void let_next_kernel_start() {
-  if constexpr (SM >= 90) asm volatile("griddepcontrol.launch_dependents;");
-}
-DEVICE void wait_for_previous_kernel() {
-  if constexpr (SM >= 90) asm volatile("griddepcontrol.wait;" ::: "memory");
 }
