@@ -64,6 +64,10 @@ bool strake_same_request(const strake_kernel_request *a, const strake_kernel_req
 /* Its image, from disk or compiled. The caller frees image->data. */
 strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image);
 
+/* Loads that image, and keeps the kernel in memory. */
+strake_status strake_jit_load(const strake_kernel_request *request, strake_blob image,
+                              const void **kernel);
+
 /* A stamp for the compiler in the file at `path`: its real name, size and date. */
 void strake_stamp_file(const char *path, char stamp[STRAKE_STAMP_SIZE]);
 

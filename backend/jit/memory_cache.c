@@ -67,27 +67,18 @@ static entry *new_entry(const strake_kernel_request *request) {
   return created;
 }
 
-static strake_status build(const strake_kernel_request *request, const void **kernel) {
-  strake_blob image;
-  STRAKE_TRY(strake_jit_image(request, &image));
-  const strake_status status = request->key.toolchain->load(&request->key, image, kernel);
-  free(image.data);
-  return status;
-}
-
 const void *strake_jit_loaded_kernel(const strake_kernel_request *request) {
   const entry *each = atomic_load(&buckets[hash_request(request) % BUCKETS]);
   while (each && !strake_same_request(&each->request, request)) each = each->next;
   return each ? each->kernel : NULL;
 }
 
-strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel) {
-  *kernel = strake_jit_loaded_kernel(request);
-  if (*kernel) return STRAKE_OK;
+strake_status strake_jit_load(const strake_kernel_request *request, strake_blob image,
+                              const void **kernel) {
   entry *_Atomic *bucket = &buckets[hash_request(request) % BUCKETS];
   entry *created = new_entry(request);
   if (!created) return STRAKE_OUT_OF_MEMORY();
-  const strake_status status = build(request, kernel);
+  const strake_status status = request->key.toolchain->load(&request->key, image, kernel);
   if (status != STRAKE_OK) {
     free(created);
     return status;
@@ -96,4 +87,14 @@ strake_status strake_jit_kernel(const strake_kernel_request *request, const void
   created->next = atomic_load(bucket);
   while (!atomic_compare_exchange_weak(bucket, &created->next, created)) continue;
   return STRAKE_OK;
+}
+
+strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel) {
+  *kernel = strake_jit_loaded_kernel(request);
+  if (*kernel) return STRAKE_OK;
+  strake_blob image;
+  STRAKE_TRY(strake_jit_image(request, &image));
+  const strake_status status = strake_jit_load(request, image, kernel);
+  free(image.data);
+  return status;
 }

@@ -61,11 +61,6 @@ struct SortedValues {
   HOST_DEVICE uint32_t operator()(size_t i) const { return static_cast<uint32_t>(i); }
 };
 
-struct ShuffledValues {
-  Shuffle shuffle;
-  HOST_DEVICE uint32_t operator()(size_t i) const { return static_cast<uint32_t>(shuffle(i)); }
-};
-
 // `values` may be null.
 template <class Key>
 void sort_with_strake(strake_policy *policy, size_t n, const Key *keys, Key *sorted_keys,

@@ -91,7 +91,7 @@ void strake_gpu_propose_scan_rows(const strake_row *best, unsigned step,
 void strake_gpu_propose_sort(const strake_row *best, unsigned step, strake_candidates *candidates) {
   /* A thread has an odd number of items. */
   static const uint64_t counts[] = {3, 5, 7, 11, 17, 25, 33, 41, 51, 63, 81};
-  const uint64_t item = best->item.most;
+  const uint64_t item = strake_round_up(best->item.most, 4);
   if (step == 0) {
     for (size_t i = 0; i < STRAKE_COUNT_OF(counts) && counts[i] * item <= 328; i++)
       STRAKE_PROPOSE(best, STRAKE_GPU_SORT_THREAD_BYTES, candidates, counts[i] * item);

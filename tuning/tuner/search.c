@@ -9,7 +9,7 @@
 #include "policy/error.h"
 #include "tuning/tuner/check.h"
 
-enum { FIRST_SAMPLES = 7, SECOND_SAMPLES = 21, WARM_UP_BYTES = 8 << 10, EVICTION_STEP = 8 << 20 };
+enum { FIRST_SAMPLES = 7, SECOND_SAMPLES = 21, WARM_UP_BYTES = 256 << 10, EVICTION_STEP = 8 << 20 };
 
 /* The row in force is at place 0. */
 typedef struct field {

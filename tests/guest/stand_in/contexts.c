@@ -4,7 +4,7 @@
 
 #include "calls.h"
 
-enum { DEVICES = 2, MAX_DEPTH = 8, MAX_STREAMS = 32, MAX_GRAPHS = 64, MAX_LOANS = 64 };
+enum { DEVICES = 2, MAX_DEPTH = 8, MAX_STREAMS = 64, MAX_GRAPHS = 64, MAX_LOANS = 64 };
 
 struct CUctx_st {
   atomic_bool is_active;
