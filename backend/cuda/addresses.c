@@ -18,10 +18,13 @@ static strake_status device_address(const char *byte, CUdeviceptr *address) {
   return STRAKE_OK;
 }
 
-/* 0 for memory that CUDA does not know. */
+/* 0 for memory that CUDA does not know. The singular call would fail there, which compute-sanitizer
+ * reports as the program's error. */
 static unsigned attribute_of(const void *byte, CUpointer_attribute attribute) {
   unsigned value = 0;
-  return strake_driver.cuPointerGetAttribute(&value, attribute, (CUdeviceptr)byte) ? 0 : value;
+  void *answer = &value;
+  return strake_driver.cuPointerGetAttributes(1, &attribute, &answer, (CUdeviceptr)byte) ? 0
+                                                                                         : value;
 }
 
 static bool is_on_a_gpu(const void *byte) {

@@ -86,7 +86,7 @@ static void plan_passes(strake_cuda_plan *plan, const strake_sort_shape *shape,
                         strake_sort_arguments *sort) {
   strake_plan_memset(plan, (strake_memset){.first = (void *const *)&sort->control,
                                            .width = 4,
-                                           .count = sizeof *sort->control / 4});
+                                           .count = STRAKE_SORT_CONTROL_BYTES / 4});
   strake_plan_sort_passes(plan, shape, sort);
   const size_t status_bytes = (size_t)sort->tiles * STRAKE_SORT_BINS * (shape->is_wide ? 8 : 4);
   strake_plan_workspace(plan, &sort->control, STRAKE_SORT_CONTROL_BYTES + status_bytes);

@@ -1,6 +1,5 @@
 #include "backend/cuda/sort_launches.h"
 
-#include <stdlib.h>
 #include "embedded.h"
 #include "policy/arithmetic.h"
 
@@ -114,10 +113,7 @@ bool strake_plan_block_sort(strake_cuda_plan *plan, const strake_sort_shape *sha
 }
 
 /* The registers that a thread can give to its items, of the 128 that it has, without a spill. */
-static size_t item_registers(const strake_sort_shape *shape) {
-  if (getenv("X_REGS")) return atoi(getenv("X_REGS"));
-  return shape->is_wide ? 64 : 82;
-}
+static size_t item_registers(const strake_sort_shape *shape) { return shape->is_wide ? 64 : 82; }
 
 static geometry choose_tile(const strake_cuda_plan *plan, const strake_sort_shape *shape) {
   const size_t bytes =
@@ -155,7 +151,6 @@ static void plan_windows(strake_cuda_plan *plan, const strake_sort_shape *shape,
   const size_t shared_bytes = WINDOW * (word_bytes + 4 * (size_t)shape->value_words) + (24 << 10);
   const size_t by_registers = shape->value_bytes && word_bytes == 8   ? 2
                               : shape->value_bytes || word_bytes == 8 ? 3
-                              : getenv("X_B")                         ? 5
                                                                       : 4;
   const size_t blocks = strake_min(by_registers, plan->gpu->shared_bytes / shared_bytes);
   if (blocks == 0) return;

@@ -101,7 +101,7 @@ void strake_gpu_propose_sort(const strake_row *best, unsigned step, strake_candi
   } else if (step == 2) {
     STRAKE_PROPOSE(best, STRAKE_GPU_SORT_RANKS, candidates, STRAKE_RANK_BY_BALLOTS,
                    STRAKE_RANK_BY_ATOMICS);
-  } else if (best->size.least <= 8192 * item) {
+  } else if (best->size.least < 8192 * item) {
     STRAKE_PROPOSE(best, STRAKE_GPU_SORT_ONE_BLOCK, candidates, 2048, 4096, 8192);
   }
 }

@@ -72,16 +72,19 @@ struct TileOffsets {
   DEVICE void for_each(const Offsets &offsets, size_t tile_first, const Visit &visit) const {
     const size_t begin = bounds[0], end = bounds[1];
     if (end <= begin + 4 * TILE_ITEMS) {
+      /* Counted from the tile, so that the arithmetic is narrow. */
+      const Offsets near = {{(char *)mark(offsets.marks, begin), offsets.marks.stride},
+                            (MarkUnit)(offsets.base + tile_first)};
+      const unsigned count = end - least(begin, end);
 #pragma unroll 1
-      for (size_t start = begin + threadIdx.x; start < end; start += 4 * 32 * WARPS) {
+      for (unsigned start = threadIdx.x; start < count; start += 4 * 32 * WARPS) {
         size_t places[4];
 #pragma unroll
-        for (unsigned k = 0; k < 4; k++)
-          places[k] = offsets[least(start + k * 32 * WARPS, end - 1)] - tile_first;
+        for (unsigned k = 0; k < 4; k++) places[k] = near[least(start + k * 32 * WARPS, count - 1)];
 #pragma unroll
         for (unsigned k = 0; k < 4; k++)
-          if (start + k * 32 * WARPS < end && places[k] <= TILE_ITEMS)
-            visit(start + k * 32 * WARPS, (unsigned)places[k]);
+          if (start + k * 32 * WARPS < count && places[k] <= TILE_ITEMS)
+            visit(begin + (start + k * 32 * WARPS), (unsigned)places[k]);
       }
       return;
     }

@@ -138,9 +138,12 @@ CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdev
   return CUDA_SUCCESS;
 }
 
-/* It knows no ranges, so each address is then asked about by itself. */
+/* It leaves the answers that it does not have, such as ranges, at 0. */
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values,
                                 CUdeviceptr address) {
+  for (unsigned i = 0; i < count; i++)
+    if (attributes[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
+      cuPointerGetAttribute(values[i], attributes[i], address);
   return CUDA_SUCCESS;
 }
 
