@@ -31,7 +31,8 @@ DEVICE void parallel_for(size_t count, const Body &body) {
  * faster so than by steps that are a grid apart. */
 template <class Body>
 DEVICE void blocked_for(size_t count, const Body &body) {
-  /* A 64-bit division would slow the blocks that have nothing to do. */
+  if (blockIdx.x * BLOCK_ITEMS >= count) return;
+  /* A 64-bit division would delay every block's first load. */
   const size_t steps = (count + BLOCK_ITEMS - 1) / BLOCK_ITEMS + gridDim.x - 1;
   const size_t share =
       (steps >> 32 ? steps / gridDim.x : (uint32_t)steps / gridDim.x) * BLOCK_ITEMS;
