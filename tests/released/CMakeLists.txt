@@ -16,7 +16,6 @@ endfunction()
 
 add_executable(strake-released-calls calls.c)
 use_released_headers(strake-released-calls)
-target_compile_definitions(strake-released-calls PRIVATE HAS_GPU_SORT=1)
 foreach(spec seq cpu cuda)
   add_released_test(${spec} strake-released-calls ${spec})
 endforeach()

@@ -253,7 +253,6 @@ static void make_inputs(void) {
 int main(int count, char **arguments) {
   REQUIRE(count == 2);
   policy = open_or_skip(arguments[1]);
-  const bool can_sort = HAS_GPU_SORT || strcmp(strake_policy_backend(policy), "cuda") != 0;
   OK(strake_type_define("affine", sizeof(affine), _Alignof(affine), &affine_type));
   void *memory;
   OK(strake_alloc(policy, sizeof *on, &memory));
@@ -262,7 +261,6 @@ int main(int count, char **arguments) {
 
   bool passed = true;
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-    if (!can_sort && strncmp(cases[i].name, "sort", 4) == 0) continue;
     memset(&host, 0, sizeof host);
     OK(strake_copy(policy, on, &inputs, sizeof inputs));
     cases[i].run();
