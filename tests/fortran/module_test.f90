@@ -166,6 +166,9 @@ contains
     places = [1, 2, 3, 4, 5, 6]
     call ok(strake_sort(policy, x, strake_array(places), descending=.true.))
     call check(all(x == [7, 5, 4, 2, 2, 1]) .and. all(nint(places) == [3, 1, 6, 2, 4, 5]), "sort")
+    call ok(strake_sort(policy, x(::2), strake_array(places(6:1:-2))))
+    call check(all(x == [2, 5, 4, 2, 7, 1]) .and. all(nint(places) == [3, 5, 6, 2, 4, 1]), &
+               "sort of sections")
   end subroutine
 
   subroutine test_memory()

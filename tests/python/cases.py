@@ -178,6 +178,32 @@ class Cases:
         strake.sort(given, out=given)
         self.same(given, np.sort(x))
 
+    def test_sort_of_strided_arrays(self):
+        for dtype in NUMBERS:
+            with self.subTest(dtype):
+                x = digits(15000, dtype=dtype)
+                given = self.put(x)
+                self.same(strake.sort(given[::3]), np.sort(x[::3]))
+                keys, values = strake.sort(given[::3], self.put(np.arange(10000))[::2])
+                self.same(keys, np.sort(x[::3]))
+                self.same(values, 2 * np.argsort(x[::3], kind="stable"))
+                self.same(given, x)
+
+    def test_sort_of_columns_in_place(self):
+        table = digits(5000, 3)
+        given = self.put(table)
+        keys, values = given[:, 2], given[:, 0]
+        strake.sort(keys, values, descending=True, out=keys, out_values=values)
+        table[:, ::2] = table[np.argsort(-table[:, 2], kind="stable"), ::2]
+        self.same(given, table)
+
+    def test_sort_of_structs_by_a_field(self):
+        table = digits(5000, 3)
+        given = self.put(table)
+        keys, rows = strake.sort(given[:, 1], strake.Struct("row", given))
+        self.same(keys, np.sort(table[:, 1]))
+        self.same(rows, table[np.argsort(table[:, 1], kind="stable")])
+
     def test_warm_up_compiles_and_writes_nothing(self):
         x = self.put(np.ones(5, "int64"))
         with strake.warm_up():

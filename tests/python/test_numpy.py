@@ -86,11 +86,15 @@ class NumPy(cases.Cases, unittest.TestCase):
         self.same(strake.transform(flags), flags)
         self.same(strake.transform(x, source=source, fn="p", dtype=bool), flags[:3])
 
-    def test_a_strided_sort_asks_for_a_copy(self):
-        x = np.arange(6)
-        for operands in [(x[::2],), (x[:3], x[::2])]:
-            with self.assertRaisesRegex(strake.InvalidError, "contiguous copy"):
-                strake.sort(*operands)
+    def test_sort_of_reversed_and_repeated_items(self):
+        x = cases.digits(5000)
+        keys, values = strake.sort(x[::-1], np.arange(5000)[::-1])
+        self.same(keys, np.sort(x))
+        self.same(values, 4999 - np.argsort(x[::-1], kind="stable"))
+        repeated = np.broadcast_to(x[:1], 5000)
+        self.same(strake.sort(repeated), repeated)
+        strake.sort(x, out=values.view("int32")[::-2])
+        self.same(values.view("int32")[1::2], np.sort(x)[::-1])
 
     def test_other_spellings_of_a_dtype(self):
         x = np.ones(3, "int8")

@@ -362,8 +362,5 @@ def sort(
         if out_values is None:
             out_values = call.empty(call.shape, memory.item)
     args.sorted_values = call.items("out_values", out_values, is_written=True)
-    for name, view in (("keys", args.keys), ("values", args.values)):
-        if view.kind == c.STRIDED:
-            raise InvalidError(f"{name} is strided; pass a contiguous copy")
     _run(call, library.strake_sort_sized, args)
     return out if values is None else (out, unwrap(out_values))
