@@ -160,7 +160,10 @@ class Package(unittest.TestCase):
         }
         facts = []
         for name, struct in structs.items():
-            facts.append(f"sizeof({name}) == {ctypes.sizeof(struct)}")
+            # A call passes its struct's size, so one may end where the first release's did.
+            is_whole = struct is _library.View or hasattr(struct, "limit")
+            end = f"sizeof({name})" if is_whole else f"offsetof({name}, limit)"
+            facts.append(f"{end} == {ctypes.sizeof(struct)}")
             for field, _ in struct._fields_:
                 in_c = "in" if field == "inputs" else field
                 facts.append(
