@@ -38,7 +38,7 @@ static strake_status create(strake_cuda_policy *policy, size_t bytes, strake_gra
   strake_graph_block *created = malloc(sizeof *created);
   if (!created) return STRAKE_OUT_OF_MEMORY();
   /* With room to spare, so that slowly growing captures do not each need a block. */
-  created->bytes = bytes + bytes / 8;
+  created->bytes = bytes + bytes / 32;
   atomic_init(&created->holders, HELD_BY_POLICY | HELD_BY_GRAPH);
   const strake_status status = STRAKE_CU(cuMemAlloc, &created->memory, created->bytes);
   if (status != STRAKE_OK) {
