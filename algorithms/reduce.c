@@ -27,5 +27,5 @@ strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_arg
                            .limit = given.limit,
                            .offset_base = given.offset_base};
   memcpy(scan.in, given.in, sizeof scan.in);
-  return strake_run_scan(policy, &scan, size < sizeof given, "out");
+  return strake_run_scan(policy, &scan, size <= offsetof(strake_reduce_args, limit), "out");
 }

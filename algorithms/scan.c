@@ -156,5 +156,5 @@ strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *a
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_scan_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_scan_args, limit)));
-  return strake_run_scan(policy, &given, size < sizeof given, "total");
+  return strake_run_scan(policy, &given, size <= offsetof(strake_scan_args, limit), "total");
 }

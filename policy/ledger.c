@@ -21,43 +21,81 @@ static void open_ledger(void) {
   take_lock();
 }
 
+/* An arena's first block has the arena's address, so an address has a list, the newest first. */
+typedef struct record {
+  strake_allocation allocation;
+  struct record *older;
+} record;
+
 static int compare_addresses(const void *a, const void *b) {
-  const uintptr_t left = (uintptr_t)((const strake_allocation *)a)->memory;
-  const uintptr_t right = (uintptr_t)((const strake_allocation *)b)->memory;
+  const uintptr_t left = (uintptr_t)((const record *)a)->allocation.memory;
+  const uintptr_t right = (uintptr_t)((const record *)b)->allocation.memory;
   return (left > right) - (left < right);
 }
 
-static strake_allocation *find(void *memory) {
-  strake_allocation **node =
-      tfind(&(strake_allocation){.memory = memory}, &entries, compare_addresses);
-  return node ? *node : NULL;
+/* Where the tree holds the newest entry, or NULL. */
+static record **find(void *memory) {
+  return tfind(&(record){.allocation.memory = memory}, &entries, compare_addresses);
 }
 
-static void erase(strake_allocation *entry) {
-  if (entry) tdelete(entry, &entries, compare_addresses);
-  free(entry);
+static record *made_by(record *list, const strake_allocator *allocator) {
+  while (list && (list->allocation.allocator.allocate != allocator->allocate ||
+                  list->allocation.allocator.context != allocator->context))
+    list = list->older;
+  return list;
+}
+
+/* Erases the entries that are newer than `kept`, or all if that is NULL. */
+static void erase_above(record **place, record *kept) {
+  record *each = *place;
+  if (kept)
+    *place = kept;
+  else
+    tdelete(each, &entries, compare_addresses);
+  for (record *older; each != kept; each = older) {
+    older = each->older;
+    free(each);
+  }
+}
+
+/* If the same allocator gives an address again, or the backend does, what was there has gone. */
+static void erase_stale(const strake_allocation *allocation) {
+  record **place = find(allocation->memory);
+  if (!place) return;
+  const record *same = made_by(*place, &allocation->allocator);
+  if (!allocation->allocator.allocate)
+    erase_above(place, NULL);
+  else if (same)
+    erase_above(place, same->older);
 }
 
 strake_status strake_ledger_add(const strake_allocation *allocation) {
-  strake_allocation *entry = malloc(sizeof *entry);
-  if (!entry) return STRAKE_OUT_OF_MEMORY();
-  *entry = *allocation;
+  record *created = malloc(sizeof *created);
+  if (!created) return STRAKE_OUT_OF_MEMORY();
+  *created = (record){*allocation, NULL};
   open_ledger();
-  erase(find(entry->memory));
-  const bool is_added = tsearch(entry, &entries, compare_addresses) != NULL;
+  erase_stale(allocation);
+  record **place = tsearch(created, &entries, compare_addresses);
+  if (place && *place != created) {
+    created->older = *place;
+    *place = created;
+  }
   drop_lock();
-  if (is_added) return STRAKE_OK;
-  free(entry);
+  if (place) return STRAKE_OK;
+  free(created);
   return STRAKE_OUT_OF_MEMORY();
 }
 
-strake_status strake_ledger_take(void *memory, bool is_on_host, strake_allocation *allocation) {
+strake_status strake_ledger_take(void *memory, bool is_on_host, const strake_allocator *allocator,
+                                 strake_allocation *allocation) {
   open_ledger();
-  strake_allocation *entry = find(memory);
-  const bool is_found = entry && entry->is_on_host == is_on_host;
+  record **place = find(memory);
+  record *found = place ? made_by(*place, allocator) : NULL;
+  if (place && !found) found = *place;
+  const bool is_found = found && found->allocation.is_on_host == is_on_host;
   if (is_found) {
-    *allocation = *entry;
-    erase(entry);
+    *allocation = found->allocation;
+    erase_above(place, found->older);
   }
   drop_lock();
   if (is_found) return STRAKE_OK;
@@ -74,6 +112,6 @@ bool strake_ledger_has(void *memory) {
 
 void strake_ledger_forget(void *memory) {
   open_ledger();
-  erase(find(memory));
+  erase_stale(&(strake_allocation){.memory = memory});
   drop_lock();
 }

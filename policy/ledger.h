@@ -13,11 +13,14 @@ typedef struct strake_allocation {
   bool is_on_host;
 } strake_allocation;
 
-/* Replaces any entry at that address, since a caller may empty its arena without freeing. */
+/* Replaces that allocator's entry at the address, since a caller may empty its arena without
+ * freeing. */
 strake_status strake_ledger_add(const strake_allocation *allocation);
 
-/* Removes the entry. INVALID if there is none in that kind of memory. */
-strake_status strake_ledger_take(void *memory, bool is_on_host, strake_allocation *allocation);
+/* Removes the entry from the freeing policy's allocator, else the newest. INVALID if there is none
+ * in that kind of memory. */
+strake_status strake_ledger_take(void *memory, bool is_on_host, const strake_allocator *allocator,
+                                 strake_allocation *allocation);
 
 bool strake_ledger_has(void *memory);
 void strake_ledger_forget(void *memory);

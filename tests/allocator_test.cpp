@@ -13,6 +13,44 @@ class Allocator : public PolicyTest {
 };
 RUN_ON(Allocator, built_in_specs());
 
+OwnedPolicy with_allocator(strake_policy *parent, const strake_allocator &allocator) {
+  strake_policy *made = nullptr;
+  require(strake_policy_with_allocator(parent, &allocator, &made));
+  return OwnedPolicy(made);
+}
+
+TEST_P(Allocator, MayWrapThePoolOfAnotherPolicy) {
+  const auto allocate = [](void *parent, size_t bytes, void *) {
+    void *memory = nullptr;
+    strake_alloc_async(static_cast<strake_policy *>(parent), bytes, &memory);
+    return memory;
+  };
+  const auto release = [](void *parent, void *memory, size_t, void *) {
+    EXPECT_TRUE(succeeds(strake_free_async(static_cast<strake_policy *>(parent), memory)));
+  };
+  const OwnedPolicy wrapper =
+      with_allocator(policy(), {sizeof(strake_allocator), policy(), allocate, release});
+  void *memory = nullptr;
+  require(strake_alloc_async(wrapper.get(), kKiB, &memory));
+  EXPECT_TRUE(succeeds(strake_free_async(wrapper.get(), memory)));
+  EXPECT_TRUE(invalid(strake_free_async(policy(), memory), "memory"));
+}
+
+TEST_P(Allocator, AnArenaFromThePoolOutlastsItsFirstBlock) {
+  for (const bool frees_the_block : {true, false}) {
+    void *arena = nullptr, *block = nullptr;
+    require(strake_alloc_async(policy(), kMiB, &arena));
+    const OwnedPolicy bump =
+        with_allocator(policy(), {sizeof(strake_allocator), arena,
+                                  [](void *first, size_t, void *) { return first; },
+                                  [](void *, void *, size_t, void *) {}});
+    for (int reset = 0; reset < 2; reset++) require(strake_alloc_async(bump.get(), kKiB, &block));
+    EXPECT_TRUE(!frees_the_block || succeeds(strake_free_async(bump.get(), block)));
+    EXPECT_TRUE(succeeds(strake_free_async(policy(), arena)));
+    EXPECT_TRUE(invalid(strake_free_async(bump.get(), block), "memory"));
+  }
+}
+
 TEST_P(Allocator, ServesEveryCallAndGetsItsScratchBack) {
   CountingAllocator allocator(policy());
   const OwnedPolicy own = allocator.policy_like(policy());

@@ -79,7 +79,7 @@ strake_status strake_cuda_alloc_async(strake_policy *policy, size_t bytes, void 
 static strake_status free_async(const strake_cuda_call *call, void *memory) {
   STRAKE_TRY(check_not_captured(call, "strake_free_async"));
   strake_allocation made;
-  STRAKE_TRY(strake_ledger_take(memory, false, &made));
+  STRAKE_TRY(strake_ledger_take(memory, false, &call->policy->allocator, &made));
   return strake_pool_release(call, &made.allocator, (CUdeviceptr)memory, made.bytes);
 }
 

@@ -82,9 +82,8 @@ strake_status strake_host_alloc_async(strake_policy *policy, size_t bytes, void 
 }
 
 strake_status strake_host_free_async(strake_policy *policy, void *memory) {
-  (void)policy;
   strake_allocation allocation;
-  STRAKE_TRY(strake_ledger_take(memory, true, &allocation));
+  STRAKE_TRY(strake_ledger_take(memory, true, &host_of(policy)->allocator, &allocation));
   release(&allocation);
   return STRAKE_OK;
 }

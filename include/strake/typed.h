@@ -1,9 +1,10 @@
-/* Views whose type comes from the pointer `p` or the variable `x`, so the two cannot disagree.
+/* Views whose type comes from the pointer `p` or the variable `x`.
  * They need C11 or C++11, and evaluate each argument once. A void pointer does not compile.
  *
  * An integer or enum gets the built-in type of its size and sign. A bool is a U8, so store only 0
  * or 1 in it. Anything else but float and double goes by its size and alignment: `source` sees it
- * as its one struct or union typedef with that layout, or as bytes to move if it has none. */
+ * as its one struct or union typedef with that layout, or as bytes to move if it has none. So
+ * two structs of one layout are one type. A long double has none, and a call refuses it. */
 #ifndef STRAKE_TYPED_H
 #define STRAKE_TYPED_H
 
@@ -63,6 +64,7 @@ strake_type strake_type_of_() {
   static_assert(!std::is_void<T>::value, "a void pointer has no item type");
   if (std::is_same<Number, float>::value) return STRAKE_F32;
   if (std::is_same<Number, double>::value) return STRAKE_F64;
+  if (std::is_same<Number, long double>::value) return 0;
   if (std::is_integral<Number>::value && sizeof(T) <= 8)
     return strake_integer_type_(sizeof(T), std::is_signed<Number>::value);
   return strake_layout_type_(sizeof(T), alignof(T));
@@ -94,6 +96,7 @@ strake_type strake_assignable_type_of_() {
     _Bool: (strake_type)STRAKE_U8,                                   \
     float: (strake_type)STRAKE_F32,                                  \
     double: (strake_type)STRAKE_F64,                                 \
+    long double: (strake_type)0,                                     \
     default: strake_layout_type_(sizeof(T[1]), _Alignof(T)))
 #define STRAKE_ASSIGNABLE_TYPE_(T) ((void)sizeof(__typeof__(*(T *)0 = *(T *)0)), STRAKE_TYPE_(T))
 // NOLINTEND(bugprone-macro-parentheses)

@@ -63,7 +63,7 @@ static void check_types(void) {
   const strake_type type = STRAKE_TYPE(body);
   EXPECT(strake_type_size(type) == 32 && strake_type_align(type) == 8);
   EXPECT_TYPE(body, type);
-  EXPECT(STRAKE_TYPE(long double) > STRAKE_BF16 && STRAKE_TYPE(float *) > STRAKE_BF16);
+  EXPECT(STRAKE_TYPE(long double) == 0 && STRAKE_TYPE(float *) > STRAKE_BF16);
   EXPECT(STRAKE_TYPE(char[STRAKE_MAX_TYPE_SIZE + 1]) == 0);
 }
 

@@ -28,7 +28,7 @@ struct Shared {
   Item stage[TILE + SENTINELS]; /* a tile in order of digit */
   /* Counts, then byte offsets in the stage. The last 32 are dummies. */
   alignas(16) uint32_t cursor[WARPS][BINS + 32];
-  Span span[2][BINS];                    /* for both tiles in flight */
+  Span span[2][BINS]; /* for both tiles in flight */
   Run run[BINS];
   uint32_t warp_total[BINS / 32], ticket;
 
