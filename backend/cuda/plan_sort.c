@@ -12,7 +12,7 @@ enum { MAX_CARRIED_BYTES = 8 };
 
 /* A status word of four bytes counts up to this. */
 static const size_t narrow_items = (size_t)1 << 30;
-static const size_t most_items = (size_t)1 << 39;
+static const size_t most_items = ((size_t)1 << 39) - 1;
 
 /* The job, and its arrays as bytes. */
 typedef struct sort_request {
@@ -117,7 +117,7 @@ static void plan_large_values(strake_cuda_plan *plan, const sort_request *reques
 static strake_status plan_sort(void *given, strake_cuda_plan *plan) {
   const sort_request *request = given;
   const strake_sort_job *job = &request->job;
-  if (job->n > most_items) return STRAKE_UNSUPPORTED("n is past the limit of 2^39 items");
+  if (job->n > most_items) return STRAKE_UNSUPPORTED("n is past the limit of 2^39 - 1 items");
   const strake_sort_shape shape = shape_of(request);
   const size_t item_bytes = strake_sort_item_bytes(&shape);
   strake_plan_row(plan, (strake_tuning_key){.algorithm = STRAKE_SORT,
