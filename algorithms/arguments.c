@@ -115,6 +115,13 @@ bool strake_same_items(strake_view a, strake_view b, size_t n) {
          strake_type_size(a.type) == strake_type_size(b.type);
 }
 
+bool strake_is_field(strake_view part, strake_view whole, size_t n) {
+  if (!strake_view_in_memory(part) || !strake_view_in_memory(whole)) return false;
+  const size_t offset = (uintptr_t)part.data - (uintptr_t)whole.data;
+  const size_t room = strake_type_size(whole.type), size = strake_type_size(part.type);
+  return size <= room && offset <= room - size && (part.stride == whole.stride || n <= 1);
+}
+
 strake_status strake_check_apart(const char *a_name, strake_view a, size_t a_count,
                                  const char *b_name, strake_view b, size_t b_count) {
   if (a_count && b_count && strake_view_in_memory(a) && strake_view_in_memory(b) &&

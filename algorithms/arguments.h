@@ -52,6 +52,9 @@ strake_status strake_check_apart(const char *a_name, strake_view a, size_t a_cou
 /* Whether both views have their items at the same bytes. */
 bool strake_same_items(strake_view a, strake_view b, size_t n);
 
+/* Whether each of the n items of `part` lies inside that of `whole`. */
+bool strake_is_field(strake_view part, strake_view whole, size_t n);
+
 /* Refuses a conversion, with no function in between, that no source could make valid. */
 strake_status strake_check_conversion(const char *from_name, strake_view from, const char *to_name,
                                       strake_type to);

@@ -4,14 +4,6 @@
 #include "policy/error.h"
 #include "policy/types.h"
 
-/* Whether each of the n items of `part` lies inside that of `whole`. */
-static bool is_field(strake_view part, strake_view whole, size_t n) {
-  if (!strake_view_in_memory(part) || !strake_view_in_memory(whole)) return false;
-  const size_t offset = (uintptr_t)part.data - (uintptr_t)whole.data;
-  const size_t room = strake_type_size(whole.type), size = strake_type_size(part.type);
-  return size <= room && offset <= room - size && (part.stride == whole.stride || n <= 1);
-}
-
 static strake_status check_indices(const strake_column *column, size_t n) {
   if (!column->out.kind)
     return STRAKE_INVALID("%s is strake_index(), so %s must be set", column->in_name,
@@ -44,10 +36,11 @@ static bool moves_with_struct(const strake_table *table, const strake_column *fi
   for (const strake_column *whole = table->column; whole < table->column + table->columns;
        whole++) {
     const strake_view to = destination(whole);
-    if (whole == field || !is_field(field->in, whole->in, table->n) || !strake_view_in_memory(to))
+    if (whole == field || !strake_is_field(field->in, whole->in, table->n) ||
+        !strake_view_in_memory(to))
       continue;
     if (!field->out.kind) return true;
-    if (is_field(field->out, to, table->n) &&
+    if (strake_is_field(field->out, to, table->n) &&
         (uintptr_t)field->out.data - (uintptr_t)to.data ==
             (uintptr_t)field->in.data - (uintptr_t)whole->in.data)
       return true;
@@ -65,7 +58,7 @@ static strake_status check_output(const strake_table *table, const strake_column
        other++) {
     if (other < column)
       STRAKE_TRY(strake_check_apart(name, column->out, n, other->out_name, other->out, n));
-    if (!is_in_place || !is_field(other->in, column->in, n))
+    if (!is_in_place || !strake_is_field(other->in, column->in, n))
       STRAKE_TRY(strake_check_apart(name, column->out, n, other->in_name, other->in, n));
   }
   return STRAKE_OK;
@@ -74,7 +67,7 @@ static strake_status check_output(const strake_table *table, const strake_column
 static strake_status check_input(const strake_table *table, const strake_column *column) {
   const size_t n = table->n;
   for (const strake_column *other = table->column; other < column; other++)
-    if (!is_field(other->in, column->in, n) && !is_field(column->in, other->in, n))
+    if (!strake_is_field(other->in, column->in, n) && !strake_is_field(column->in, other->in, n))
       STRAKE_TRY(strake_check_apart(column->in_name, column->in, n, other->in_name, other->in, n));
   return STRAKE_OK;
 }

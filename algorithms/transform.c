@@ -17,10 +17,10 @@ static strake_status check_plain_conversion(const strake_transform_job *job) {
   return strake_check_conversion("in[0]", job->in[0], "out[0]", job->out[0].type);
 }
 
-static strake_status check_functions(strake_transform_job *job, bool only_tests) {
+static strake_status check_functions(strake_transform_job *job) {
   STRAKE_TRY(strake_check_function("fn", job->fn, job->source));
   STRAKE_TRY(strake_check_function("when", job->when, job->source));
-  if (!job->fn && !only_tests) STRAKE_TRY(check_plain_conversion(job));
+  if (!job->fn) STRAKE_TRY(check_plain_conversion(job));
   return strake_check_source(&job->source, job->fn || job->when ||
                                                strake_any_user_type(job->in, job->inputs) ||
                                                strake_any_user_type(job->out, job->outputs));
@@ -39,13 +39,12 @@ static strake_status check_overlap(const strake_transform_job *job, size_t outpu
   return STRAKE_OK;
 }
 
-strake_status strake_check_transform(strake_transform_job *job, size_t output_items,
-                                     bool only_tests, strake_value_store *values) {
+strake_status strake_check_transform_views(strake_transform_job *job, size_t output_items,
+                                           strake_value_store *values) {
   STRAKE_TRY(strake_check_inputs(job->n, job->in, &job->inputs, values));
   STRAKE_TRY(strake_check_views(strake_output_names, STRAKE_IN_MEMORY, output_items, job->out,
                                 STRAKE_MAX_OUTPUTS, &job->outputs));
   STRAKE_TRY(strake_check_limit(values->policy, &job->limit));
-  STRAKE_TRY(check_functions(job, only_tests));
   return check_overlap(job, output_items);
 }
 
@@ -72,7 +71,8 @@ strake_status strake_transform_sized(strake_policy *policy, const strake_transfo
   strake_value_store values;
   values.policy = policy;
   values.used = 0;
-  STRAKE_TRY(strake_check_transform(&job, job.n, false, &values));
+  STRAKE_TRY(strake_check_transform_views(&job, job.n, &values));
+  STRAKE_TRY(check_functions(&job));
   strake_copy_storage_types_as_bits(&job);
   return job.n ? policy->backend->transform(policy, &job) : STRAKE_OK;
 }

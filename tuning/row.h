@@ -24,6 +24,8 @@ typedef enum strake_algorithm {
   STRAKE_COPY_IF,
   STRAKE_SORT,
   STRAKE_ADJACENT_DIFFERENCE,
+  STRAKE_UNIQUE,
+  STRAKE_PARTITION,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

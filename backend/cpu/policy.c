@@ -131,6 +131,7 @@ const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .scan = strake_cpu_scan,
                                            .segmented_scan = strake_cpu_segmented_scan,
                                            .copy_if = strake_cpu_copy_if,
+                                           .select = strake_cpu_select,
                                            .adjacent_difference = strake_cpu_adjacent_difference,
                                            .gather = strake_cpu_gather,
                                            .sort = strake_cpu_sort};

@@ -41,6 +41,7 @@ strake_status strake_cpu_transform(strake_policy *policy, const strake_transform
 strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *job);
 strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
 strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job *job);
+strake_status strake_cpu_select(strake_policy *policy, const strake_select_job *job);
 strake_status strake_cpu_sort(strake_policy *policy, const strake_sort_job *job);
 strake_status strake_cpu_adjacent_difference(strake_policy *policy,
                                              const strake_adjacent_difference_job *job);

@@ -20,6 +20,7 @@ strake_status strake_cuda_transform(strake_policy *policy, const strake_transfor
 strake_status strake_cuda_scan(strake_policy *policy, const strake_scan_job *job);
 strake_status strake_cuda_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
 strake_status strake_cuda_copy_if(strake_policy *policy, const strake_copy_if_job *job);
+strake_status strake_cuda_select(strake_policy *policy, const strake_select_job *job);
 strake_status strake_cuda_sort(strake_policy *policy, const strake_sort_job *job);
 strake_status strake_cuda_adjacent_difference(strake_policy *policy,
                                               const strake_adjacent_difference_job *job);

@@ -59,6 +59,30 @@ void strake_bind_keys(const strake_view *keys, size_t count, const char *equal,
     binding->shape.key[k].type = strake_opaque_type(keys[k].type);
 }
 
+/* Whether input i is converted to another type, which the kernel must then know. */
+static bool is_converted(const strake_select_job *job, size_t i) {
+  for (size_t k = 0; k < job->items.outputs; k++)
+    if (job->from[k] == i && job->items.out[k].type != job->items.in[i].type) return true;
+  return false;
+}
+
+void strake_bind_select(const strake_select_job *job, strake_binding *binding) {
+  const strake_transform_job *items = &job->items;
+  strake_binding_shape *shape = &binding->shape;
+  strake_bind_transform(items, binding);
+  strake_bind_keys(items->in, job->keys, job->equal, binding);
+  shape->by_flag = !items->when && !job->keys;
+  shape->moves = job->moves;
+  if (!job->moves) return;
+  const size_t seen = items->when ? items->inputs : job->equal ? job->keys : 0;
+  for (size_t i = seen; i < items->inputs; i++)
+    if (!is_converted(job, i)) shape->in[i].type = strake_opaque_type(items->in[i].type);
+  for (size_t k = 0; k < items->outputs; k++) {
+    shape->from[k] = (uint8_t)job->from[k];
+    if (!is_converted(job, job->from[k])) shape->out[k].type = shape->in[job->from[k]].type;
+  }
+}
+
 strake_status strake_binding_check(const strake_binding *binding) {
   static const char *const arguments[] = {"source", "fn", "when", "map", "op", "finish", "equal"};
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++) {

@@ -4,7 +4,7 @@
  *   STRAKE_INPUTS(X), STRAKE_OUTPUTS(X)  X(k, KIND) for each view; KIND is ARRAY, VALUE, ...
  *   strake_inputs, strake_outputs        one item of each view, in members STRAKE_ITEM(k)
  *
- *   STRAKE_HAS_WHEN, STRAKE_HAS_ACCUMULATOR, int strake_when(strake_inputs)
+ *   STRAKE_HAS_<WHEN, FN, KEYS, ACCUMULATOR>, int strake_when(strake_inputs)
  *
  * With keys, the types strake_key0 ..., STRAKE_KEYS(X), strake_keys like strake_inputs, and
  *   int strake_equal(strake_keys earlier, strake_keys later)      whether they are in one run
@@ -44,6 +44,9 @@ typedef struct strake_binding_shape {
   uint32_t map_inputs;
   uint32_t op;
   uint32_t exclusive;
+  uint32_t by_flag; /* without a `when`, the last input stands for it */
+  uint32_t moves;   /* output k is input from[k] */
+  uint8_t from[STRAKE_MAX_OUTPUTS];
   uint32_t is_bound; /* 0 for a kernel that needs no binding */
 } strake_binding_shape;
 
@@ -69,6 +72,8 @@ void strake_bind_scan(const strake_scan_job *job, strake_binding *binding);
 /* As a scan of `in` into `out`. */
 void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
                                      strake_binding *binding);
+
+void strake_bind_select(const strake_select_job *job, strake_binding *binding);
 
 /* Adds keys to a binding. Without `equal` they go by their bytes, but for a real's two zeros, and a
  * user's type among them is opaque. */

@@ -143,10 +143,32 @@ static void write_when(FILE *text, const strake_binding *binding) {
   const bool has_when = binding->strings[STRAKE_ROLE_WHEN] != NULL;
   fprintf(text, "#define STRAKE_HAS_WHEN %d\n", has_when);
   open_function(text, "when", "int strake_when(strake_inputs strake_in)");
-  if (has_when) write_input_loads(text, binding, 0, inputs);
+  if (has_when || binding->shape.by_flag) write_input_loads(text, binding, 0, inputs);
+  if (binding->shape.by_flag) {
+    fprintf(text, "  return strake_x%zu != 0;\n}\n", inputs - 1);
+    return;
+  }
   fputs("  return !!", text);
   if (has_when) write_call(text, binding, STRAKE_ROLE_WHEN, inputs, 0);
   fputs(has_when ? ";\n}\n" : "1;\n}\n", text);
+}
+
+/* The rest of strake_apply, where each output is an input. One of the same type keeps its bits. */
+static void write_moves(FILE *text, const strake_binding_shape *shape) {
+  fputs("  strake_outputs strake_out = STRAKE_ZERO;\n", text);
+  for (size_t k = 0; k < shape->outputs; k++) {
+    char alias[NAME_SIZE], value[NAME_SIZE];
+    snprintf(alias, sizeof alias, "strake_out%zu", k);
+    snprintf(value, sizeof value, "strake_x%d", shape->from[k]);
+    fprintf(text, "#line 1 \"<in[%d], converted to out[%d]>\"\n  strake_out.strake_item%zu = ",
+            shape->from[k], shape->from[k], k);
+    if (shape->out[k].type == shape->in[shape->from[k]].type)
+      fprintf(text, "strake_in.strake_item%d", shape->from[k]);
+    else
+      write_stored(text, shape->out[k].type, alias, value);
+    fputs(";\n", text);
+  }
+  fputs("  return strake_out;\n}\n", text);
 }
 
 static void write_apply(FILE *text, const strake_binding *binding) {
@@ -154,7 +176,10 @@ static void write_apply(FILE *text, const strake_binding *binding) {
   open_function(text, binding->strings[STRAKE_ROLE_FN] ? "fn" : "in[0], converted to out[0]",
                 "strake_outputs strake_apply(strake_inputs strake_in)");
   write_input_loads(text, binding, 0, inputs);
-  write_outputs_body(text, binding, STRAKE_ROLE_FN, inputs);
+  if (binding->shape.moves)
+    write_moves(text, &binding->shape);
+  else
+    write_outputs_body(text, binding, STRAKE_ROLE_FN, inputs);
 }
 
 /* Clears strake_same unless key k of the two items has the same bytes, or is a zero in both. */
@@ -268,6 +293,8 @@ void strake_binding_write(const strake_binding *binding, FILE *text) {
   write_list(text, "STRAKE_INPUTS", shape->in, shape->inputs);
   write_list(text, "STRAKE_OUTPUTS", shape->out, shape->outputs);
   fprintf(text, "#define STRAKE_HAS_ACCUMULATOR %d\n", shape->accumulator != 0);
+  fprintf(text, "#define STRAKE_HAS_FN %d\n#define STRAKE_HAS_KEYS %d\n",
+          binding->strings[STRAKE_ROLE_FN] != NULL, shape->keys != 0);
   write_when(text, binding);
   if (shape->keys) write_keys(text, binding);
   if (binding->strings[STRAKE_ROLE_FN] || !shape->accumulator) write_apply(text, binding);

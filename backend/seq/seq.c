@@ -81,6 +81,7 @@ DEFINE_IN_DEFAULT_FLOAT_MODE(transform, strake_transform_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(select, strake_select_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(adjacent_difference, strake_adjacent_difference_job)
 
@@ -99,6 +100,7 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .scan = seq_scan,
                                            .segmented_scan = seq_segmented_scan,
                                            .copy_if = seq_copy_if,
+                                           .select = seq_select,
                                            .sort = seq_sort,
                                            .adjacent_difference = seq_adjacent_difference,
                                            .gather = seq_gather};

@@ -41,7 +41,7 @@ enum {
   STRAKE_MAX_RANK = 32,
   STRAKE_MAX_FILL_SIZE = 1 << 20,    /* bytes in one item of a fill */
   STRAKE_MAX_ACCUMULATOR_SIZE = 512, /* bytes in a scan's accumulator, `init` or `total` */
-  STRAKE_MAX_KEPT_BYTES = 512,       /* one item of each output of a copy_if, together */
+  STRAKE_MAX_KEPT_BYTES = 512,       /* one item of each output of a copy_if, unique or partition */
   STRAKE_MAX_KEY_BYTES = 512,        /* all the keys of one item, in a call that finds runs */
   STRAKE_MAX_VALUE_BYTES = 2048,     /* all the strake_value inputs of a call together */
   STRAKE_MAX_SOURCE_LENGTH = 1 << 20
@@ -128,8 +128,8 @@ typedef struct strake_reduce_args {
 typedef struct strake_copy_if_args {
   size_t n;
   const char *source;
-  const char *when; /* keeps the items where when(in...) is true */
-  const char *fn;   /* as in a transform, and called only for kept items. NULL converts in[0] */
+  const char *when; /* keeps the items where when(in...) is true. NULL: the last input is != 0 */
+  const char *fn;   /* as in a transform, and only for kept items. NULL converts in[j] to out[j] */
   strake_view in[STRAKE_MAX_INPUTS];
   strake_view out[STRAKE_MAX_OUTPUTS]; /* optional. Items past the last kept one are left alone */
   size_t capacity;   /* items in each output; 0: n. Any more are counted, but not stored */
@@ -137,6 +137,40 @@ typedef struct strake_copy_if_args {
   bool has_capacity; /* makes a capacity of 0 mean 0; set it when the capacity is computed */
   strake_view limit;
 } strake_copy_if_args;
+
+/* Keeps the first item of each run. Neighbours are in one run if all their keys have the same
+ * bytes, or are zeros of a real type. With `equal`, they are if equal(the earlier's keys..., the
+ * later's keys...). Items keep their type and bits, and only those that `equal` sees need a
+ * `source`. */
+typedef struct strake_unique_args {
+  size_t n;
+  const char *source;
+  const char *equal;
+  strake_view in[STRAKE_MAX_KEYS]; /* arrays, or strake_index() */
+  /* Optional: out[j] gets in[j], and is in place, apart, or strake_discard(). Indices go to any
+   * integer type that holds n - 1. Items past the last kept one are left alone. */
+  strake_view out[STRAKE_MAX_OUTPUTS];
+  size_t key_inputs; /* how many leading inputs are keys; 0: 1 */
+  strake_view count; /* optional, one item of an integer type: how many runs there are */
+  size_t capacity;   /* these two are as in a copy_if */
+  bool has_capacity;
+  strake_view limit;
+} strake_unique_args;
+
+/* Splits the items in two, and keeps the order within each part. Items move as in strake_unique. */
+typedef struct strake_partition_args {
+  size_t n;
+  const char *source;
+  const char *when; /* picks the items where when(in...) is true. NULL: the last input is != 0 */
+  strake_view in[STRAKE_MAX_INPUTS];
+  /* out[j] gets in[j] of the picked items, and has room for n. It may be in place. */
+  strake_view out[STRAKE_MAX_OUTPUTS];
+  /* Optional, one for each `out` and of its type: the other items, with room for n. Without it they
+   * follow in `out`, which takes a second pass and scratch for n items. */
+  strake_view rest[STRAKE_MAX_OUTPUTS];
+  strake_view count; /* optional, one item of an integer type: how many were picked */
+  strake_view limit;
+} strake_partition_args;
 
 /* Stable, in either direction. Reals ascend as: NaNs with the sign bit, -infinity, ..., both zeros
  * as equals, ..., infinity, other NaNs. NaNs of one sign go by their bits, like large numbers. */
@@ -190,6 +224,10 @@ STRAKE_API strake_status strake_reduce_sized(strake_policy *policy, const strake
                                              size_t size);
 STRAKE_API strake_status strake_copy_if_sized(strake_policy *policy,
                                               const strake_copy_if_args *args, size_t size);
+STRAKE_API strake_status strake_unique_sized(strake_policy *policy, const strake_unique_args *args,
+                                             size_t size);
+STRAKE_API strake_status strake_partition_sized(strake_policy *policy,
+                                                const strake_partition_args *args, size_t size);
 STRAKE_API strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args,
                                            size_t size);
 STRAKE_API strake_status strake_sort_columns_sized(strake_policy *policy,
@@ -213,6 +251,15 @@ static inline strake_status strake_reduce(strake_policy *policy, const strake_re
 
 static inline strake_status strake_copy_if(strake_policy *policy, const strake_copy_if_args *args) {
   return strake_copy_if_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_unique(strake_policy *policy, const strake_unique_args *args) {
+  return strake_unique_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_partition(strake_policy *policy,
+                                             const strake_partition_args *args) {
+  return strake_partition_sized(policy, args, sizeof *args);
 }
 
 static inline strake_status strake_sort(strake_policy *policy, const strake_sort_args *args) {

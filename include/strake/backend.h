@@ -104,6 +104,24 @@ typedef struct strake_copy_if_job {
   strake_transform_job transform;
 } strake_copy_if_job;
 
+/* A copy_if with more forms. Without items.when, it keeps the first item of each run of keys, or
+ * with no keys the items whose last input, of a built-in type, is != 0. `source` may be NULL with
+ * a user's type that no function sees. With keys, an output is in place only over its own input. */
+typedef struct strake_select_job {
+  size_t capacity; /* at most n, and n with `rest` */
+  strake_view count;
+  size_t keys;       /* leading inputs: ARRAY, STRIDED or INDEX */
+  const char *equal; /* NULL: keys go by their bytes, but for the two zeros of a real type */
+  /* In place of items.fn, output k is input from[k], converted only if their types differ. */
+  bool moves;
+  size_t from[STRAKE_MAX_OUTPUTS];
+  /* NONE, or with `moves` one for each output and of its type, for the items that are not kept.
+   * Then either of the two may have NULL data, if it is not wanted. */
+  strake_view rest[STRAKE_MAX_OUTPUTS];
+  bool appends_rest; /* `rest` is temporary, and is then copied to follow the kept items */
+  strake_transform_job items;
+} strake_select_job;
+
 /* Never empty. Each pair of arrays is either the same or apart. The fields after `limit`, and a
  * NULL `sorted_keys`, come with STRAKE_FEATURE_SORT_FORMS. */
 typedef struct strake_sort_job {
@@ -195,6 +213,7 @@ typedef struct strake_backend {
   strake_status (*adjacent_difference)(strake_policy *policy,
                                        const strake_adjacent_difference_job *job);
   strake_status (*gather)(strake_policy *policy, const strake_gather_job *job);
+  strake_status (*select)(strake_policy *policy, const strake_select_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

@@ -77,7 +77,7 @@ STRAKE_API strake_view strake_index(void);
  * they do with it is unchecked. */
 STRAKE_API strake_view strake_pointer(strake_type type, const void *data);
 
-/* Stands for an output of a sort that is not wanted. */
+/* Stands for an unwanted output of items that are only moved, as by a sort or a partition. */
 STRAKE_API strake_view strake_discard(void);
 
 #ifdef __cplusplus

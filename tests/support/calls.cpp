@@ -125,6 +125,43 @@ strake_status copy_if(strake_policy *policy, CallData &data, strake_view limit) 
   return strake_copy_if(policy, &args);
 }
 
+strake_status copy_flagged(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_copy_if_args args{};
+  args.n = data.n;
+  args.in[0] = data.in();
+  args.in[1] = data.keys();
+  args.out[0] = data.out();
+  args.out[1] = data.second_out();
+  args.limit = limit;
+  return strake_copy_if(policy, &args);
+}
+
+strake_status unique(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_unique_args args{};
+  args.n = data.n;
+  args.in[0] = data.keys();
+  args.in[1] = data.in();
+  args.out[0] = data.out();
+  args.out[1] = data.second_out();
+  args.count = data.totals();
+  args.limit = limit;
+  return strake_unique(policy, &args);
+}
+
+template <bool has_rest>
+strake_status partition(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_partition_args args{};
+  args.n = data.n;
+  args.source = kSource;
+  args.when = "is_odd";
+  args.in[0] = data.in();
+  args.out[0] = data.out();
+  if (has_rest) args.rest[0] = data.second_out();
+  args.count = data.totals();
+  args.limit = limit;
+  return strake_partition(policy, &args);
+}
+
 strake_status sort(strake_policy *policy, CallData &data, strake_view limit) {
   strake_sort_args args{};
   args.n = data.n;
@@ -200,6 +237,10 @@ std::vector<Call> list_calls() {
       {"reduce_segments_to_host", "scan_segments", reduce_segments<true>, kToHost},
       {"copy_if", "copy_if", copy_if<false>},
       {"copy_if_to_host", "copy_if", copy_if<true>, kToHost},
+      {"copy_flagged", "copy_if", copy_flagged},
+      {"unique", "unique", unique},
+      {"partition", "partition", partition<true>},
+      {"partition_into_one", "partition", partition<false>},
       {"sort", "sort", sort},
       {"sort_columns", "transform", sort_columns, kComposed},
       {"adjacent_difference", "adjacent_difference", adjacent_difference<false>},

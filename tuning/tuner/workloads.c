@@ -210,6 +210,27 @@ static strake_status run_copy_if(strake_policy *policy, const strake_workload *w
                                                .out = {out}});
 }
 
+static strake_status run_unique(strake_policy *policy, const strake_workload *workload,
+                                strake_view in, strake_view out) {
+  return strake_unique(
+      policy,
+      &(strake_unique_args){.n = item_count(workload),
+                            .source = "bool same(uint64_t a, uint64_t b) { return (a ^ b) & 6; }",
+                            .equal = "same",
+                            .in = {in},
+                            .out = {out}});
+}
+
+static strake_status run_partition(strake_policy *policy, const strake_workload *workload,
+                                   strake_view in, strake_view out) {
+  return strake_partition(
+      policy, &(strake_partition_args){.n = item_count(workload),
+                                       .source = "bool keep(uint64_t x) { return x & 4; }",
+                                       .when = "keep",
+                                       .in = {in},
+                                       .out = {out}});
+}
+
 static strake_status run_sort(strake_policy *policy, const strake_workload *workload,
                               strake_view in, strake_view out) {
   strake_sort_args args = {.n = item_count(workload), .keys = in, .sorted_keys = out};
@@ -269,6 +290,16 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                                     .cpu = {&cpu_any_item, strake_cpu_propose},
                                     .choose_type = choose_number,
                                     .run = run_adjacent_difference},
+    [STRAKE_UNIQUE] = {.gpu = {&gpu_scan_like, strake_gpu_propose_scan},
+                       .cpu = {&cpu_any_item, strake_cpu_propose},
+                       .choose_type = choose_unsigned,
+                       .run = run_unique,
+                       .needs_random_bits = true},
+    [STRAKE_PARTITION] = {.gpu = {&gpu_scan_like, strake_gpu_propose_scan},
+                          .cpu = {&cpu_any_item, strake_cpu_propose},
+                          .choose_type = choose_unsigned,
+                          .run = run_partition,
+                          .needs_random_bits = true},
 };
 
 const strake_sweep *strake_sweep_of(strake_algorithm algorithm, uint32_t target) {

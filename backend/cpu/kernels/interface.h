@@ -81,13 +81,21 @@ typedef struct strake_cpu_scan_kernel {
   const strake_cpu_segment_loops *segment_loops;
 } strake_cpu_scan_kernel;
 
+/* A byte, 0 or 1, for each of `count` items. Of those with some mark, the first `taken` are wanted.
+ */
+typedef struct strake_cpu_marks {
+  const uint8_t *of;
+  size_t count;
+  size_t taken;
+} strake_cpu_marks;
+
 /* Both count items from `first`. */
-typedef struct strake_cpu_copy_if_kernel {
-  /* Lists those of `count` items that are kept, and returns how many they are. */
-  size_t (*select)(const strake_view *in, size_t first, size_t count, uint32_t *kept);
-  /* Stores the results of `count` listed items, from item `place` of the outputs on. */
-  void (*pack)(const strake_view *in, size_t first, const uint32_t *kept, size_t count,
-               const strake_view *out, size_t place);
-} strake_cpu_copy_if_kernel;
+typedef struct strake_cpu_select_kernel {
+  /* Marks with 1 those of `count` items that are kept. There is at least one item. */
+  void (*mark)(const strake_view *in, size_t first, size_t count, uint8_t *marks);
+  /* Stores the results of items marked with 1, from item `place` of the outputs on. */
+  void (*pack)(const strake_view *in, size_t first, strake_cpu_marks marks, const strake_view *out,
+               size_t place);
+} strake_cpu_select_kernel;
 
 #endif

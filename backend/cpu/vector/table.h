@@ -1,5 +1,6 @@
 /* Defines LOOPS, a strake_cpu_loops named LOOPS_NAME, for vectors of VECTOR_BYTES. */
 #include "backend/cpu/vector/bytes.h"
+#include "backend/cpu/vector/compress.h"
 #include "backend/cpu/vector/conversions.h"
 #include "backend/cpu/vector/integer_scan.h"
 #include "backend/cpu/vector/ranks.h"
@@ -42,6 +43,8 @@ DEFINE_REAL_OPERATORS(64)
 const strake_cpu_loops LOOPS = {.name = LOOPS_NAME,
                                 .repeat = repeat,
                                 .stream_copy = stream_copy,
+                                .count_marks = count_marks,
+                                .compress = compress,
                                 .convert = {CONVERSIONS(CONVERSION_ENTRY)},
                                 .operators = {[STRAKE_I8] = INTEGER_ROW(i, 8),
                                               [STRAKE_I16] = INTEGER_ROW(i, 16),

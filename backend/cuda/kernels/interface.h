@@ -66,12 +66,31 @@ typedef struct strake_scan_arguments {
   int64_t mark_stride;
 } strake_scan_arguments;
 
-typedef struct strake_copy_if_arguments {
+typedef struct strake_places {
+  char *data;
+  int64_t stride;
+} strake_places;
+
+/* How a partition came out. */
+typedef struct strake_split {
+  uint64_t kept;
+  uint64_t rejected;
+} strake_split;
+
+typedef struct strake_select_arguments {
   strake_tile_arguments tiles;
   uint64_t capacity;
   void *count;
   uint32_t count_bytes;
-} strake_copy_if_arguments;
+  strake_split *split; /* optional */
+  strake_places rest[4];
+} strake_select_arguments;
+
+typedef struct strake_append_arguments {
+  const strake_split *split;
+  const char *from; /* aligned to 16 */
+  strake_places to;
+} strake_append_arguments;
 
 typedef struct strake_gather_arguments {
   uint64_t n;

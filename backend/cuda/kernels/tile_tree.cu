@@ -20,6 +20,11 @@ class TileTree {
   using Ends = EndsOf<Op>;
 
  public:
+  /* Optional, ahead of gather: lets later tiles go on while this one has other work. */
+  static DEVICE void announce(const Chain &chain, uint32_t tile, const Node &total) {
+    if (chain.tiles > 1 && threadIdx.x == 0) publish(address(chain, 0, tile), total, chain.epoch);
+  }
+
   /* Publishes the tile's total, and may wait for all before it. Called by the whole block. */
   DEVICE void gather(const Chain &chain, uint32_t tile, unsigned warp, Node total,
                      bool wants_prefix) {

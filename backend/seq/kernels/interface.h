@@ -6,10 +6,11 @@ typedef struct strake_seq_transform_kernel {
   void (*run)(const strake_view *in, const strake_view *out, size_t n);
 } strake_seq_transform_kernel;
 
-typedef struct strake_seq_copy_if_kernel {
-  /* Returns how many items were kept. */
-  size_t (*run)(const strake_view *in, const strake_view *out, size_t n, size_t capacity);
-} strake_seq_copy_if_kernel;
+typedef struct strake_seq_select_kernel {
+  /* Returns how many items were kept. `rest` may be NULL. */
+  size_t (*run)(const strake_view *in, const strake_view *out, const strake_view *rest, size_t n,
+                size_t capacity);
+} strake_seq_select_kernel;
 
 /* A scan's steps on single accumulators. `job` serves the built-in steps, which are not compiled
  * for one type. */
