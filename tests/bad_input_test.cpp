@@ -347,7 +347,7 @@ TEST_P(BadInput, CopyIf) {
   int host = 0;
   EXPECT_TRUE(invalid(strake_copy_if(nullptr, &args), "policy"));
   EXPECT_TRUE(invalid(strake_copy_if(policy(), nullptr), "args"));
-  for (const char *name : {static_cast<const char *>(nullptr), "2x", "missing"})
+  for (const char *name : {"2x", "missing"})
     EXPECT_TRUE(invalid(run_with(args, &Args::when, name), "when"));
   EXPECT_TRUE(invalid(run_with(args, &Args::fn, "missing"), "fn"));
   EXPECT_TRUE(invalid(run(copy({out(), ints(kKiB)})), "fn"));

@@ -123,6 +123,38 @@ TEST_P(CopyIf, ConvertsTheFirstInputUnderAStencil) {
   EXPECT_TRUE(out.holds(numbers(STRAKE_I8, {-128, 2, 0, 127, 9})));
 }
 
+TEST_P(CopyIf, ConvertsEachInputToItsOutputWithNoFn) {
+  const Buffer in = upload(numbers(STRAKE_F32, {-1e9, 2.75, 3, kNan, 1e9}));
+  const Buffer flags = upload(numbers(STRAKE_F16, {1, kNan, -0.0L, 0, -2}));
+  for (const char *when : {static_cast<const char *>(nullptr), "on"}) {
+    const Buffer bytes = output(STRAKE_I8, 3), at = output(STRAKE_F64, 3);
+    strake_copy_if_args args =
+        copy_if_args(5, "bool on(float x, uint64_t i, float flag) { return flag; }", when,
+                     {in.view(), strake_index(), flags.view()}, {bytes.view(), at.view()});
+    args.capacity = 3;
+    ASSERT_TRUE(succeeds(run(args)));
+    EXPECT_TRUE(bytes.holds(numbers(STRAKE_I8, {-128, 2, 127})));
+    EXPECT_TRUE(at.holds(numbers(STRAKE_F64, {0, 1, 4})));
+  }
+}
+
+TEST_P(CopyIf, FnOrAUsersTypeWithFlags) {
+  const Buffer in = upload(numbers(STRAKE_I32, {5, 0, -7})), out = output(STRAKE_I32, 2);
+  strake_copy_if_args args =
+      copy_if_args(3, "typedef float real; int twice(int x) { return 2 * x; }", nullptr,
+                   {in.view()}, {out.view()});
+  args.fn = "twice";
+  args.capacity = 2;
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_TRUE(out.holds(numbers(STRAKE_I32, {10, -14})));
+
+  const Buffer reals = output(STRAKE_F32, 2);
+  args.fn = nullptr;
+  args.out[0] = strake_array(define_type("real", 4, 4), reals.data());
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_TRUE(reals.holds(numbers(STRAKE_F32, {5, -7})));
+}
+
 TEST_P(CopyIf, CallsFnOnceForEachKeptItemAndForNoOther) {
   const Buffer calls = upload(tabulate(STRAKE_U32, kCount, [](size_t) { return 0; }));
   const Buffer out = output(STRAKE_U32, kCount / 2);

@@ -1,5 +1,5 @@
 // Counts and byte offsets past 32 bits. A test takes a little over 4 GiB of the policy's memory, or
-// twice that with keys, a sort or differences.
+// twice that with keys, a sort, a partition or differences.
 #include "support/segment_checks.h"
 #include "support/sort_checks.h"
 
@@ -253,6 +253,35 @@ TEST_P(Large, CopyIfKeepsMoreThan2To32Items) {
   EXPECT_EQ(count, n - 3);
   expect_items(STRAKE_U8, "(i < 0x100000011 ? i + 3 : i) % 251",
                [](uint64_t i) { return (i < k2To32 + 17 ? i + 3 : i) % 251; });
+}
+
+TEST_P(Large, UniqueKeepsMoreThan2To32Items) {
+  const size_t n = k2To32 + 20;
+  uint64_t count = 0;
+  strake_unique_args args{};
+  args.n = n;
+  args.in[0] = args.out[0] = allocate(STRAKE_U8, n);
+  args.count = strake_result(STRAKE_U64, &count);
+  tabulate_bytes(data(), n, "i < 3 ? 0 : (i - 3) % 251");
+  ASSERT_TRUE(succeeds(strake_unique(policy(), &args)));
+  EXPECT_EQ(count, n - 3);
+  expect_items(STRAKE_U8, "(i < 0x100000011 ? i : i - 3) % 251",
+               [](uint64_t i) { return (i < k2To32 + 17 ? i : i - 3) % 251; });
+}
+
+TEST_P(Large, PartitionSplitsAlternatingBytes) {
+  for (const size_t n : {3 * k2To30, k2To32 + 6}) {
+    uint64_t count = 0;
+    strake_partition_args args{};
+    args.n = n;
+    args.in[0] = args.out[0] = allocate(STRAKE_U8, n);
+    args.count = strake_result(STRAKE_U64, &count);
+    tabulate_bytes(data(), n, "i % 2 * (i / 2 % 251 + 1)");
+    ASSERT_TRUE(succeeds(strake_partition(policy(), &args)));
+    EXPECT_EQ(count, n / 2);
+  }
+  expect_items(STRAKE_U8, "i < 0x80000003 ? i % 251 + 1 : 0",
+               [](uint64_t i) { return i < k2To31 + 3 ? i % 251 + 1 : 0; });
 }
 
 TEST_P(Large, ALimitPast2To32) {

@@ -8,6 +8,7 @@ namespace bench::gpu {
 void add_scan_cells(Suite &suite, const Device &device);
 void add_segmented_cells(Suite &suite, const Device &device);
 void add_copy_if_cells(Suite &suite, const Device &device);
+void add_select_cells(Suite &suite, const Device &device);
 void add_sort_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);

@@ -34,6 +34,27 @@ struct CopyIfJob {
   uint64_t *count;
 };
 
+struct UniqueJob {
+  const Array<uint32_t> &in, &out;
+  uint64_t *count;
+};
+
+struct FlaggedJob {
+  const Array<uint32_t> &in, &out;
+  const Array<uint8_t> &flags;
+  uint64_t *count;
+};
+
+struct PartitionJob {
+  const Array<uint32_t> &in, &out;
+  uint64_t *count;
+};
+
+struct StablePartitionJob {
+  uint32_t *items;
+  size_t n;
+};
+
 template <class Key, bool has_values>
 struct SortJob {
   const Array<Key> &keys, &sorted_keys;
@@ -72,6 +93,10 @@ struct Peers {
   static void add(Race &race, const Device &device, const ScanByKeyJob &job);
   static void add(Race &race, const Device &device, const ReduceJob &job);
   static void add(Race &race, const Device &device, const CopyIfJob &job);
+  static void add(Race &race, const Device &device, const UniqueJob &job);
+  static void add(Race &race, const Device &device, const FlaggedJob &job);
+  static void add(Race &race, const Device &device, const PartitionJob &job);
+  static void add(Race &race, const Device &device, const StablePartitionJob &job);
   template <class Key, bool has_values>
   static void add(Race &race, const Device &device, const SortJob<Key, has_values> &job);
   template <class T>

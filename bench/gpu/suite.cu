@@ -49,6 +49,7 @@ Suite make_suite(strake_policy *policy) {
   add_scan_cells(suite, *device);
   add_segmented_cells(suite, *device);
   add_copy_if_cells(suite, *device);
+  add_select_cells(suite, *device);
   add_fill_cells(suite, *device);
   add_transform_cells(suite, *device);
   add_adjacent_difference_cells(suite, *device);

@@ -17,24 +17,13 @@ std::string odd_source(strake_type type) {
          "]; } blob; bool odd(blob x) { return x.w[0] & 1; }";
 }
 
-bool keeps(const CopyIfCase &test, size_t i, Random &random) {
-  switch (test.keep) {
-    case Keep::kNone: return false;
-    case Keep::kAll: return true;
-    case Keep::kHalf: return random.coin();
-    case Keep::kFew: return random.below(3000) == 0;
-    case Keep::kLongRuns: return i * 5 / test.n % 2 == 1;
-    default: return i == test.n - 1;
-  }
-}
-
 AssertionResult copies_once(Target target, strake_type type, const CopyIfCase &test,
                             uint64_t seed) {
   Items input = random_bits(type, test.n, seed);
   Order kept;
   Random random(~seed);
   for (size_t i = 0; i < test.n; i++) {
-    const bool keep = keeps(test, i, random);
+    const bool keep = keeps(test.keep, i, test.n, random);
     *input.at(i) = (*input.at(i) & ~1) | keep;
     if (keep) kept.push_back(i);
   }
@@ -65,6 +54,17 @@ AssertionResult copies_once(Target target, strake_type type, const CopyIfCase &t
 }
 
 }  // namespace
+
+bool keeps(Keep keep, size_t i, size_t n, Random &random) {
+  switch (keep) {
+    case Keep::kNone: return false;
+    case Keep::kAll: return true;
+    case Keep::kHalf: return random.coin();
+    case Keep::kFew: return random.below(3000) == 0;
+    case Keep::kLongRuns: return i * 5 / n % 2 == 1;
+    default: return i == n - 1;
+  }
+}
 
 Items gathered(const Items &from, const Order &order, Items onto) {
   for (size_t i = 0; i < order.size(); i++)

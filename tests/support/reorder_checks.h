@@ -16,6 +16,9 @@ strake_type blob_type(size_t size);
 
 enum class Keep { kNone, kAll, kHalf, kFew, kLongRuns, kOnlyTheLast };
 
+// Whether item i of n is kept.
+bool keeps(Keep keep, size_t i, size_t n, Random &random);
+
 struct CopyIfCase {
   size_t n;
   Keep keep = Keep::kHalf;

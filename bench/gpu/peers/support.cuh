@@ -21,18 +21,23 @@ class Scratch {
   using value_type = char;
 
   char *allocate(size_t bytes) {
-    if (bytes > capacity_) {
-      memory_ = gpu::allocate(bytes);
-      capacity_ = bytes;
-    }
-    return memory_.get();
+    if (held_ == blocks_.size()) blocks_.emplace_back();
+    Block &block = blocks_[held_++];
+    if (bytes > block.capacity) block = {bytes, gpu::allocate(bytes)};
+    return block.memory.get();
   }
 
-  void deallocate(char *, size_t) {}
+  // Thrust gives blocks back in the reverse order.
+  void deallocate(char *, size_t) { held_--; }
 
  private:
-  size_t capacity_ = 0;
-  std::shared_ptr<char> memory_;
+  struct Block {
+    size_t capacity = 0;
+    std::shared_ptr<char> memory;
+  };
+
+  std::vector<Block> blocks_;
+  size_t held_ = 0;
 };
 
 // Static, or the linker would keep one CCCL's copy for both.
