@@ -1,6 +1,7 @@
 // Every vector width, thread count and tuning setting of the cpu backend gives the oracle's bits.
 #include "support/process.h"
 #include "support/segment_checks.h"
+#include "support/select_checks.h"
 #include "support/sort_checks.h"
 
 namespace strake_test {
@@ -48,7 +49,7 @@ std::string rows_for(const Path &path) {
   add("scan_rows", {path.stream, path.prefetch, path.division});
   add("scan_segments", {path.stream, path.division});
   add("reduce", {path.division});
-  add("copy_if", {path.division});
+  for (const char *algorithm : {"copy_if", "unique", "partition"}) add(algorithm, {path.division});
   add("sort", {});
   return rows;
 }
@@ -168,6 +169,16 @@ TEST_P(CpuPaths, CopyIf) {
                          {20011, Keep::kAll, 0, 0, true},
                          {8192, Keep::kFew, 0, 0, true},
                          {9001, Keep::kHalf, 1, 2, false, 3000}}));
+}
+
+// Each size of item has a vector loop of its own.
+TEST_P(CpuPaths, UniqueAndPartition) {
+  for (const Select call : {Select::kUnique, Select::kPartitionIntoOne})
+    EXPECT_TRUE(selects(target(), call, {STRAKE_U32, STRAKE_U8, STRAKE_U16, STRAKE_U64},
+                        {{9001, Keep::kHalf, 1, 2},
+                         {9001, Keep::kAll, 0, 0, true},
+                         {9001, Keep::kLongRuns, 0, 0, true},
+                         {8192, Keep::kFew}}));
 }
 
 TEST_P(CpuPaths, Sorts) {

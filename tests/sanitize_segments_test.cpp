@@ -1,5 +1,6 @@
 // The part of the subset in sanitize_test.cpp that reaches segments, reduce, copy_if and sort.
 #include "support/segment_checks.h"
+#include "support/select_checks.h"
 #include "support/sort_checks.h"
 
 namespace strake_test {
@@ -86,6 +87,13 @@ TEST_P(SanitizeSegments, CopyIfOfBytesAndStructs) {
   EXPECT_TRUE(copies_if(target(), STRAKE_U8, {{70001, Keep::kAll, 7, 9}}));
   EXPECT_TRUE(copies_if(target(), blob_type(12), {{9001, Keep::kAll, 1, 2}}));
   EXPECT_TRUE(copies_if(target(), blob_type(100), {{1201, Keep::kHalf, 1, 0, true}}));
+}
+
+TEST_P(SanitizeSegments, UniqueAndPartition) {
+  for (const Select call : {Select::kUnique, Select::kPartition, Select::kPartitionIntoOne})
+    EXPECT_TRUE(selects(
+        target(), call, {STRAKE_U32},
+        {{0}, {32768, Keep::kAll}, {35001, Keep::kHalf, 1, 2}, {35001, Keep::kHalf, 3, 0, true}}));
 }
 
 TEST_P(SanitizeSegments, Sort) {

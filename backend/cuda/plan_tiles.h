@@ -1,4 +1,4 @@
-/* What the plans of scans and copy_if share: a row's tile, fitted to the job and the GPU. */
+/* What the plans of scans and selects share: a row's tile, fitted to the job and the GPU. */
 #ifndef STRAKE_CUDA_PLAN_TILES_H
 #define STRAKE_CUDA_PLAN_TILES_H
 

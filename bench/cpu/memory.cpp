@@ -38,11 +38,14 @@ void threaded_memset(void *to, int byte, size_t bytes) {
   });
 }
 
-Limit memcpy_limit(void *to, const void *from, size_t bytes) {
-  const auto copy_part = [=](size_t first, size_t size) {
+void threaded_memcpy(void *to, const void *from, size_t bytes) {
+  for_each_part(bytes, [=](size_t first, size_t size) {
     std::memcpy(static_cast<char *>(to) + first, static_cast<const char *>(from) + first, size);
-  };
-  return {"memcpy", 2 * bytes, [=](size_t) { for_each_part(bytes, copy_part); },
+  });
+}
+
+Limit memcpy_limit(void *to, const void *from, size_t bytes) {
+  return {"memcpy", 2 * bytes, [=](size_t) { threaded_memcpy(to, from, bytes); },
           [=] { return std::memcmp(to, from, bytes) == 0; }};
 }
 

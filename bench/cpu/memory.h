@@ -9,6 +9,7 @@ namespace bench::cpu {
 void *allocate_pages(size_t bytes);
 
 void threaded_memset(void *to, int byte, size_t bytes);
+void threaded_memcpy(void *to, const void *from, size_t bytes);
 
 Limit memcpy_limit(void *to, const void *from, size_t bytes);
 Limit memset_limit(void *to, size_t bytes);

@@ -1,5 +1,5 @@
 /* One pass over memory in tiles, each of which needs the totals of those before it: the frame of
- * every scan, of a reduction and of copy_if. A tile publishes its total before it waits for
+ * every scan, of a reduction and of a select. A tile publishes its total before it waits for
  * anything, and each thread folds the published totals into a stack of its own. So no chain runs
  * from tile to tile, and a thread only ever waits for tiles that another is already loading. */
 #ifndef STRAKE_CPU_TILES_PASS_H

@@ -60,24 +60,34 @@ struct Rule {
 };
 #endif
 
+DEVICE uint32_t mark_whole_batch(const WarpStage &stage, Rule &rule, unsigned place) {
+  Row rows[BATCH_ROWS];
+#pragma unroll
+  for (unsigned r = 0; r < BATCH_ROWS; r++) rows[r] = read_row(stage, place + r * ROW_PLACES, true);
+  uint32_t batch = 0;
+#pragma unroll
+  for (unsigned r = 0; r < BATCH_ROWS; r++)
+    batch |= rule.mark(stage, rows[r], place + r * ROW_PLACES, LANE_ITEMS) << r * LANE_ITEMS;
+  return batch;
+}
+
+DEVICE uint32_t mark_ragged_batch(const WarpStage &stage, Rule &rule, unsigned start) {
+  uint32_t batch = 0;
+#pragma unroll 1
+  for (unsigned r = 0; start + r * ROW_PLACES < stage.count; r++) {
+    const unsigned place = start + r * ROW_PLACES + LANE_ITEMS * lane_id();
+    const int items = stage.count - place;
+    batch |= rule.mark(stage, read_row(stage, place, items > 0), place, items) << r * LANE_ITEMS;
+  }
+  return batch;
+}
+
 DEVICE Marks mark_kept(const WarpStage &stage, Rule &rule) {
   Marks marks;
 #pragma unroll 1
-  for (unsigned start = 0; start < WARP_ITEMS; start += BATCH_PLACES) {
-    const unsigned place = start + LANE_ITEMS * lane_id();
-    const int items = stage.count - place;
-    uint32_t batch = 0;
-    if (start < stage.count) {
-      Row rows[BATCH_ROWS];
-#pragma unroll
-      for (int r = 0; r < BATCH_ROWS; r++)
-        rows[r] = read_row(stage, place + r * ROW_PLACES, items > r * (int)ROW_PLACES);
-#pragma unroll
-      for (int r = 0; r < BATCH_ROWS; r++)
-        batch |= rule.mark(stage, rows[r], place + r * ROW_PLACES, items - r * (int)ROW_PLACES)
-                 << r * LANE_ITEMS;
-    }
-    marks.push(batch);
-  }
+  for (unsigned start = 0; start < WARP_ITEMS; start += BATCH_PLACES)
+    marks.push(start + BATCH_PLACES <= stage.count
+                   ? mark_whole_batch(stage, rule, start + LANE_ITEMS * lane_id())
+                   : mark_ragged_batch(stage, rule, start));
   return marks;
 }
