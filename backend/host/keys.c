@@ -4,24 +4,26 @@
 
 #include "policy/types.h"
 
-/* `zero_bits` are those that a zero lacks. The compiler makes a vector loop for arrays. */
+/* The compiler makes vector loops for arrays. */
 #define DEFINE_LOOP(bits)                                                                      \
   static inline void mark_##bits##_by(const char *restrict key, int64_t stride, int64_t count, \
-                                      uint##bits##_t zero_bits, uint8_t *restrict heads) {     \
+                                      bool is_real, uint8_t *restrict heads) {                 \
     for (int64_t i = 0; i < count; i++) {                                                      \
       uint##bits##_t earlier, later;                                                           \
       memcpy(&earlier, key + (i - 1) * stride, sizeof earlier);                                \
       memcpy(&later, key + i * stride, sizeof later);                                          \
-      heads[i] |= (earlier != later) & (((earlier | later) & zero_bits) != 0);                 \
+      const bool are_zeros = is_real & !((earlier | later) & UINT##bits##_MAX >> 1);           \
+      heads[i] |= (earlier != later) & !are_zeros;                                             \
     }                                                                                          \
   }                                                                                            \
   static void mark_##bits(const char *key, int64_t stride, size_t count, bool is_real,         \
                           uint8_t *heads) {                                                    \
-    const uint##bits##_t zero_bits = UINT##bits##_MAX >> is_real;                              \
-    if (stride == sizeof zero_bits)                                                            \
-      mark_##bits##_by(key, sizeof zero_bits, (int64_t)count, zero_bits, heads);               \
+    if (stride != (bits) / 8)                                                                  \
+      mark_##bits##_by(key, stride, (int64_t)count, is_real, heads);                           \
+    else if (is_real)                                                                          \
+      mark_##bits##_by(key, (bits) / 8, (int64_t)count, true, heads);                          \
     else                                                                                       \
-      mark_##bits##_by(key, stride, (int64_t)count, zero_bits, heads);                         \
+      mark_##bits##_by(key, (bits) / 8, (int64_t)count, false, heads);                         \
   }
 DEFINE_LOOP(8)
 DEFINE_LOOP(16)

@@ -3,7 +3,10 @@ static void strake_mark(const strake_view *given, size_t first, size_t count,
   STRAKE_OWN_INPUTS(in, given)
   const size_t skipped = STRAKE_HAS_KEYS && first == 0;
   if (skipped) marks[0] = 1;
-  for (size_t i = skipped; i < count; i++) marks[i] = (uint8_t)strake_is_kept(in, first + i);
+  /* gcc 12 makes no vector loop for a test such as x & 1 if it may narrow that to a byte. */
+  int hidden_one = 1;
+  __asm__("" : "+r"(hidden_one));
+  for (size_t i = skipped; i < count; i++) marks[i] = strake_is_kept(in, first + i) == hidden_one;
 }
 
 /* No branch depends on the marks: each item is listed, and the next overwrites it unless marked. */
