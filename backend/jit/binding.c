@@ -1,6 +1,6 @@
 #include "backend/jit/binding.h"
 
-#include "backend/jit/layout_types.h"
+#include "backend/jit/opaque_type.h"
 #include "policy/definitions.h"
 #include "policy/error.h"
 #include "policy/types.h"

@@ -2,6 +2,7 @@
  * Each part sits under a #line that names its argument, for the compiler's messages. */
 #include "backend/jit/binding.h"
 #include "backend/jit/layout_types.h"
+#include "backend/jit/opaque_type.h"
 #include "backend/jit/user_source.h"
 #include "policy/types.h"
 

@@ -2,23 +2,14 @@
 
 #include <string.h>
 
+#include "backend/jit/opaque_type.h"
 #include "policy/arithmetic.h"
 #include "policy/tokens.h"
-#include "policy/types.h"
-
-/* An opaque type's number is this bit, with its alignment and its size in the two halves. */
-static const strake_type opaque_bit = 1u << 31;
-
-strake_type strake_opaque_type(strake_type type) {
-  if (strake_type_is_builtin(type)) return type;
-  return opaque_bit | (strake_type)(strake_type_align(type) << 16 | strake_type_size(type));
-}
-
-bool strake_type_is_opaque(strake_type type) { return type & opaque_bit; }
 
 static void write_opaque_type(strake_type type, FILE *text) {
   char name[STRAKE_LAYOUT_NAME_SIZE];
-  const size_t size = type & 0xFFFF, align = (type ^ opaque_bit) >> 16, word = strake_min(align, 8);
+  const size_t size = strake_opaque_size(type), align = strake_opaque_align(type);
+  const size_t word = strake_min(align, 8);
   fprintf(text, "typedef struct { _Alignas(%zu) strake_u%zu strake_words[%zu]; } %s;\n", align,
           8 * word, size / word, strake_source_type_name(type, name));
 }
