@@ -23,7 +23,7 @@ typedef struct select_run {
   const strake_select_job *job;
   const strake_cpu_select_kernel *kernel; /* NULL without a source */
   const strake_cpu_loops *loops;
-  bool kernel_packs; /* else the library's own loops do */
+  const strake_cpu_select_kernel *packer; /* `kernel`, or NULL if those loops pack the items */
   /* In place, later tiles overwrite a tile's inputs as soon as it has published its count. So it
    * first puts aside its results, or for the library's loops all its items. */
   bool stages;
@@ -51,7 +51,7 @@ static bool converts(const strake_select_job *job, size_t output) {
 }
 
 static bool is_staged(const select_run *run, size_t output) {
-  return run->stages || (!run->kernel_packs && converts(run->job, output));
+  return run->stages || (!run->packer && converts(run->job, output));
 }
 
 static size_t stage_bytes(const select_run *run, size_t output) {
@@ -111,9 +111,9 @@ static const void *load(void *workspace, size_t first, size_t count, bool wants_
   else
     strake_mark_kept(run->job, first, count, tile->marks);
   tile->kept = run->loops->count_marks(tile->marks, count);
-  if (run->kernel_packs && run->stages)
-    run->kernel->pack(items->in, first, marks_of(tile, tile->kept), tile->stages, 0);
-  for (size_t k = 0; k < items->outputs && !run->kernel_packs; k++)
+  if (run->packer && run->stages)
+    run->packer->pack(items->in, first, marks_of(tile, tile->kept), tile->stages, 0);
+  for (size_t k = 0; k < items->outputs && !run->packer; k++)
     if (is_staged(run, k)) stage_column(tile, k);
   return &tile->kept;
 }
@@ -122,7 +122,7 @@ static void store_results(const select_tile *tile, size_t place, size_t count) {
   const select_run *run = tile->run;
   const strake_transform_job *items = &run->job->items;
   if (!run->stages)
-    run->kernel->pack(items->in, tile->first, marks_of(tile, count), items->out, place);
+    run->packer->pack(items->in, tile->first, marks_of(tile, count), items->out, place);
   for (size_t k = 0; k < items->outputs && run->stages; k++)
     move_items(view_from(items->out[k], place), tile->stages[k], count);
 }
@@ -152,8 +152,8 @@ static void finish(void *workspace, strake_prefix_stack *stack, size_t next) {
   if (run->pass.only_total) return;
   const size_t capacity = run->job->capacity;
   const size_t count = strake_min(tile->kept, capacity - strake_min(place, capacity));
-  if (run->kernel_packs && count) store_results(tile, place, count);
-  for (size_t k = 0; k < run->job->items.outputs && !run->kernel_packs; k++)
+  if (run->packer && count) store_results(tile, place, count);
+  for (size_t k = 0; k < run->job->items.outputs && !run->packer; k++)
     store_column(tile, k, place, count);
 }
 
@@ -207,7 +207,7 @@ strake_status strake_cpu_select(strake_policy *policy, const strake_select_job *
   select_run run = {.job = job,
                     .kernel = kernel,
                     .loops = cpu->loops,
-                    .kernel_packs = needs_kernel_to_pack(job),
+                    .packer = needs_kernel_to_pack(job) ? kernel : NULL,
                     .pass = {.steps = &steps,
                              .setup = &run,
                              .end = strake_host_limited(policy, items->n, items->limit),
@@ -215,7 +215,7 @@ strake_status strake_cpu_select(strake_policy *policy, const strake_select_job *
                              .only_total = !items->outputs && !items->fn}};
   run.plan = plan_select(cpu, job, run.pass.end);
   strake_tile_pass_fit(&run.pass, &run.plan, strake_max(run.plan.call.item, sizeof(uint32_t)));
-  run.stages = (run.plan.threads > 1 || !run.kernel_packs) && strake_cpu_is_in_place(items);
+  run.stages = (run.plan.threads > 1 || !run.packer) && strake_cpu_is_in_place(items);
   run.pass.tile_bytes = tile_bytes(&run);
   strake_cpu_log_plan(&run.plan, kernel ? "compiled" : cpu->loops->name);
   return strake_cpu_run(cpu, run.plan.threads, strake_tile_pass_bytes(&run.pass), select_items,
