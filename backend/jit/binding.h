@@ -4,7 +4,10 @@
  *   STRAKE_INPUTS(X), STRAKE_OUTPUTS(X)  X(k, KIND) for each view; KIND is ARRAY, VALUE, ...
  *   strake_inputs, strake_outputs        one item of each view, in members STRAKE_ITEM(k)
  *
- *   STRAKE_HAS_WHEN, STRAKE_HAS_ACCUMULATOR, int strake_when(strake_inputs)
+ *   STRAKE_HAS_<WHEN, FN, KEYS, ACCUMULATOR>, int strake_when(strake_inputs)
+ *
+ * With keys, the types strake_key0 ..., STRAKE_KEYS(X), strake_keys like strake_inputs, and
+ *   int strake_equal(strake_keys earlier, strake_keys later)      whether they are in one run
  *
  * With an `fn`, or with no accumulator, strake_outputs strake_apply(strake_inputs).
  *
@@ -31,14 +34,19 @@ typedef struct strake_view_shape {
 typedef struct strake_binding_shape {
   strake_view_shape in[STRAKE_MAX_INPUTS];
   strake_view_shape out[STRAKE_MAX_OUTPUTS];
+  strake_view_shape key[STRAKE_MAX_KEYS];
   strake_view_shape init;
   strake_type total;
   strake_type accumulator; /* 0 in a transform */
   uint32_t inputs;
   uint32_t outputs;
+  uint32_t keys;
   uint32_t map_inputs;
   uint32_t op;
   uint32_t exclusive;
+  uint32_t by_flag; /* without a `when`, the last input stands for it */
+  uint32_t moves;   /* output k is input from[k] */
+  uint8_t from[STRAKE_MAX_OUTPUTS];
   uint32_t is_bound; /* 0 for a kernel that needs no binding */
 } strake_binding_shape;
 
@@ -49,6 +57,7 @@ typedef enum strake_role {
   STRAKE_ROLE_MAP,
   STRAKE_ROLE_OP,
   STRAKE_ROLE_FINISH,
+  STRAKE_ROLE_EQUAL,
   STRAKE_ROLE_COUNT
 } strake_role;
 
@@ -63,6 +72,13 @@ void strake_bind_scan(const strake_scan_job *job, strake_binding *binding);
 /* As a scan of `in` into `out`. */
 void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
                                      strake_binding *binding);
+
+void strake_bind_select(const strake_select_job *job, strake_binding *binding);
+
+/* Adds keys to a binding. Without `equal` they go by their bytes, but for a real's two zeros, and a
+ * user's type among them is opaque. */
+void strake_bind_keys(const strake_view *keys, size_t count, const char *equal,
+                      strake_binding *binding);
 
 /* INVALID if the source does not define one of the functions. */
 strake_status strake_binding_check(const strake_binding *binding);

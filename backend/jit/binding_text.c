@@ -2,6 +2,7 @@
  * Each part sits under a #line that names its argument, for the compiler's messages. */
 #include "backend/jit/binding.h"
 #include "backend/jit/layout_types.h"
+#include "backend/jit/opaque_type.h"
 #include "backend/jit/user_source.h"
 #include "policy/types.h"
 
@@ -21,7 +22,7 @@ static void write_typedef(FILE *text, const char *argument, const char *alias,
   const bool is_user_type = view.type && !strake_type_is_builtin(view.type);
   fprintf(text, "#line 1 \"<%s, of type %s>\"\ntypedef %s%s %s%s;\n", argument, name,
           is_user_type ? "" : "strake_", name, view.kind == STRAKE_VIEW_POINTER ? "*" : "", alias);
-  if (!is_user_type) return;
+  if (!is_user_type || strake_type_is_opaque(view.type)) return;
   const size_t size = strake_type_size(view.type), align = strake_type_align(view.type);
   fprintf(text,
           "_Static_assert(sizeof(%s) == %zu && _Alignof(%s) == %zu, \"strake_type_define gave %s "
@@ -36,9 +37,9 @@ static void write_list(FILE *text, const char *macro, const strake_view_shape *v
   fputc('\n', text);
 }
 
-/* `side` is "in" or "out". */
-static void write_views(FILE *text, const char *side, const strake_view_shape *views,
-                        size_t count) {
+/* `side` is "in", "out" or "key", and `all` names the struct of one item of each view. */
+static void write_views(FILE *text, const char *side, const char *all,
+                        const strake_view_shape *views, size_t count) {
   for (size_t k = 0; k < count; k++) {
     char argument[NAME_SIZE], alias[NAME_SIZE];
     snprintf(argument, sizeof argument, "%s[%zu]", side, k);
@@ -47,7 +48,7 @@ static void write_views(FILE *text, const char *side, const strake_view_shape *v
   }
   fprintf(text, "typedef struct {%s", count ? "" : " char strake_empty;");
   for (size_t k = 0; k < count; k++) fprintf(text, " strake_%s%zu strake_item%zu;", side, k, k);
-  fprintf(text, " } strake_%sputs;\n", side);
+  fprintf(text, " } strake_%s;\n", all);
 }
 
 /* Declares strake_x<k> as what a function sees of the stored item `stored`. */
@@ -143,10 +144,32 @@ static void write_when(FILE *text, const strake_binding *binding) {
   const bool has_when = binding->strings[STRAKE_ROLE_WHEN] != NULL;
   fprintf(text, "#define STRAKE_HAS_WHEN %d\n", has_when);
   open_function(text, "when", "int strake_when(strake_inputs strake_in)");
-  if (has_when) write_input_loads(text, binding, 0, inputs);
+  if (has_when || binding->shape.by_flag) write_input_loads(text, binding, 0, inputs);
+  if (binding->shape.by_flag) {
+    fprintf(text, "  return strake_x%zu != 0;\n}\n", inputs - 1);
+    return;
+  }
   fputs("  return !!", text);
   if (has_when) write_call(text, binding, STRAKE_ROLE_WHEN, inputs, 0);
   fputs(has_when ? ";\n}\n" : "1;\n}\n", text);
+}
+
+/* The rest of strake_apply, where each output is an input. One of the same type keeps its bits. */
+static void write_moves(FILE *text, const strake_binding_shape *shape) {
+  fputs("  strake_outputs strake_out = STRAKE_ZERO;\n", text);
+  for (size_t k = 0; k < shape->outputs; k++) {
+    char alias[NAME_SIZE], value[NAME_SIZE];
+    snprintf(alias, sizeof alias, "strake_out%zu", k);
+    snprintf(value, sizeof value, "strake_x%d", shape->from[k]);
+    fprintf(text, "#line 1 \"<in[%d], converted to out[%d]>\"\n  strake_out.strake_item%zu = ",
+            shape->from[k], shape->from[k], k);
+    if (shape->out[k].type == shape->in[shape->from[k]].type)
+      fprintf(text, "strake_in.strake_item%d", shape->from[k]);
+    else
+      write_stored(text, shape->out[k].type, alias, value);
+    fputs(";\n", text);
+  }
+  fputs("  return strake_out;\n}\n", text);
 }
 
 static void write_apply(FILE *text, const strake_binding *binding) {
@@ -154,7 +177,49 @@ static void write_apply(FILE *text, const strake_binding *binding) {
   open_function(text, binding->strings[STRAKE_ROLE_FN] ? "fn" : "in[0], converted to out[0]",
                 "strake_outputs strake_apply(strake_inputs strake_in)");
   write_input_loads(text, binding, 0, inputs);
-  write_outputs_body(text, binding, STRAKE_ROLE_FN, inputs);
+  if (binding->shape.moves)
+    write_moves(text, &binding->shape);
+  else
+    write_outputs_body(text, binding, STRAKE_ROLE_FN, inputs);
+}
+
+/* Clears strake_same unless key k of the two items has the same bytes, or is a zero in both. */
+static void write_key_comparison(FILE *text, size_t k, strake_type type) {
+  if (strake_type_is_opaque(type)) {
+    fprintf(text,
+            "  STRAKE_SAME_WORDS(strake_same, strake_a.strake_item%zu, strake_b.strake_item%zu)\n",
+            k, k);
+    return;
+  }
+  const char *rule = type == STRAKE_F32      ? "F32"
+                     : type == STRAKE_F64    ? "F64"
+                     : is_storage_type(type) ? "HALF"
+                                             : "INTEGER";
+  fprintf(text,
+          "  strake_same &= STRAKE_SAME_%s(strake_a.strake_item%zu, strake_b.strake_item%zu);\n",
+          rule, k, k);
+}
+
+static void write_keys(FILE *text, const strake_binding *binding) {
+  const strake_binding_shape *shape = &binding->shape;
+  const size_t keys = shape->keys;
+  write_views(text, "key", "keys", shape->key, keys);
+  write_list(text, "STRAKE_KEYS", shape->key, keys);
+  open_function(text, "equal", "int strake_equal(strake_keys strake_a, strake_keys strake_b)");
+  if (!binding->strings[STRAKE_ROLE_EQUAL]) {
+    fputs("  int strake_same = 1;\n", text);
+    for (size_t k = 0; k < keys; k++) write_key_comparison(text, k, shape->key[k].type);
+    fputs("  return strake_same;\n}\n", text);
+    return;
+  }
+  for (size_t k = 0; k < 2 * keys; k++) {
+    char stored[NAME_SIZE];
+    snprintf(stored, sizeof stored, "strake_%c.strake_item%zu", k < keys ? 'a' : 'b', k % keys);
+    write_load(text, k, shape->key[k % keys], stored);
+  }
+  fputs("  return !!", text);
+  write_call(text, binding, STRAKE_ROLE_EQUAL, 2 * keys, 0);
+  fputs(";\n}\n", text);
 }
 
 static void write_scan_facts(FILE *text, const strake_binding *binding) {
@@ -224,12 +289,15 @@ void strake_binding_write(const strake_binding *binding, FILE *text) {
   const strake_binding_shape *shape = &binding->shape;
   fputs("#define STRAKE_ITEM(k) strake_item##k\n", text);
   strake_layout_types_write(binding, text);
-  write_views(text, "in", shape->in, shape->inputs);
-  write_views(text, "out", shape->out, shape->outputs);
+  write_views(text, "in", "inputs", shape->in, shape->inputs);
+  write_views(text, "out", "outputs", shape->out, shape->outputs);
   write_list(text, "STRAKE_INPUTS", shape->in, shape->inputs);
   write_list(text, "STRAKE_OUTPUTS", shape->out, shape->outputs);
   fprintf(text, "#define STRAKE_HAS_ACCUMULATOR %d\n", shape->accumulator != 0);
+  fprintf(text, "#define STRAKE_HAS_FN %d\n#define STRAKE_HAS_KEYS %d\n",
+          binding->strings[STRAKE_ROLE_FN] != NULL, shape->keys != 0);
   write_when(text, binding);
+  if (shape->keys) write_keys(text, binding);
   if (binding->strings[STRAKE_ROLE_FN] || !shape->accumulator) write_apply(text, binding);
   if (shape->accumulator) write_scan(text, binding);
 }

@@ -10,7 +10,7 @@ enum { STRAKE_LAYOUT_NAME_SIZE = 48 };
 /* As strake_type_name, but for such a type it is the typedef below, and is written in `room`. */
 const char *strake_source_type_name(strake_type type, char room[STRAKE_LAYOUT_NAME_SIZE]);
 
-/* Writes a typedef for each such type that the binding has. */
+/* Writes a typedef for each such type, and each opaque one, that the binding has. */
 void strake_layout_types_write(const strake_binding *binding, FILE *text);
 
 #endif
