@@ -1,5 +1,6 @@
 #include "backend/jit/binding.h"
 
+#include "backend/jit/layout_types.h"
 #include "policy/definitions.h"
 #include "policy/error.h"
 #include "policy/types.h"
@@ -49,8 +50,17 @@ void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
                    binding);
 }
 
+void strake_bind_keys(const strake_view *keys, size_t count, const char *equal,
+                      strake_binding *binding) {
+  binding->shape.keys = (uint32_t)count;
+  binding->strings[STRAKE_ROLE_EQUAL] = equal;
+  shape_views(keys, count, binding->shape.key);
+  for (size_t k = 0; k < count && !equal; k++)
+    binding->shape.key[k].type = strake_opaque_type(keys[k].type);
+}
+
 strake_status strake_binding_check(const strake_binding *binding) {
-  static const char *const arguments[] = {"source", "fn", "when", "map", "op", "finish"};
+  static const char *const arguments[] = {"source", "fn", "when", "map", "op", "finish", "equal"};
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++) {
     const char *name = binding->strings[role];
     if (name && !strake_source_may_define(binding->strings[STRAKE_ROLE_SOURCE], name))

@@ -6,6 +6,9 @@
  *
  *   STRAKE_HAS_WHEN, STRAKE_HAS_ACCUMULATOR, int strake_when(strake_inputs)
  *
+ * With keys, the types strake_key0 ..., STRAKE_KEYS(X), strake_keys like strake_inputs, and
+ *   int strake_equal(strake_keys earlier, strake_keys later)      whether they are in one run
+ *
  * With an `fn`, or with no accumulator, strake_outputs strake_apply(strake_inputs).
  *
  * With an accumulator, where `out` is output 0, STRAKE_EXCLUSIVE, STRAKE_HAS_<MAP, USER_OP, FINISH,
@@ -31,11 +34,13 @@ typedef struct strake_view_shape {
 typedef struct strake_binding_shape {
   strake_view_shape in[STRAKE_MAX_INPUTS];
   strake_view_shape out[STRAKE_MAX_OUTPUTS];
+  strake_view_shape key[STRAKE_MAX_KEYS];
   strake_view_shape init;
   strake_type total;
   strake_type accumulator; /* 0 in a transform */
   uint32_t inputs;
   uint32_t outputs;
+  uint32_t keys;
   uint32_t map_inputs;
   uint32_t op;
   uint32_t exclusive;
@@ -49,6 +54,7 @@ typedef enum strake_role {
   STRAKE_ROLE_MAP,
   STRAKE_ROLE_OP,
   STRAKE_ROLE_FINISH,
+  STRAKE_ROLE_EQUAL,
   STRAKE_ROLE_COUNT
 } strake_role;
 
@@ -63,6 +69,11 @@ void strake_bind_scan(const strake_scan_job *job, strake_binding *binding);
 /* As a scan of `in` into `out`. */
 void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
                                      strake_binding *binding);
+
+/* Adds keys to a binding. Without `equal` they go by their bytes, but for a real's two zeros, and a
+ * user's type among them is opaque. */
+void strake_bind_keys(const strake_view *keys, size_t count, const char *equal,
+                      strake_binding *binding);
 
 /* INVALID if the source does not define one of the functions. */
 strake_status strake_binding_check(const strake_binding *binding);

@@ -21,7 +21,7 @@ static void write_typedef(FILE *text, const char *argument, const char *alias,
   const bool is_user_type = view.type && !strake_type_is_builtin(view.type);
   fprintf(text, "#line 1 \"<%s, of type %s>\"\ntypedef %s%s %s%s;\n", argument, name,
           is_user_type ? "" : "strake_", name, view.kind == STRAKE_VIEW_POINTER ? "*" : "", alias);
-  if (!is_user_type) return;
+  if (!is_user_type || strake_type_is_opaque(view.type)) return;
   const size_t size = strake_type_size(view.type), align = strake_type_align(view.type);
   fprintf(text,
           "_Static_assert(sizeof(%s) == %zu && _Alignof(%s) == %zu, \"strake_type_define gave %s "
@@ -36,9 +36,9 @@ static void write_list(FILE *text, const char *macro, const strake_view_shape *v
   fputc('\n', text);
 }
 
-/* `side` is "in" or "out". */
-static void write_views(FILE *text, const char *side, const strake_view_shape *views,
-                        size_t count) {
+/* `side` is "in", "out" or "key", and `all` names the struct of one item of each view. */
+static void write_views(FILE *text, const char *side, const char *all,
+                        const strake_view_shape *views, size_t count) {
   for (size_t k = 0; k < count; k++) {
     char argument[NAME_SIZE], alias[NAME_SIZE];
     snprintf(argument, sizeof argument, "%s[%zu]", side, k);
@@ -47,7 +47,7 @@ static void write_views(FILE *text, const char *side, const strake_view_shape *v
   }
   fprintf(text, "typedef struct {%s", count ? "" : " char strake_empty;");
   for (size_t k = 0; k < count; k++) fprintf(text, " strake_%s%zu strake_item%zu;", side, k, k);
-  fprintf(text, " } strake_%sputs;\n", side);
+  fprintf(text, " } strake_%s;\n", all);
 }
 
 /* Declares strake_x<k> as what a function sees of the stored item `stored`. */
@@ -157,6 +157,45 @@ static void write_apply(FILE *text, const strake_binding *binding) {
   write_outputs_body(text, binding, STRAKE_ROLE_FN, inputs);
 }
 
+/* Clears strake_same unless key k of the two items has the same bytes, or is a zero in both. */
+static void write_key_comparison(FILE *text, size_t k, strake_type type) {
+  if (strake_type_is_opaque(type)) {
+    fprintf(text,
+            "  STRAKE_SAME_WORDS(strake_same, strake_a.strake_item%zu, strake_b.strake_item%zu)\n",
+            k, k);
+    return;
+  }
+  const char *rule = type == STRAKE_F32      ? "F32"
+                     : type == STRAKE_F64    ? "F64"
+                     : is_storage_type(type) ? "HALF"
+                                             : "INTEGER";
+  fprintf(text,
+          "  strake_same &= STRAKE_SAME_%s(strake_a.strake_item%zu, strake_b.strake_item%zu);\n",
+          rule, k, k);
+}
+
+static void write_keys(FILE *text, const strake_binding *binding) {
+  const strake_binding_shape *shape = &binding->shape;
+  const size_t keys = shape->keys;
+  write_views(text, "key", "keys", shape->key, keys);
+  write_list(text, "STRAKE_KEYS", shape->key, keys);
+  open_function(text, "equal", "int strake_equal(strake_keys strake_a, strake_keys strake_b)");
+  if (!binding->strings[STRAKE_ROLE_EQUAL]) {
+    fputs("  int strake_same = 1;\n", text);
+    for (size_t k = 0; k < keys; k++) write_key_comparison(text, k, shape->key[k].type);
+    fputs("  return strake_same;\n}\n", text);
+    return;
+  }
+  for (size_t k = 0; k < 2 * keys; k++) {
+    char stored[NAME_SIZE];
+    snprintf(stored, sizeof stored, "strake_%c.strake_item%zu", k < keys ? 'a' : 'b', k % keys);
+    write_load(text, k, shape->key[k % keys], stored);
+  }
+  fputs("  return !!", text);
+  write_call(text, binding, STRAKE_ROLE_EQUAL, 2 * keys, 0);
+  fputs(";\n}\n", text);
+}
+
 static void write_scan_facts(FILE *text, const strake_binding *binding) {
   const strake_binding_shape *shape = &binding->shape;
   write_typedef(text, "accumulator", "strake_acc", (strake_view_shape){shape->accumulator, 0});
@@ -224,12 +263,13 @@ void strake_binding_write(const strake_binding *binding, FILE *text) {
   const strake_binding_shape *shape = &binding->shape;
   fputs("#define STRAKE_ITEM(k) strake_item##k\n", text);
   strake_layout_types_write(binding, text);
-  write_views(text, "in", shape->in, shape->inputs);
-  write_views(text, "out", shape->out, shape->outputs);
+  write_views(text, "in", "inputs", shape->in, shape->inputs);
+  write_views(text, "out", "outputs", shape->out, shape->outputs);
   write_list(text, "STRAKE_INPUTS", shape->in, shape->inputs);
   write_list(text, "STRAKE_OUTPUTS", shape->out, shape->outputs);
   fprintf(text, "#define STRAKE_HAS_ACCUMULATOR %d\n", shape->accumulator != 0);
   write_when(text, binding);
+  if (shape->keys) write_keys(text, binding);
   if (binding->strings[STRAKE_ROLE_FN] || !shape->accumulator) write_apply(text, binding);
   if (shape->accumulator) write_scan(text, binding);
 }

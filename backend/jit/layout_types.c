@@ -2,13 +2,37 @@
 
 #include <string.h>
 
+#include "policy/arithmetic.h"
 #include "policy/tokens.h"
+#include "policy/types.h"
+
+/* An opaque type's number is this bit, with its alignment and its size in the two halves. */
+static const strake_type opaque_bit = 1u << 31;
+
+strake_type strake_opaque_type(strake_type type) {
+  if (strake_type_is_builtin(type)) return type;
+  return opaque_bit | (strake_type)(strake_type_align(type) << 16 | strake_type_size(type));
+}
+
+bool strake_type_is_opaque(strake_type type) { return type & opaque_bit; }
+
+static void write_opaque_type(strake_type type, FILE *text) {
+  char name[STRAKE_LAYOUT_NAME_SIZE];
+  const size_t size = type & 0xFFFF, align = (type ^ opaque_bit) >> 16, word = strake_min(align, 8);
+  fprintf(text, "typedef struct { _Alignas(%zu) strake_u%zu strake_words[%zu]; } %s;\n", align,
+          8 * word, size / word, strake_source_type_name(type, name));
+}
 
 static bool goes_by_layout(strake_type type) {
-  return type && strcmp(strake_type_name(type), STRAKE_LAYOUT_TYPE_NAME) == 0;
+  return type && !strake_type_is_opaque(type) &&
+         strcmp(strake_type_name(type), STRAKE_LAYOUT_TYPE_NAME) == 0;
 }
 
 const char *strake_source_type_name(strake_type type, char room[STRAKE_LAYOUT_NAME_SIZE]) {
+  if (strake_type_is_opaque(type)) {
+    snprintf(room, STRAKE_LAYOUT_NAME_SIZE, "strake_opaque_%x", type);
+    return room;
+  }
   if (!goes_by_layout(type)) return strake_type_name(type);
   snprintf(room, STRAKE_LAYOUT_NAME_SIZE, "strake_struct_%zu_%zu", strake_type_size(type),
            strake_type_align(type));
@@ -73,14 +97,16 @@ static void write_layout_type(strake_type type, const char *source, FILE *text) 
 
 void strake_layout_types_write(const strake_binding *binding, FILE *text) {
   const strake_binding_shape *shape = &binding->shape;
-  strake_type types[3 + STRAKE_MAX_INPUTS + STRAKE_MAX_OUTPUTS] = {shape->accumulator,
-                                                                   shape->init.type, shape->total};
+  strake_type types[3 + STRAKE_MAX_INPUTS + STRAKE_MAX_OUTPUTS + STRAKE_MAX_KEYS] = {
+      shape->accumulator, shape->init.type, shape->total};
   size_t count = 3;
   for (size_t k = 0; k < shape->inputs; k++) types[count++] = shape->in[k].type;
   for (size_t k = 0; k < shape->outputs; k++) types[count++] = shape->out[k].type;
+  for (size_t k = 0; k < shape->keys; k++) types[count++] = shape->key[k].type;
   for (size_t k = 0; k < count; k++) {
     size_t first = 0;
     while (types[first] != types[k]) first++;
+    if (first == k && strake_type_is_opaque(types[k])) write_opaque_type(types[k], text);
     if (first == k && goes_by_layout(types[k]))
       write_layout_type(types[k], binding->strings[STRAKE_ROLE_SOURCE], text);
   }

@@ -7,6 +7,11 @@
 
 enum { STRAKE_LAYOUT_NAME_SIZE = 48 };
 
+/* In a binding, stands for a user's type that no function sees, and that the source therefore need
+ * not define: a struct of the words strake_words[]. A built-in type stays as it is. */
+strake_type strake_opaque_type(strake_type type);
+bool strake_type_is_opaque(strake_type type);
+
 /* As strake_type_name, but for such a type it is the typedef below, and is written in `room`. */
 const char *strake_source_type_name(strake_type type, char room[STRAKE_LAYOUT_NAME_SIZE]);
 

@@ -34,6 +34,7 @@ extern "C" {
 #endif
 
 enum { STRAKE_MAX_INPUTS = 8, STRAKE_MAX_OUTPUTS = 4, STRAKE_MAX_COLUMNS = 8 };
+enum { STRAKE_MAX_KEYS = 4 };
 
 /* Limits, the same on every backend. A call past one is UNSUPPORTED. */
 enum {
@@ -41,6 +42,7 @@ enum {
   STRAKE_MAX_FILL_SIZE = 1 << 20,    /* bytes in one item of a fill */
   STRAKE_MAX_ACCUMULATOR_SIZE = 512, /* bytes in a scan's accumulator, `init` or `total` */
   STRAKE_MAX_KEPT_BYTES = 512,       /* one item of each output of a copy_if, together */
+  STRAKE_MAX_KEY_BYTES = 512,        /* all the keys of one item, in a call that finds runs */
   STRAKE_MAX_VALUE_BYTES = 2048,     /* all the strake_value inputs of a call together */
   STRAKE_MAX_SOURCE_LENGTH = 1 << 20
 };

@@ -77,6 +77,17 @@ STRAKE_DEFINE_REAL(f64, double, strake_u64)
 #define STRAKE_IDENTITY_OR(T) ((T)0)
 #define STRAKE_IDENTITY_XOR(T) ((T)0)
 
+/* ---- Whether two keys are in one run: by their bytes, but for a real's two zeros. ---- */
+
+#define STRAKE_SAME_INTEGER(a, b) ((a) == (b))
+#define STRAKE_SAME_BITS(a, b, magnitude) (((a) == (b)) | !(((a) | (b)) & (magnitude)))
+#define STRAKE_SAME_HALF(a, b) STRAKE_SAME_BITS(a, b, 0x7FFFu)
+#define STRAKE_SAME_F32(a, b) STRAKE_SAME_BITS(strake_f32_bits(a), strake_f32_bits(b), ~0u >> 1)
+#define STRAKE_SAME_F64(a, b) STRAKE_SAME_BITS(strake_f64_bits(a), strake_f64_bits(b), ~0ul >> 1)
+#define STRAKE_SAME_WORDS(same, a, b)                                                         \
+  for (unsigned strake_w = 0; strake_w < sizeof(a) / sizeof((a).strake_words[0]); strake_w++) \
+    (same) &= (a).strake_words[strake_w] == (b).strake_words[strake_w];
+
 /* ---- The storage types. ---- */
 
 STRAKE_INLINE float strake_widen_bf16(strake_bf16 x) {
