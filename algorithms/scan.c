@@ -24,19 +24,23 @@ static size_t total_count(const strake_segmented_job *job) {
   return strake_is_segmented(job) ? job->segments : 1;
 }
 
+static strake_status check_equal(const strake_policy *policy, const strake_segmented_job *job) {
+  if (!job->scan.equal) return STRAKE_OK;
+  if (!job->keys.kind) return STRAKE_INVALID("equal is set, but keys is not");
+  STRAKE_TRY(strake_check_function("equal", job->scan.equal, job->scan.source));
+  return strake_require_feature(policy, STRAKE_FEATURE_EQUAL, "equal");
+}
+
 static strake_status check_views(strake_segmented_job *segmented, const char *total_name,
                                  strake_value_store *values) {
   strake_scan_job *job = &segmented->scan;
   STRAKE_TRY(strake_check_inputs(job->n, job->in, &job->inputs, values));
   STRAKE_TRY(strake_check_limit(values->policy, &job->limit));
   STRAKE_TRY(strake_check_segments(segmented));
+  STRAKE_TRY(check_equal(values->policy, segmented));
   STRAKE_TRY(strake_check_view("out", STRAKE_IN_MEMORY, job->n, &job->out));
-  STRAKE_TRY(strake_check_view("init", STRAKE_IN_MEMORY | STRAKE_KIND(VALUE), 1, &job->init));
   STRAKE_TRY(strake_check_view(total_name, STRAKE_IN_MEMORY | STRAKE_KIND(RESULT),
                                total_count(segmented), &job->total));
-  STRAKE_TRY(check_size("init", job->init.type));
-  STRAKE_TRY(check_size(total_name, job->total.type));
-  STRAKE_TRY(strake_keep_value("init", &job->init, values));
   if (!job->out.kind && !job->total.kind && !job->finish)
     return STRAKE_INVALID("out is not set, nor total or finish, so the scan has no result");
   return STRAKE_OK;
@@ -93,9 +97,20 @@ static strake_status check_functions(strake_segmented_job *segmented, const char
                           job->user_op);
   const strake_view others[] = {job->out, job->init, job->total};
   return strake_check_source(&job->source,
-                             job->map || job->user_op || job->finish ||
+                             job->map || job->user_op || job->finish || job->equal ||
                                  strake_any_user_type(job->in, job->inputs) ||
                                  strake_any_user_type(others, STRAKE_COUNT_OF(others)));
+}
+
+strake_status strake_check_scan_arithmetic(strake_segmented_job *segmented, const char *op,
+                                           const char *total_name, strake_value_store *values) {
+  strake_scan_job *job = &segmented->scan;
+  STRAKE_TRY(strake_check_view("init", STRAKE_IN_MEMORY | STRAKE_KIND(VALUE), 1, &job->init));
+  STRAKE_TRY(check_size("init", job->init.type));
+  STRAKE_TRY(check_size(total_name, job->total.type));
+  STRAKE_TRY(strake_keep_value("init", &job->init, values));
+  STRAKE_TRY(choose_accumulator(job));
+  return check_functions(segmented, op);
 }
 
 static strake_status check_overlap(const strake_segmented_job *segmented, const char *total_name) {
@@ -136,15 +151,15 @@ strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *arg
                .accumulator = args->accumulator,
                .exclusive = (args->exclusive && has_prefixes) || args->n == 0,
                .limit = args->limit,
-               .offset_base = args->offset_base}};
+               .offset_base = args->offset_base,
+               .equal = args->equal}};
   memcpy(job.scan.in, args->in, sizeof args->in);
 
   strake_value_store values;
   values.policy = policy;
   values.used = 0;
   STRAKE_TRY(check_views(&job, total_name, &values));
-  STRAKE_TRY(choose_accumulator(&job.scan));
-  STRAKE_TRY(check_functions(&job, args->op));
+  STRAKE_TRY(strake_check_scan_arithmetic(&job, args->op, total_name, &values));
   STRAKE_TRY(check_overlap(&job, total_name));
   if (strake_is_segmented(&job)) return strake_run_segmented(policy, &job, spans_all, total_name);
   STRAKE_REQUIRE_SLOT(policy, scan);
@@ -156,5 +171,5 @@ strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *a
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_scan_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_scan_args, limit)));
-  return strake_run_scan(policy, &given, size < sizeof given, "total");
+  return strake_run_scan(policy, &given, size <= offsetof(strake_scan_args, limit), "total");
 }

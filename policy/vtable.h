@@ -5,8 +5,8 @@
 #include "policy/error.h"
 
 enum {
-  STRAKE_ALL_FEATURES =
-      STRAKE_FEATURE_LIMIT | STRAKE_FEATURE_OFFSET_RANGE | STRAKE_FEATURE_SORT_FORMS
+  STRAKE_ALL_FEATURES = STRAKE_FEATURE_LIMIT | STRAKE_FEATURE_OFFSET_RANGE |
+                        STRAKE_FEATURE_SORT_FORMS | STRAKE_FEATURE_EQUAL
 };
 
 /* Whether the backend's vtable is long enough for `slot`, and fills it. */

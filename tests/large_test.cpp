@@ -265,6 +265,37 @@ TEST_P(Large, ALimitPast2To32) {
                [](uint64_t i) { return i < k2To32 + 5 ? (i + 1) % 256 : 1; });
 }
 
+// In place, with runs of one item, so that the count and the outputs' indices are as large as n.
+TEST_P(Large, ReduceByKeyPast2To32Runs) {
+  const size_t n = k2To32 + 5;
+  const strake_view keys = allocate(STRAKE_U8, n);
+  tabulate_bytes(data(), n, "i % 251");
+  uint64_t count = 0;
+  strake_reduce_by_key_args args{};
+  args.n = n;
+  args.keys[0] = args.out = keys;
+  args.in[0] = strake_index();
+  args.count = strake_result(STRAKE_U64, &count);
+  ASSERT_TRUE(succeeds(strake_reduce_by_key(policy(), &args)));
+  EXPECT_EQ(count, n);
+  expect_items(STRAKE_U8, "i % 256", [](uint64_t i) { return i % 256; });
+}
+
+TEST_P(Large, EncodesARunOfOver2To32Items) {
+  const uint8_t one = 1, two = 2;
+  const Buffer out = output(STRAKE_U64, 4);
+  strake_reduce_by_key_args args{};
+  args.n = k2To32 + 5;
+  args.keys[0] = allocate_ones(args.n);
+  require(strake_fill_n(policy(), data() + k2To32 + 2, 3, &two, 1));
+  args.in[0] = strake_value(STRAKE_U8, &one);
+  args.out = out.view();
+  args.starts = out.view(2);
+  args.capacity = 2;
+  ASSERT_TRUE(succeeds(strake_reduce_by_key(policy(), &args)));
+  EXPECT_TRUE(out.holds(numbers(STRAKE_U64, {k2To32 + 2, 3, 0, k2To32 + 2})));
+}
+
 TEST_P(Large, AdjacentDifferencePast2To32Items) {
   const size_t n = k2To32 + 5;
   const strake_view items = allocate(STRAKE_U8, n);

@@ -45,6 +45,10 @@ const strake_algorithm_entry strake_algorithms[STRAKE_ALGORITHM_COUNT] = {
                                     .gpu = {.schema = &strake_gpu_transform_schema},
                                     .cpu = {.schema = &strake_cpu_transform_schema},
                                     .lender = &strake_algorithms[STRAKE_TRANSFORM]},
+    [STRAKE_REDUCE_BY_KEY] = {.name = "reduce_by_key",
+                              .gpu = {.schema = &strake_gpu_scan_schema},
+                              .cpu = {.schema = &strake_cpu_reduce_schema},
+                              .lender = &strake_algorithms[STRAKE_COPY_IF]},
 };
 
 bool strake_algorithm_lender(strake_algorithm algorithm, uint32_t target,

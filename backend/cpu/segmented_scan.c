@@ -49,7 +49,10 @@ strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segm
   job.scan.n = strake_host_limited(policy, job.scan.n, job.scan.limit);
   const size_t begin = job.offsets.kind && !cpu->host.is_warm_up ? narrow_to_offsets(&job) : 0;
 
-  segmented_scan self = {.setup = {&job, &self.scan, &self.has_empty_runs, begin}};
+  segmented_scan self = {
+      .setup = {
+          .job = &job, .scan = &self.scan, .has_empty_runs = &self.has_empty_runs, .begin = begin}};
+  if (job.keys.kind) STRAKE_TRY(strake_heads_of_segments(&job, &self.setup.finder));
   STRAKE_TRY(strake_scan_prepare(&self.scan, cpu, &job.scan, STRAKE_SCAN_SEGMENTS));
   self.scan.items -= begin;
   strake_cpu_plan plan = strake_scan_plan(&self.scan, cpu, STRAKE_SCAN_SEGMENTS, 0,

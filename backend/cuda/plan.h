@@ -91,7 +91,7 @@ typedef struct strake_cuda_operands {
     const char *name;
     strake_view *view; /* in the job, and given the GPU's address before planning */
     size_t n;
-  } list[2 * STRAKE_MAX_COLUMNS + 4];
+  } list[2 * STRAKE_MAX_COLUMNS + 8];
 } strake_cuda_operands;
 
 /* An algorithm, to the runner. Both get a copy of the job that lasts until the launches. */

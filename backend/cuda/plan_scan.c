@@ -76,6 +76,7 @@ static void plan_marks(const strake_segmented_job *job, strake_tiles *tiles,
   const strake_view marks = job->keys.kind ? job->keys : job->offsets;
   const size_t size = strake_type_size(marks.type);
   const size_t bits = size | (uintptr_t)marks.data | (size_t)marks.stride | 8;
+  if (job->scan.equal) strake_bind_keys(&job->keys, 1, job->scan.equal, &launch->request.binding);
   tiles->items = strake_min(tiles->items, MAX_SEGMENTED_ITEMS);
   launch->request.key.text = &segmented_text;
   launch->request.key.constants[FORM] = job->keys.kind ? BY_KEY : BY_OFFSET;

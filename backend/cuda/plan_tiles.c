@@ -5,7 +5,7 @@
 
 enum { MAX_STAGED_ITEM = 128, SPARE_BYTES = 64, LINE_BYTES = 128, SMALL_TILE = 16 << 10 };
 
-static strake_tiles lay_out_stage(const strake_view *in, size_t inputs, size_t staged_bytes) {
+strake_tiles strake_lay_out_stage(const strake_view *in, size_t inputs, size_t staged_bytes) {
   strake_tiles tiles = {.stages_inputs = true};
   for (size_t k = 0; k < inputs; k++) {
     if (in[k].kind != STRAKE_VIEW_ARRAY) continue;
@@ -31,34 +31,47 @@ static size_t items_per_thread(const uint64_t *settings, size_t item_bytes) {
   return shrinks_too_far ? 2 * items : items;
 }
 
-static size_t warp_bytes(const strake_tiles *tiles) {
+size_t strake_stage_bytes(const strake_tiles *tiles, size_t parts) {
   size_t bytes = 0;
-  for (size_t i = 0; i < tiles->parts; i++)
+  for (size_t i = 0; i < parts; i++)
     bytes += strake_round_up(32 * tiles->items * tiles->rounds * tiles->sizes[i] + SPARE_BYTES,
                              LINE_BYTES);
   return bytes;
 }
 
+static size_t warp_bytes(const strake_tiles *tiles) {
+  return strake_stage_bytes(tiles, tiles->parts) + tiles->extra_bytes;
+}
+
+/* An upper bound on the bytes in a node's value. */
+static size_t value_bytes(const strake_tiles *tiles) {
+  const size_t count = strake_max(strake_type_align(tiles->accumulator), 16);
+  return strake_type_size(tiles->accumulator) + (tiles->also_counts ? count : 0);
+}
+
 /* An upper bound on a block's shared memory outside its stages. */
 static size_t fixed_bytes(const strake_tiles *tiles) {
-  const size_t node =
-      strake_type_size(tiles->accumulator) + strake_type_align(tiles->accumulator) + 32;
+  const size_t node = value_bytes(tiles) + strake_type_align(tiles->accumulator) + 32;
   return tiles->warps * (node + 136) + 49 * node + 512;
+}
+
+void strake_fit_tiles(const strake_cuda_plan *plan, size_t most_items, strake_tiles *tiles) {
+  const uint64_t *settings = plan->row->settings;
+  tiles->warps = settings[STRAKE_GPU_SCAN_WARPS];
+  tiles->blocks = settings[STRAKE_GPU_SCAN_BLOCKS];
+  tiles->items = strake_min(items_per_thread(settings, tiles->item_bytes), most_items);
+  tiles->rounds = 1;
+  /* A row covers many item sizes, so its tile shrinks where it would not fit. */
+  while (tiles->warps > 1 &&
+         tiles->warps * warp_bytes(tiles) + fixed_bytes(tiles) > plan->gpu->shared_bytes)
+    tiles->warps /= 2;
 }
 
 strake_tiles strake_tiles_of_row(const strake_cuda_plan *plan, const strake_view *in, size_t inputs,
                                  size_t staged_bytes, strake_type accumulator) {
-  const uint64_t *settings = plan->row->settings;
-  strake_tiles tiles = lay_out_stage(in, inputs, staged_bytes);
+  strake_tiles tiles = strake_lay_out_stage(in, inputs, staged_bytes);
   tiles.accumulator = accumulator;
-  tiles.warps = settings[STRAKE_GPU_SCAN_WARPS];
-  tiles.blocks = settings[STRAKE_GPU_SCAN_BLOCKS];
-  tiles.items = items_per_thread(settings, tiles.item_bytes);
-  tiles.rounds = 1;
-  /* A row covers many item sizes, so its tile shrinks where it would not fit. */
-  while (tiles.warps > 1 &&
-         tiles.warps * warp_bytes(&tiles) + fixed_bytes(&tiles) > plan->gpu->shared_bytes)
-    tiles.warps /= 2;
+  strake_fit_tiles(plan, SIZE_MAX, &tiles);
   return tiles;
 }
 
@@ -80,7 +93,7 @@ static void set_constants(const strake_cuda_plan *plan, const strake_tiles *tile
   constants[STAGES_INPUTS] = tiles->stages_inputs;
   constants[WARP_BYTES] = (uint32_t)warp_bytes(tiles);
   constants[FIXED_BYTES] = (uint32_t)fixed_bytes(tiles);
-  const size_t words = strake_divide_up(accumulator, constants[WORD] - 4);
+  const size_t words = strake_divide_up(value_bytes(tiles), constants[WORD] - 4);
   constants[NODE_BYTES] =
       (uint32_t)(LINE_BYTES * strake_divide_up(words * constants[WORD], LINE_BYTES / 2));
   constants[IS_LARGE] =

@@ -38,11 +38,13 @@ enum {
 
 typedef struct strake_tiles {
   /* What one item takes in each part of a warp's stage, as warp_stage.cu lays it out. */
-  size_t sizes[STRAKE_MAX_INPUTS];
+  size_t sizes[STRAKE_MAX_INPUTS + STRAKE_MAX_KEYS];
   size_t parts;
   size_t item_bytes;
   bool stages_inputs;
+  size_t extra_bytes; /* after the parts: a multiple of 128 */
   strake_type accumulator;
+  bool also_counts; /* whether a node has a count beside its accumulator */
 
   size_t warps;
   size_t blocks;
@@ -55,6 +57,18 @@ typedef struct strake_tiles {
  */
 strake_tiles strake_tiles_of_row(const strake_cuda_plan *plan, const strake_view *in, size_t inputs,
                                  size_t staged_bytes, strake_type accumulator);
+
+/* The same in two steps, for a kernel that adds parts of its own between them. */
+strake_tiles strake_lay_out_stage(const strake_view *in, size_t inputs, size_t staged_bytes);
+void strake_fit_tiles(const strake_cuda_plan *plan, size_t most_items, strake_tiles *tiles);
+
+static inline void strake_add_stage_part(strake_tiles *tiles, size_t item_bytes) {
+  tiles->sizes[tiles->parts++] = item_bytes;
+  tiles->item_bytes += item_bytes;
+}
+
+/* The bytes in the first `parts` of a warp's stage. */
+size_t strake_stage_bytes(const strake_tiles *tiles, size_t parts);
 
 static inline size_t strake_tile_items(const strake_tiles *tiles) {
   return 32 * tiles->warps * tiles->items * tiles->rounds;

@@ -2,6 +2,7 @@
  * whole array, on pairs of a value and whether it starts a segment. */
 #include <string.h>
 
+#include "backend/host/heads.h"
 #include "backend/host/scalar.h"
 #include "backend/seq/scan.h"
 #include "backend/seq/seq.h"
@@ -76,11 +77,18 @@ static void scan_rows(const strake_segmented_job *job, const strake_seq_scan_ker
   }
 }
 
-static void scan_by_key(const strake_segmented_job *job, size_t n, pair_scan *scan) {
-  const size_t key_size = strake_type_size(job->keys.type);
-  for (size_t first = 0, end = 0; first < n; first = end) {
-    const char *key = strake_view_item(job->keys, first);
-    while (end < n && memcmp(strake_view_item(job->keys, end), key, key_size) == 0) end++;
+static size_t end_of_run(const strake_head_finder *finder, size_t first, size_t n) {
+  for (size_t end = first + 1; end < n; end++) {
+    uint8_t is_head;
+    strake_find_heads(finder, end, 1, &is_head);
+    if (is_head) return end;
+  }
+  return n;
+}
+
+static void scan_by_key(const strake_head_finder *finder, size_t n, pair_scan *scan) {
+  for (size_t first = 0, end; first < n; first = end) {
+    end = end_of_run(finder, first, n);
     scan_segment(scan, first, end, NULL);
   }
 }
@@ -102,6 +110,8 @@ static void scan_by_offsets(const strake_segmented_job *job, pair_scan *scan) {
 strake_status strake_seq_segmented_scan(strake_policy *policy, const strake_segmented_job *job) {
   const strake_seq_scan_kernel *steps;
   STRAKE_TRY(strake_seq_scan_steps(&job->scan, &steps));
+  strake_head_finder finder;
+  STRAKE_TRY(strake_heads_of_segments(job, &finder));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   if (job->row_length) {
     scan_rows(job, steps);
@@ -110,8 +120,44 @@ strake_status strake_seq_segmented_scan(strake_policy *policy, const strake_segm
   pair_scan scan = {.job = &job->scan, .steps = steps};
   steps->read_init(&job->scan, &scan.init, job->scan.init.data);
   if (job->keys.kind)
-    scan_by_key(job, strake_host_limited(policy, job->scan.n, job->scan.limit), &scan);
+    scan_by_key(&finder, strake_host_limited(policy, job->scan.n, job->scan.limit), &scan);
   else
     scan_by_offsets(job, &scan);
+  return STRAKE_OK;
+}
+
+/* Item `run` of an optional output gets item i. */
+static void copy_item(strake_view to, size_t run, strake_view from, size_t i) {
+  if (!to.kind) return;
+  if (from.kind == STRAKE_VIEW_INDEX)
+    strake_scalar_read(to.type, strake_view_item(to, run), from, i);
+  else
+    memmove(strake_view_item(to, run), strake_view_item(from, i), strake_type_size(to.type));
+}
+
+/* In place, the outputs may cover the run's first item, so each is stored after all are read. */
+static void reduce_run(const strake_reduce_by_key_job *job, pair_scan *scan, size_t run,
+                       size_t first, size_t end) {
+  strake_seq_accumulator total;
+  scan_segment(scan, first, end, &total);
+  for (size_t k = 0; k < job->key_count; k++) copy_item(job->out_keys[k], run, job->keys[k], first);
+  copy_item(job->starts, run, strake_index(), first);
+  copy_item(job->scan.total, run, strake_array(job->scan.total.type, &total), 0);
+}
+
+strake_status strake_seq_reduce_by_key(strake_policy *policy, const strake_reduce_by_key_job *job) {
+  pair_scan scan = {.job = &job->scan};
+  strake_head_finder finder;
+  STRAKE_TRY(strake_seq_scan_steps(&job->scan, &scan.steps));
+  STRAKE_TRY(strake_heads_of_runs(job->keys, job->key_count, &job->scan, &finder));
+  if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
+  scan.steps->read_init(&job->scan, &scan.init, job->scan.init.data);
+  const size_t n = strake_host_limited(policy, job->scan.n, job->scan.limit);
+  uint64_t runs = 0;
+  for (size_t first = 0, end; first < n; first = end, runs++) {
+    end = end_of_run(&finder, first, n);
+    if (runs < job->capacity) reduce_run(job, &scan, runs, first, end);
+  }
+  if (job->count.kind) strake_scalar_convert(job->count.type, job->count.data, STRAKE_U64, &runs);
   return STRAKE_OK;
 }

@@ -104,6 +104,7 @@ typedef struct strake_scan_args {
   size_t segments;
   strake_view limit;   /* it may be 0, so a `total` under a user's `op` then needs `init` */
   int64_t offset_base; /* the offset of item 0: 1 in Fortran */
+  const char *equal;   /* with `keys`: bool equal(Key before, Key key), in place of equal bytes */
 } strake_scan_args;
 
 /* A scan that keeps only its total, with the same bits. */
@@ -123,6 +124,31 @@ typedef struct strake_reduce_args {
   strake_view limit;
   int64_t offset_base;
 } strake_reduce_args;
+
+/* One total for each run of equal keys, with the bits that an inclusive scan by key gives the run's
+ * last item. With in[0] = a value of 1, it is a run-length encoding. It may run in place:
+ * out_keys[j] may be keys[j], `out` may be any key, and any output may be one of `in`. */
+typedef struct strake_reduce_by_key_args {
+  size_t n;
+  const char *source;
+  const char *map; /* these two, `in`, `init` and `accumulator` are as in a reduction */
+  const char *op;
+  /* Neighbours are in one run if equal(the earlier's keys..., the later's...). With NULL, they are
+   * if all their keys have the same bytes, but for the two zeros of a real type. */
+  const char *equal;
+  strake_view keys[STRAKE_MAX_KEYS]; /* in memory, or strake_index() */
+  strake_view in[STRAKE_MAX_INPUTS];
+  strake_view init;
+  /* Optional, or strake_discard(): the keys of each run's first item, of the same types. */
+  strake_view out_keys[STRAKE_MAX_KEYS];
+  strake_view out;
+  strake_view starts; /* optional, integers: the index of each run's first item */
+  strake_type accumulator;
+  strake_view count; /* optional, one integer: how many runs there are */
+  size_t capacity;   /* these two are as in copy_if */
+  bool has_capacity;
+  strake_view limit;
+} strake_reduce_by_key_args;
 
 /* A transform whose results are packed together, in order. It may run in place. */
 typedef struct strake_copy_if_args {
@@ -188,6 +214,9 @@ STRAKE_API strake_status strake_scan_sized(strake_policy *policy, const strake_s
 
 STRAKE_API strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_args *args,
                                              size_t size);
+STRAKE_API strake_status strake_reduce_by_key_sized(strake_policy *policy,
+                                                    const strake_reduce_by_key_args *args,
+                                                    size_t size);
 STRAKE_API strake_status strake_copy_if_sized(strake_policy *policy,
                                               const strake_copy_if_args *args, size_t size);
 STRAKE_API strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args,
@@ -209,6 +238,11 @@ static inline strake_status strake_scan(strake_policy *policy, const strake_scan
 
 static inline strake_status strake_reduce(strake_policy *policy, const strake_reduce_args *args) {
   return strake_reduce_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_reduce_by_key(strake_policy *policy,
+                                                 const strake_reduce_by_key_args *args) {
+  return strake_reduce_by_key_sized(policy, args, sizeof *args);
 }
 
 static inline strake_status strake_copy_if(strake_policy *policy, const strake_copy_if_args *args) {

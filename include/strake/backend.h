@@ -18,6 +18,7 @@ enum {
   STRAKE_FEATURE_LIMIT = 1 << 0,        /* a job's `limit` */
   STRAKE_FEATURE_OFFSET_RANGE = 1 << 1, /* `offset_base`, and offsets that do not span 0 to n */
   STRAKE_FEATURE_SORT_FORMS = 1 << 2,   /* see strake_sort_job */
+  STRAKE_FEATURE_EQUAL = 1 << 3,        /* `equal` in a scan by key */
 };
 
 /* Fills runs of `run_bytes` adjacent bytes, each with whole repeats of the pattern. Run
@@ -84,6 +85,8 @@ typedef struct strake_scan_job {
   bool exclusive;
   strake_view limit;   /* never with rows or offsets */
   int64_t offset_base; /* of the segmented job that ends in this one */
+  const char
+      *equal; /* for the keys of the job that ends in this one; it makes their types matter */
 } strake_scan_job;
 
 /* Exactly one of row_length, keys and offsets is set. scan.total is NONE, or an ARRAY or STRIDED
@@ -95,6 +98,20 @@ typedef struct strake_segmented_job {
   size_t segments;     /* rows, or segments between offsets: at least 1. 0 with keys */
   strake_scan_job scan;
 } strake_segmented_job;
+
+/* scan.total gets the runs' totals. The scan is inclusive, with no `out` or `finish`, and its n is
+ * 0 only when there is a count to store. Outputs are NONE, or ARRAY or STRIDED views of `capacity`
+ * items, in place as strake_reduce_by_key_args allows. A key's type needs `source` only with
+ * `equal`. */
+typedef struct strake_reduce_by_key_job {
+  size_t key_count;
+  strake_view keys[STRAKE_MAX_KEYS];     /* ARRAY, STRIDED or INDEX */
+  strake_view out_keys[STRAKE_MAX_KEYS]; /* each of its key's type, or an integer for the INDEX */
+  strake_view starts;
+  size_t capacity;   /* at most n */
+  strake_view count; /* NONE, RESULT or ARRAY, of an integer type that holds n */
+  strake_scan_job scan;
+} strake_reduce_by_key_job;
 
 /* transform.when is set. transform.n is 0 only when there is a count to store. An output may be an
  * input with the same address, stride and item size. */
@@ -195,6 +212,7 @@ typedef struct strake_backend {
   strake_status (*adjacent_difference)(strake_policy *policy,
                                        const strake_adjacent_difference_job *job);
   strake_status (*gather)(strake_policy *policy, const strake_gather_job *job);
+  strake_status (*reduce_by_key)(strake_policy *policy, const strake_reduce_by_key_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

@@ -113,6 +113,20 @@ strake_status reduce_segments(strake_policy *policy, CallData &data) {
 }
 
 template <bool to_host>
+strake_status reduce_by_key(strake_policy *policy, CallData &data, strake_view limit) {
+  static const uint32_t one = 1;
+  strake_reduce_by_key_args args{};
+  args.n = data.n;
+  args.keys[0] = data.keys();
+  args.in[0] = to_host ? strake_value(STRAKE_U32, &one) : data.in();
+  args.out_keys[0] = data.second_out();
+  args.out = data.out();
+  args.count = to_host ? data.host_totals() : data.totals();
+  args.limit = limit;
+  return strake_reduce_by_key(policy, &args);
+}
+
+template <bool to_host>
 strake_status copy_if(strake_policy *policy, CallData &data, strake_view limit) {
   strake_copy_if_args args{};
   args.n = data.n;
@@ -198,6 +212,8 @@ std::vector<Call> list_calls() {
       {"reduce_to_host", "reduce", reduce<true>, kToHost},
       {"reduce_segments", "scan_segments", reduce_segments<false>},
       {"reduce_segments_to_host", "scan_segments", reduce_segments<true>, kToHost},
+      {"reduce_by_key", "reduce_by_key", reduce_by_key<false>},
+      {"encode_runs_to_host", "reduce_by_key", reduce_by_key<true>, kToHost},
       {"copy_if", "copy_if", copy_if<false>},
       {"copy_if_to_host", "copy_if", copy_if<true>, kToHost},
       {"sort", "sort", sort},

@@ -200,6 +200,23 @@ static strake_status run_reduce(strake_policy *policy, const strake_workload *wo
                        &(strake_reduce_args){.n = item_count(workload), .in = {in}, .out = out});
 }
 
+/* Items of 4 bytes are the keys of an encoding, and those of 8 are a key and a value. */
+static strake_status run_reduce_by_key(strake_policy *policy, const strake_workload *workload,
+                                       strake_view in, strake_view out) {
+  static const uint32_t one = 1;
+  const size_t n = item_count(workload), half = workload->footprint / 2;
+  const bool has_values = workload->item > 4;
+  return strake_reduce_by_key(
+      policy, &(strake_reduce_by_key_args){
+                  .n = n,
+                  .keys = {strake_array(STRAKE_U32, in.data)},
+                  .in = {has_values ? strake_array(STRAKE_U32, (const char *)in.data + half)
+                                    : strake_value(STRAKE_U32, &one)},
+                  .out_keys = {strake_array(STRAKE_U32, out.data)},
+                  .out = strake_array(STRAKE_U32, (char *)out.data + half),
+                  .capacity = half / sizeof one});
+}
+
 static strake_status run_copy_if(strake_policy *policy, const strake_workload *workload,
                                  strake_view in, strake_view out) {
   return strake_copy_if(policy,
@@ -269,6 +286,10 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                                     .cpu = {&cpu_any_item, strake_cpu_propose},
                                     .choose_type = choose_number,
                                     .run = run_adjacent_difference},
+    [STRAKE_REDUCE_BY_KEY] = {.gpu = {&gpu_scan_like, strake_gpu_propose_scan},
+                              .cpu = {&cpu_any_item, strake_cpu_propose},
+                              .choose_type = choose_unsigned,
+                              .run = run_reduce_by_key},
 };
 
 const strake_sweep *strake_sweep_of(strake_algorithm algorithm, uint32_t target) {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static void combine(const strake_prefix_stack *stack, char *result, const char *earlier,
-                    const char *later) {
+static void combine_values(const strake_prefix_stack *stack, char *result, const char *earlier,
+                           const char *later) {
   const size_t head_at = stack->head_at;
   if (head_at && later[head_at]) {
     memcpy(result, later, stack->size);
@@ -11,6 +11,18 @@ static void combine(const strake_prefix_stack *stack, char *result, const char *
   }
   stack->op->combine(result, earlier, later);
   if (head_at) result[head_at] = earlier[head_at];
+}
+
+static void combine(const strake_prefix_stack *stack, char *result, const char *earlier,
+                    const char *later) {
+  const size_t at = stack->count_at;
+  uint64_t counts[2] = {0, 0};
+  if (at) {
+    memcpy(&counts[0], earlier + at, sizeof *counts);
+    memcpy(&counts[1], later + at, sizeof *counts);
+  }
+  combine_values(stack, result, earlier, later);
+  if (at) memcpy(result + at, &(uint64_t){counts[0] + counts[1]}, sizeof *counts);
 }
 
 void strake_prefix_stack_push(strake_prefix_stack *stack, const void *total, size_t count) {

@@ -11,7 +11,8 @@ typedef struct strake_prefix_stack {
   /* 0, or in a segmented scan the size of an accumulator. The byte after each then says whether a
    * segment starts among its items, and it covers only those from the last such start. */
   size_t head_at;
-  char *memory; /* the initial value, then for each block its total and the prefix after it */
+  size_t count_at; /* 0, or where a total also has an unaligned uint64_t, which always adds up */
+  char *memory;    /* the initial value, then for each block its total and the prefix after it */
   size_t depth;
   size_t items;
   bool has_initial_value;

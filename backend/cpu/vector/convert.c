@@ -25,6 +25,30 @@ void strake_cpu_move(char *to, int64_t to_stride, const char *from, int64_t from
     STRAKE_BY_SIZE(size, move_each, to, to_stride, from, from_stride, count)
 }
 
+STRAKE_INLINE void pick_each(char *to, int64_t to_stride, const char *from, int64_t from_stride,
+                             const uint32_t *places, size_t count, size_t size) {
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < (int64_t)count; i++)
+    memcpy(to + i * to_stride, from + places[i] * from_stride, size);
+}
+
+STRAKE_INLINE void number_each(char *to, int64_t to_stride, uint64_t first, const uint32_t *places,
+                               size_t count, size_t size) {
+  for (int64_t i = 0; i < (int64_t)count; i++)
+    memcpy(to + i * to_stride, &(uint64_t){first + places[i]}, strake_min(size, sizeof first));
+}
+
+void strake_cpu_pick(strake_view to, size_t to_first, strake_view from, size_t from_first,
+                     const uint32_t *places, size_t count) {
+  char *first = strake_view_item(to, to_first);
+  const size_t size = strake_type_size(to.type);
+  if (from.kind == STRAKE_VIEW_INDEX)
+    STRAKE_BY_SIZE(size, number_each, first, to.stride, from_first, places, count)
+  else
+    STRAKE_BY_SIZE(size, pick_each, first, to.stride, strake_view_item(from, from_first),
+                   from.stride, places, count)
+}
+
 static const void *gather(strake_view from, size_t first, size_t count, uint64_t *batch) {
   if (from.kind == STRAKE_VIEW_ARRAY) return strake_view_item(from, first);
   const size_t size = strake_type_size(from.type);

@@ -14,4 +14,9 @@ void strake_cpu_convert(const strake_cpu_loops *loops, strake_view to, size_t to
 void strake_cpu_move(char *to, int64_t to_stride, const char *from, int64_t from_stride,
                      size_t count, size_t size);
 
+/* Item to_first + i becomes item from_first + places[i], as raw bytes. `from` may be the INDEX, if
+ * `to` is an integer. */
+void strake_cpu_pick(strake_view to, size_t to_first, strake_view from, size_t from_first,
+                     const uint32_t *places, size_t count);
+
 #endif

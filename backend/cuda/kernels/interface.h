@@ -66,6 +66,20 @@ typedef struct strake_scan_arguments {
   int64_t mark_stride;
 } strake_scan_arguments;
 
+/* A view whose layout is known only when the kernel runs. */
+typedef struct strake_column {
+  char *data;
+  int64_t stride;
+  uint64_t bytes; /* in an item; 0: there is no such view */
+} strake_column;
+
+typedef struct strake_reduce_by_key_arguments {
+  strake_tile_arguments tiles;
+  uint64_t capacity;
+  strake_column keys[4], out_keys[4];
+  strake_column totals, starts, count;
+} strake_reduce_by_key_arguments;
+
 typedef struct strake_copy_if_arguments {
   strake_tile_arguments tiles;
   uint64_t capacity;

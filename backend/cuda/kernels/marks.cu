@@ -13,6 +13,12 @@ using MarkUnit = NumberOf<MARK_UNIT>::Type;
 
 DEVICE const MarkUnit *mark(const MarkView &marks, size_t i) { return (const MarkUnit *)&marks[i]; }
 
+#ifdef STRAKE_KEYS
+/* b is a - 1, or else both are 0. */
+DEVICE bool keys_differ(const MarkView &keys, size_t a, size_t b) {
+  return a > 0 && !strake_equal({*(const strake_key0 *)&keys[b]}, {*(const strake_key0 *)&keys[a]});
+}
+#else
 DEVICE bool keys_differ(const MarkView &keys, size_t a, size_t b) {
   bool differ = false;
 #pragma unroll 4
@@ -20,6 +26,7 @@ DEVICE bool keys_differ(const MarkView &keys, size_t a, size_t b) {
     differ |= mark(keys, a)[u] != mark(keys, b)[u];
   return differ;
 }
+#endif
 
 /* Sets a bit in the warp's `heads` for each of its items whose key differs from the one before. */
 DEVICE void mark_keys(const MarkView &keys, size_t n, size_t first, uint32_t *heads) {

@@ -1,0 +1,136 @@
+/* The totals of the runs in a warp's stage, in the fixed order.
+ *
+ * A scan sweeps up and then down. Here only the prefixes at the heads are wanted, so there is no
+ * sweep down. The sweep up leaves each place with the total of the largest aligned block that ends
+ * there, from that block's last break. A run's total then folds the few blocks that cover it.
+ *   IS_ENCODING  whether an integer sum's items are all one value, so that lengths give totals */
+
+#if IS_ENCODING
+struct RunTotals {
+  const WarpStage &stage;
+  strake_acc empty;
+
+  /* Returns what sweep_up_lanes does, for the thread's items. */
+  DEVICE Node sweep_up(uint32_t heads, uint32_t breaks) const {
+    const strake_acc total = times(breaks ? ITEMS - highest_lane(breaks) : ITEMS);
+    return sweep_up_lanes<32>(Node{breaks ? strake_combine(empty, total) : total, breaks != 0});
+  }
+
+  /* Of the run that ends before `end`. It starts at `start`, or if that is negative, in an earlier
+   * warp, where its total so far is `prefix`. */
+  DEVICE Acc total(const Acc &prefix, int start, unsigned end) const {
+    return strake_combine(start < 0 ? prefix : empty, times(end - most(start, 0)));
+  }
+
+  DEVICE strake_acc times(unsigned count) const {
+    return (uint64_t)strake_map(stage.views.read(0)) * count;
+  }
+};
+#else
+template <unsigned COUNT>
+DEVICE void sweep_up_registers(Acc (&items)[COUNT], uint32_t breaks, unsigned leaf_items) {
+#pragma unroll
+  for (unsigned half = 1; half < COUNT; half *= 2)
+#pragma unroll
+    for (unsigned end = 2 * half; end <= COUNT; end += 2 * half)
+      if (!(breaks & (1u << half * leaf_items) - 1 << (end - half) * leaf_items))
+        combine_items(items[end - half - 1], items[end - 1]);
+}
+
+/* Item i changes places with item i ^ swizzle, where the swizzle is below 8. */
+template <unsigned COUNT>
+DEVICE void swap_registers(Acc (&items)[COUNT], unsigned swizzle) {
+#pragma unroll
+  for (unsigned bit = 1; bit < least(COUNT, 8u); bit *= 2)
+#pragma unroll
+    for (unsigned i = 0; i < COUNT; i++) {
+      if (i & bit) continue;
+      const Acc low = items[i], high = items[i + bit];
+      items[i] = pick(swizzle & bit, high, low);
+      items[i + bit] = pick(swizzle & bit, low, high);
+    }
+}
+
+/* The functions are as above. */
+struct RunTotals {
+  const WarpStage &stage;
+  const strake_acc &empty;
+
+  DEVICE Node sweep_up(uint32_t heads, uint32_t breaks) const {
+    map_items(stage);
+    strake_acc *own = stage.items() + lane_id() * ITEMS;
+    if constexpr (!IS_LARGE && 16 % sizeof(Acc) == 0 && ITEMS * sizeof(Acc) >= 16)
+      return sweep_up_vectors<16 / sizeof(Acc)>(own, heads, breaks);
+    else
+      return sweep_up_singly(own, heads, breaks);
+  }
+
+  /* The first block is the one that holds the run's head. None after it has a break. */
+  DEVICE Acc total(const Acc &prefix, int start, unsigned end) const {
+    unsigned done = start < 0 ? 0 : end & ~0u << highest_lane(end ^ start);
+    Acc total = prefix;
+    if (start >= 0) copy_item(&total, stage.items() + done - 1);
+#pragma unroll 1
+    while (done != end) {
+      done += 1u << highest_lane(end - done);
+      Acc block;
+      copy_item(&block, stage.items() + done - 1);
+      combine_items(total, block);
+      total = block;
+    }
+    return total;
+  }
+
+  /* To spread the lanes over the banks, step s visits vector s ^ swizzle. */
+  template <unsigned LENGTH>
+  DEVICE Node sweep_up_vectors(strake_acc *own, uint32_t heads, uint32_t breaks) const {
+    constexpr unsigned VECTORS = ITEMS / LENGTH;
+    const unsigned swizzle = lane_id() % 8 * least(VECTORS, 8u) / 8;
+    Pack<Acc, LENGTH> vectors[VECTORS];
+    Acc totals[VECTORS];
+#pragma unroll
+    for (unsigned step = 0; step < VECTORS; step++) {
+      const unsigned at = (step ^ swizzle) * LENGTH;
+      auto &items = (vectors[step] = load_wide<Pack<Acc, LENGTH> >(own + at)).item;
+#pragma unroll
+      for (unsigned i = 0; i < LENGTH; i++)
+        if (STRAKE_HAS_INIT && heads >> at & 1u << i) combine_items((const Acc &)empty, items[i]);
+      sweep_up_registers(items, breaks >> at, 1);
+      totals[step] = items[LENGTH - 1];
+    }
+    swap_registers(totals, swizzle);
+    sweep_up_registers(totals, breaks, LENGTH);
+    const Node swept = sweep_up_lanes<32>(Node{totals[VECTORS - 1], breaks != 0});
+    totals[VECTORS - 1] = swept.value;
+    swap_registers(totals, swizzle);
+#pragma unroll
+    for (unsigned step = 0; step < VECTORS; step++) {
+      vectors[step].item[LENGTH - 1] = totals[step];
+      store_wide(own + (step ^ swizzle) * LENGTH, vectors[step]);
+    }
+    return swept;
+  }
+
+  DEVICE Node sweep_up_singly(strake_acc *own, uint32_t heads, uint32_t breaks) const {
+    Acc block, earlier;
+#pragma unroll 1
+    for (unsigned end = 1; end <= ITEMS; end++) {
+      copy_item(&block, own + end - 1);
+      if (STRAKE_HAS_INIT && heads >> (end - 1) & 1) {
+        (strake_acc &)earlier = empty;
+        combine_items(earlier, block);
+      }
+#pragma unroll 1
+      for (unsigned half = 1; !(end & half) && !(breaks >> (end - half) & (1u << half) - 1);
+           half *= 2) {
+        copy_item(&earlier, own + end - half - 1);
+        combine_items(earlier, block);
+      }
+      copy_item(own + end - 1, &block);
+    }
+    const Node swept = sweep_up_lanes<32>(Node{block, breaks != 0});
+    copy_item(own + ITEMS - 1, &swept.value);
+    return swept;
+  }
+};
+#endif
