@@ -66,19 +66,16 @@ struct KeyStage {
   unsigned count;
   strake_keys earlier; /* in lane 0, those of the item before the warp's first */
 
-  /* Every lane calls this, and then find_heads with the result. */
-  DEVICE WarpLoader start(uint64_t *barrier) {
-    const WarpLoader loader(barrier, most(BULK_KEYS, 1u));
+  /* Makes BULK_KEYS copies. */
+  DEVICE void start(const WarpLoader &loader) {
     STRAKE_KEYS(START_KEY)
     if (lane_id() == 0 && first && count) {
       STRAKE_KEYS(READ_EARLIER_KEY)
     }
-    return loader;
   }
 
-  /* Bit i is set if the thread's item i starts a run. */
-  DEVICE uint32_t find_heads(const WarpLoader &loader) const {
-    if constexpr (BULK_KEYS > 0) loader.wait();
+  /* Once the copies have arrived: bit i is set if the thread's item i starts a run. */
+  DEVICE uint32_t find_heads() const {
     STRAKE_KEYS(ALIGN_KEY)
     __syncwarp();
     if constexpr (KEYS_ARE_VECTORS)

@@ -24,52 +24,98 @@ DEVICE Runs join_values<RunsOperator>(const Runs &earlier, Runs later, bool late
 }
 
 using RunsNode = NodeOf<RunsOperator>;
-static_assert(sizeof(TileTree<RunsOperator>) + (sizeof(RunsNode) + 16) * WARPS + 128 <=
-              FIXED_BYTES);
-static_assert(key_offset(4) + LIST_BYTES <= WARP_BYTES);
 
-/* Calls visit(j, before, place) for the warp's j-th head, with adjacent heads in adjacent lanes.
- * `before` is the place of head j - 1, or -1. */
-template <class Visit>
-DEVICE void for_each_head(uint32_t heads, char *memory, const Visit &visit) {
-  constexpr unsigned ROOM = LIST_BYTES / sizeof(int16_t) - 32;
-  int16_t *const list = (int16_t *)memory + 1;
-  const unsigned through_own = warp_inclusive_sum(__popc(heads));
-  const unsigned count = __shfl_sync(ALL_LANES, through_own, 31);
-  unsigned next = through_own - __popc(heads);
-  /* Reversed, since finding the highest bit takes one instruction. */
-  heads = __brev(heads);
+/* The places of a warp's heads, so that adjacent lanes can store adjacent runs. Where they are
+ * many, it holds a part of them at a time. */
+class HeadList {
+ public:
+  DEVICE HeadList(char *memory) : list((int16_t *)memory + 1) {}
+
+  DEVICE void start(uint32_t heads) {
+    through_own = warp_inclusive_sum(__popc(heads));
+    count = __shfl_sync(ALL_LANES, through_own, 31);
+    next = through_own - __popc(heads);
+    unlisted = __brev(heads); /* since finding the highest bit takes one instruction */
+    fill(0);
+  }
+
+  /* Calls visit(j, before, place) for head j. `before` is the place of head j - 1, or -1. */
+  template <class Visit>
+  DEVICE void for_each(const Visit &visit) {
 #pragma unroll 1
-  for (unsigned listed = 0; listed < count; listed += ROOM) {
-    if (lane_id() == 0) list[-1] = listed ? list[ROOM - 1] : -1;
+    for (unsigned done = 0; done < count; done += ROOM) {
+      if (done) fill(done);
+#pragma unroll 1
+      for (int j = lane_id(); j < least(count - done, ROOM); j += 32)
+        visit(done + j, list[j - 1], list[j]);
+      __syncwarp();
+    }
+  }
+
+ private:
+  static constexpr unsigned ROOM = LIST_BYTES / sizeof(int16_t) - 32;
+  int16_t *const list;
+  unsigned count, through_own, next;
+  uint32_t unlisted;
+
+  DEVICE void fill(unsigned done) {
+    if (lane_id() == 0) list[-1] = done ? list[ROOM - 1] : -1;
     __syncwarp();
 #pragma unroll 1
-    for (const unsigned end = least(through_own, listed + ROOM); next < end; next++) {
-      const unsigned bit = highest_lane(heads);
-      list[next - listed] = lane_id() * ITEMS + 31 - bit;
-      heads ^= 1u << bit;
+    for (const unsigned end = least(through_own, done + ROOM); next < end; next++) {
+      const unsigned bit = highest_lane(unlisted);
+      list[next - done] = lane_id() * ITEMS + 31 - bit;
+      unlisted ^= 1u << bit;
     }
     __syncwarp();
-#pragma unroll 1
-    for (int j = lane_id(); j < least(count - listed, ROOM); j += 32)
-      visit(listed + j, list[j - 1], list[j]);
-    __syncwarp();
   }
-}
+};
+
+/* From each warp's Runs to those before it. One for each block, in shared memory. Only warp 0 works
+ * with the warps' totals, which leaves the SM's time to the other blocks. */
+struct RunsLookBack {
+  TileTree<RunsOperator> tree;
+  RunsNode warps[WARPS];
+
+  /* Called by the whole block, once `warps` is set. Calls meanwhile() before it waits. */
+  template <class Meanwhile>
+  DEVICE Runs run(const Chain &chain, uint32_t tile, unsigned warp, const Meanwhile &meanwhile) {
+    __syncthreads();
+    RunsNode swept = {}, total = {};
+    if (warp == 0) {
+      swept = sweep_up_lanes<WARPS>(warps[lane_id() % WARPS]);
+      total = from_lane(swept, WARPS - 1);
+      tree.publish_early(chain, tile, total);
+    }
+    meanwhile();
+    tree.gather(chain, tile, warp, total, true);
+    if (warp == 0) {
+      const Runs before = extend_by_lanes<WARPS>(tree.ends(tile, {}, total, false).before, swept,
+                                                 lane_id() % WARPS);
+      __syncwarp();
+      if (lane_id() < WARPS) warps[lane_id()].value = before;
+    }
+    __syncthreads();
+    return warps[warp].value;
+  }
+};
+static_assert(sizeof(RunsLookBack) + 8 * WARPS + 128 <= FIXED_BYTES);
+static_assert(key_offset(4) + LIST_BYTES <= WARP_BYTES);
 
 extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
     strake_kernel(const __grid_constant__ strake_reduce_by_key_arguments arguments,
                   const __grid_constant__ InitView init VIEW_PARAMETERS) {
   extern __shared__ __align__(128) char stages[];
-  __shared__ TileTree<RunsOperator> tree;
-  __shared__ RunsNode warp_totals[WARPS];
-  __shared__ uint64_t barriers[WARPS][2];
+  __shared__ RunsLookBack look_back;
+  __shared__ uint64_t barriers[WARPS];
   const Views views = {VIEW_ARGUMENTS};
   const unsigned warp = uniform(threadIdx.x / 32);
   const strake_tile_state &state = arguments.tiles.state;
   const size_t n = limited(arguments.tiles.n, arguments.tiles.limit);
   const uint32_t tiles = count_tiles(arguments.tiles, n + 1);
   if (HAS_LIMIT && blockIdx.x >= tiles) return;
+  constexpr unsigned COPIES = arrays_before(8) + BULK_KEYS;
+  const WarpLoader loader(&barriers[warp], most(COPIES, 1u));
   prefetch_keys(arguments.keys, n, blockIdx.x, arguments.tiles.prefetch_tiles);
   const uint32_t tile = take_tile(arguments.tiles, views, n, tiles);
 
@@ -77,42 +123,36 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   const WarpStage stage = {views, n, stages + warp * WARP_BYTES, first,
                            items_within(first, n, WARP_ITEMS)};
   KeyStage keys = {arguments.keys, n, stage.memory, first, stage.count};
-  const WarpLoader key_loader = keys.start(&barriers[warp][0]);
-  uint32_t heads;
-  stage.load(&barriers[warp][1], [&]() INLINED { heads = keys.find_heads(key_loader); });
+  stage.start(loader);
+  keys.start(loader);
+  if constexpr (COPIES > 0) loader.wait();
+  const uint32_t heads = keys.find_heads();
 
   const unsigned own = lane_id() * ITEMS;
   const uint32_t padding = (uint32_t)(~0ul << items_within(own, stage.count, ITEMS));
   const strake_acc empty = empty_prefix(init);
   const RunTotals totals = {stage, empty};
-  const Node swept_lanes = totals.sweep_up(heads, (heads | padding) & ~0u >> (32 - ITEMS));
+  const Node swept = totals.sweep_up(heads, (heads | padding) & ~0u >> (32 - ITEMS));
   const unsigned warp_heads = warp_sum(__popc(heads));
-  if (lane_id() == 31) warp_totals[warp] = {{warp_heads, swept_lanes.value}, swept_lanes.has_break};
-  __syncthreads();
+  if (lane_id() == 31) look_back.warps[warp] = {{warp_heads, swept.value}, swept.has_break};
 
-  const RunsNode swept = sweep_up_lanes<WARPS>(warp_totals[lane_id() % WARPS]);
-  const RunsNode total = from_lane(swept, WARPS - 1);
-  tree.gather({state.nodes, tiles, state.epoch}, tile, warp, total, true);
   const bool owns_end = n - first < WARP_ITEMS;
-  if (!warp_heads && !owns_end) return;
-  const Runs before = extend_by_lanes<WARPS>(tree.ends(tile, {}, total, false).before, swept, warp);
+  const uint32_t end = owns_end && stage.count - own < ITEMS ? 1u << (stage.count - own) : 0;
+  HeadList list(stage.memory + WARP_BYTES - LIST_BYTES);
+  const Runs before = look_back.run({state.nodes, tiles, state.epoch}, tile, warp,
+                                    [&]() INLINED { list.start(heads | end); });
 
-  if (owns_end) {
-    if (stage.count - own < ITEMS) heads |= 1u << (stage.count - own);
-    if (lane_id() == 0) store_number(arguments.count, 0, before.heads + warp_heads);
-  }
+  if (owns_end && lane_id() == 0) store_number(arguments.count, 0, before.heads + warp_heads);
   const unsigned stored = items_within(before.heads, arguments.capacity, warp_heads);
   const unsigned closed = items_within(before.heads, arguments.capacity + 1, WARP_ITEMS);
-  for_each_head(heads, stage.memory + WARP_BYTES - LIST_BYTES,
-                [&](unsigned j, int start, unsigned place) INLINED {
-                  const size_t run = before.heads + j;
-                  if (j < stored) {
-                    keys.copy_keys(arguments.out_keys, run, place);
-                    if (arguments.starts.bytes) store_number(arguments.starts, run, first + place);
-                  }
-                  if (j >= closed || run == 0) return;
-                  const Acc sum = totals.total(before.open, start, place);
-                  item_of<strake_total>(arguments.totals, run - 1) =
-                      strake_to_total((const strake_acc &)sum);
-                });
+  list.for_each([&](unsigned j, int start, unsigned place) INLINED {
+    const size_t run = before.heads + j;
+    if (j < stored) {
+      keys.copy_keys(arguments.out_keys, run, place);
+      if (arguments.starts.bytes) store_number(arguments.starts, run, first + place);
+    }
+    if (j >= closed || run == 0) return;
+    const Acc sum = totals.total(before.open, start, place);
+    item_of<strake_total>(arguments.totals, run - 1) = strake_to_total((const strake_acc &)sum);
+  });
 }

@@ -21,6 +21,7 @@ class WarpLoader {
    * bytes on either side of them. */
   DEVICE void copy(char *stage, const char *from, unsigned bytes, const char *begin,
                    const char *end) const {
+    if (((unsigned)(uintptr_t)from | bytes) % 16 == 0) return copy_vectors(stage, from, bytes);
     const int head = (uintptr_t)from % 16, stop = bytes ? head + bytes : 0;
     const char *origin = from - head;
     const int whole_from = origin < begin ? 16 : 0;

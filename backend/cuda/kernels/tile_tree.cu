@@ -57,6 +57,11 @@ class TileTree {
     __syncthreads();
   }
 
+  /* For a block that has other work to do before gather. */
+  static DEVICE void publish_early(const Chain &chain, uint32_t tile, const Node &total) {
+    if (chain.tiles > 1 && threadIdx.x == 0) publish(address(chain, 0, tile), total, chain.epoch);
+  }
+
   /* After gather. `after` is set only if `wants_after`. */
   DEVICE Ends ends(uint32_t tile, const Acc &start, Node total, bool wants_after) const {
     const uint32_t shared_with_next = tile & (tile + 1), absorbed = tile ^ shared_with_next;

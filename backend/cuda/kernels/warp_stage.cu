@@ -95,11 +95,14 @@ struct WarpStage {
 
   DEVICE unsigned places() const { return PADDED_PITCH ? WARP_ITEMS : count; }
 
+  /* Makes arrays_before(8) copies. */
+  DEVICE void start(const WarpLoader &loader) const { LOADED_INPUTS(STAGE_INPUT) }
+
   /* Starts the loads, calls meanwhile(), and waits for them. */
   template <class Meanwhile>
   DEVICE void load(uint64_t *barrier, const Meanwhile &meanwhile) const {
     const WarpLoader loader(barrier, most(arrays_before(8), 1u));
-    LOADED_INPUTS(STAGE_INPUT)
+    start(loader);
     meanwhile();
     if constexpr (arrays_before(8) > 0) loader.wait();
   }
