@@ -10,6 +10,7 @@ constexpr size_t item_counts[] = {100'000, 1'000'000, 100'000'000};
 constexpr size_t program_items = 10'000'000;  // for the algorithms that have one size
 
 void add_scan_cells(Suite &suite, strake_policy *policy);
+void add_reduce_by_key_cells(Suite &suite, strake_policy *policy);
 void add_segmented_cells(Suite &suite, strake_policy *policy);
 void add_copy_if_cells(Suite &suite, strake_policy *policy);
 void add_sort_cells(Suite &suite, strake_policy *policy);

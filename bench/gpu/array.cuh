@@ -33,6 +33,16 @@ class Array {
                    [=] __device__(size_t i) { items[i] = item(i); });
   }
 
+  // For a call whose time depends on its items.
+  template <class Item>
+  void generate_in_each_slot(Item item) const {
+    T *items = data(0);
+    const size_t n = n_, period = slot_items(offset_ + n_);
+    for_each_index(device_, buffer_.bytes() / sizeof(T) - offset_, [=] __device__(size_t i) {
+      if (i % period < n) items[i] = item(i % period);
+    });
+  }
+
   // This and spoil() concern turn 0, the checked one.
   template <class Item>
   bool holds(Item item) const {

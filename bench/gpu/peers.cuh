@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gpu/array.cuh"
+#include "problems/runs.h"
 
 namespace bench::gpu {
 
@@ -26,6 +27,10 @@ struct ReduceJob {
   size_t n;
   const int32_t *offsets;  // null for one total
   size_t segments;
+};
+
+struct ReduceByKeyJob {
+  std::function<RunCall(size_t turn)> call_of;
 };
 
 struct CopyIfJob {
@@ -70,6 +75,7 @@ struct Peers {
   template <class Problem>
   static void add(Race &race, const Device &device, const ScanJob<Problem> &job);
   static void add(Race &race, const Device &device, const ScanByKeyJob &job);
+  static void add(Race &race, const Device &device, const ReduceByKeyJob &job);
   static void add(Race &race, const Device &device, const ReduceJob &job);
   static void add(Race &race, const Device &device, const CopyIfJob &job);
   template <class Key, bool has_values>

@@ -47,6 +47,7 @@ Suite make_suite(strake_policy *policy) {
                  {"toolkit", cuda_version_name(CUDART_VERSION)},
                  {"cub", cccl_versions()}};
   add_scan_cells(suite, *device);
+  add_reduce_by_key_cells(suite, *device);
   add_segmented_cells(suite, *device);
   add_copy_if_cells(suite, *device);
   add_fill_cells(suite, *device);

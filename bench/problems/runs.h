@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 
 #include "problems/segments.h"
 
@@ -54,16 +53,16 @@ struct RunCall {
   uint32_t *keys;
   float *in;  // null in an encoding
   uint32_t *out_keys;
-  float *sums;
-  uint32_t *lengths;
+  uint32_t *out;  // lengths, or floats
   uint32_t *count;
 
+  HOST_DEVICE float *sums() const { return reinterpret_cast<float *>(out); }
   size_t bytes_moved(size_t runs) const { return (in ? 8 : 4) * n + 8 * runs; }
 
   HOST_DEVICE bool is_right(const uint32_t *starts, size_t runs, size_t run) const {
     return *count == runs && out_keys[run] == run &&
-           (in ? sums[run] == SegmentPrefixes{}(starts[run + 1] - 1)
-               : lengths[run] == starts[run + 1] - starts[run]);
+           (in ? sums()[run] == SegmentPrefixes{}(starts[run + 1] - 1)
+               : out[run] == starts[run + 1] - starts[run]);
   }
 
   void reduce(strake_policy *policy) const {
@@ -73,7 +72,7 @@ struct RunCall {
     args.keys[0] = array_view(keys);
     args.in[0] = in ? array_view(in) : strake_value(STRAKE_U32, &one);
     args.out_keys[0] = array_view(out_keys);
-    args.out = in ? array_view(sums) : array_view(lengths);
+    args.out = in ? array_view(sums()) : array_view(out);
     args.count = array_view(count);
     check(strake_reduce_by_key(policy, &args));
   }

@@ -51,6 +51,18 @@ DEVICE void swap_registers(Acc (&items)[COUNT], unsigned swizzle) {
     }
 }
 
+/* Keeps words in registers. The compiler would rather work them out twice. */
+template <class T>
+DEVICE void pin(T &words) {
+#pragma unroll
+  for (unsigned i = 0; i < sizeof words / 4; i++) {
+    uint32_t word;
+    memcpy(&word, (char *)&words + 4 * i, 4);
+    asm volatile("" : "+r"(word));
+    memcpy((char *)&words + 4 * i, &word, 4);
+  }
+}
+
 /* The functions are as above. */
 struct RunTotals {
   const WarpStage &stage;
@@ -96,10 +108,12 @@ struct RunTotals {
       for (unsigned i = 0; i < LENGTH; i++)
         if (STRAKE_HAS_INIT && heads >> at & 1u << i) combine_items((const Acc &)empty, items[i]);
       sweep_up_registers(items, breaks >> at, 1);
+      pin(vectors[step]);
       totals[step] = items[LENGTH - 1];
     }
     swap_registers(totals, swizzle);
     sweep_up_registers(totals, breaks, LENGTH);
+    pin(totals);
     const Node swept = sweep_up_lanes<32>(Node{totals[VECTORS - 1], breaks != 0});
     totals[VECTORS - 1] = swept.value;
     swap_registers(totals, swizzle);
