@@ -85,6 +85,11 @@ TEST(Plugin, OfTheFirstReleaseIsNotGivenNewerWork) {
   args.segments++;
   args.offset_base = -1;
   EXPECT_TRUE(unsupported(strake_scan(policy.get(), &args), "offset_base"));
+  args = scan_args(kCount, {data.in()}, data.out());
+  args.keys = data.keys();
+  args.source = "bool same(int a, int b) { return a / 2 == b / 2; }";
+  args.equal = "same";
+  EXPECT_TRUE(unsupported(strake_scan(policy.get(), &args), "equal"));
   EXPECT_TRUE(data.is_unwritten());
 }
 

@@ -33,6 +33,19 @@ TEST_P(SanitizeSegmentPaths, Keys) {
                               {by_keys(mixed_bounds()), Totals::kInMemory, 1, 2}}));
 }
 
+TEST_P(SanitizeSegmentPaths, ReduceByKeyInPlace) {
+  for (const size_t n : {1, 32768, 35001}) {
+    const Buffer keys = upload(tabulate(STRAKE_U32, n, [](size_t i) { return i / 2; }), n % 2 * 4);
+    const Buffer items = upload(tabulate(STRAKE_F32, n, [](size_t) { return 1; }), n % 2 * 8);
+    strake_reduce_by_key_args args{};
+    args.n = n;
+    args.keys[0] = args.out_keys[0] = keys.view();
+    args.in[0] = args.out = items.view();
+    ASSERT_TRUE(succeeds(strake_reduce_by_key(policy(), &args)));
+    EXPECT_TRUE(items.holds(tabulate(STRAKE_F32, n, [&](size_t i) { return i < n / 2 ? 2 : 1; })));
+  }
+}
+
 TEST_P(SanitizeSegmentPaths, Offsets) {
   EXPECT_TRUE(scans_segments(target(), sum(STRAKE_F64), kExclusiveWithInitAndTotal,
                              {{by_offsets(empty_segments(5))},

@@ -80,13 +80,13 @@ AssertionResult agrees_with_seq(Target target, const strake_row &row, size_t row
   return out.holds(expected);
 }
 
-AssertionResult runs_its_calls(Target target, const strake_row &row) {
+AssertionResult runs_its_calls(Target target, const strake_row &row, size_t item = 4) {
   constexpr size_t kCount = 750001;
   const std::string algorithm = strake_algorithms[row.algorithm].name;
   CallData data(target.policy, kCount);
   size_t ran = 0;
   for (const Call &call : every_call()) {
-    if (call.algorithm != algorithm || row.item.least > 4 || row.item.most < 4) continue;
+    if (call.algorithm != algorithm || row.item.least > item || row.item.most < item) continue;
     data.reset(0);
     require(call.run(target.policy, data));
     if (AssertionResult result = same(data.outputs(), expected_outputs(call, kCount, 0)); !result)
@@ -124,6 +124,7 @@ AssertionResult runs(Target target, const strake_row &row) {
     case STRAKE_SCAN_SEGMENTS:
     case STRAKE_REDUCE:
     case STRAKE_COPY_IF: return agrees_with_seq(target, row, 0);
+    case STRAKE_REDUCE_BY_KEY: return runs_its_calls(target, row, item > 4 ? 8 : 4);
     case STRAKE_SORT:
       return sorts(target, random_bits(unsigned_type(item), 300001, 1), {item > 8 ? 4U : 0U});
     default: return runs_its_calls(target, row);

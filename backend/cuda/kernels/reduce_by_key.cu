@@ -85,7 +85,7 @@ struct RunsLookBack {
     if (warp == 0) {
       swept = sweep_up_lanes<WARPS>(warps[lane_id() % WARPS]);
       total = from_lane(swept, WARPS - 1);
-      tree.publish_early(chain, tile, total);
+      tree.announce(chain, tile, total);
     }
     meanwhile();
     tree.gather(chain, tile, warp, total, true);

@@ -20,6 +20,11 @@ class TileTree {
   using Ends = EndsOf<Op>;
 
  public:
+  /* Optional, ahead of gather: lets later tiles go on while this one has other work. */
+  static DEVICE void announce(const Chain &chain, uint32_t tile, const Node &total) {
+    if (chain.tiles > 1 && threadIdx.x == 0) publish(address(chain, 0, tile), total, chain.epoch);
+  }
+
   /* Publishes the tile's total, and may wait for all before it. Called by the whole block. */
   DEVICE void gather(const Chain &chain, uint32_t tile, unsigned warp, Node total,
                      bool wants_prefix) {
@@ -55,11 +60,6 @@ class TileTree {
     if (recent_count == 0) return;
     if (threadIdx.x == 0) add_recent(older, recent_count);
     __syncthreads();
-  }
-
-  /* For a block that has other work to do before gather. */
-  static DEVICE void publish_early(const Chain &chain, uint32_t tile, const Node &total) {
-    if (chain.tiles > 1 && threadIdx.x == 0) publish(address(chain, 0, tile), total, chain.epoch);
   }
 
   /* After gather. `after` is set only if `wants_after`. */
