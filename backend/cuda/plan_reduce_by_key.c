@@ -21,7 +21,8 @@ static const strake_kernel_text text = {
      STRAKE_CONSTANT(IS_ENCODING), STRAKE_CONSTANT(KEYS_OFFSET), STRAKE_CONSTANT(LIST_BYTES)}};
 
 static strake_column column_of(strake_view view) {
-  return (strake_column){view.data, view.stride, view.kind ? strake_type_size(view.type) : 0};
+  return (strake_column){view.data, view.stride,
+                         view.kind ? (uint32_t)strake_type_size(view.type) : 0};
 }
 
 /* The keys follow the accumulators in a warp's stage. An encoding has no accumulators there, but

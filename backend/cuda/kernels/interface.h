@@ -70,7 +70,7 @@ typedef struct strake_scan_arguments {
 typedef struct strake_column {
   char *data;
   int64_t stride;
-  uint64_t bytes; /* in an item; 0: there is no such view */
+  uint32_t bytes; /* in an item; 0: there is no such view */
 } strake_column;
 
 typedef struct strake_reduce_by_key_arguments {

@@ -33,6 +33,14 @@ DEVICE T &item_of(const strake_column &column, size_t i) {
   return *(T *)(column.data + (int64_t)i * column.stride);
 }
 
+/* Done once for a warp, it leaves each store with less arithmetic. */
+DEVICE strake_column from_item(const strake_column &column, size_t first) {
+  char *data = &item_of<char>(column, first);
+  asm("" : "+l"(data));
+  __builtin_assume(__isGlobal(data));
+  return {data, column.stride, column.bytes};
+}
+
 /* An integer of any width. */
 DEVICE void store_number(const strake_column &column, size_t i, uint64_t number) {
   if (column.bytes == 4) item_of<uint32_t>(column, i) = number;

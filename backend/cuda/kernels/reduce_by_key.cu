@@ -47,7 +47,7 @@ class HeadList {
       if (done) fill(done);
 #pragma unroll 1
       for (int j = lane_id(); j < least(count - done, ROOM); j += 32)
-        visit(done + j, list[j - 1], list[j]);
+        visit(done + j, list[j - 1], (uint16_t)list[j]);
       __syncwarp();
     }
   }
@@ -102,6 +102,8 @@ struct RunsLookBack {
 static_assert(sizeof(RunsLookBack) + 8 * WARPS + 128 <= FIXED_BYTES);
 static_assert(key_offset(4) + LIST_BYTES <= WARP_BYTES);
 
+#define START_OUT_KEY(k, KIND) out_keys[k] = from_item(arguments.out_keys[k], before.heads);
+
 extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
     strake_kernel(const __grid_constant__ strake_reduce_by_key_arguments arguments,
                   const __grid_constant__ InitView init VIEW_PARAMETERS) {
@@ -145,14 +147,18 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   if (owns_end && lane_id() == 0) store_number(arguments.count, 0, before.heads + warp_heads);
   const unsigned stored = items_within(before.heads, arguments.capacity, warp_heads);
   const unsigned closed = items_within(before.heads, arguments.capacity + 1, WARP_ITEMS);
+  const strake_column out = from_item(arguments.totals, before.heads - 1);
+  strake_column out_keys[4];
+  STRAKE_KEYS(START_OUT_KEY)
+  /* The very first head ends no run. */
+  const unsigned skipped = before.heads == 0;
   list.for_each([&](unsigned j, int start, unsigned place) INLINED {
-    const size_t run = before.heads + j;
     if (j < stored) {
-      keys.copy_keys(arguments.out_keys, run, place);
-      if (arguments.starts.bytes) store_number(arguments.starts, run, first + place);
+      keys.copy_keys(out_keys, j, place);
+      if (arguments.starts.bytes) store_number(arguments.starts, before.heads + j, first + place);
     }
-    if (j >= closed || run == 0) return;
+    if (j < skipped || j >= closed) return;
     const Acc sum = totals.total(before.open, start, place);
-    item_of<strake_total>(arguments.totals, run - 1) = strake_to_total((const strake_acc &)sum);
+    item_of<strake_total>(out, j) = strake_to_total((const strake_acc &)sum);
   });
 }

@@ -79,14 +79,15 @@ struct RunTotals {
 
   /* The first block is the one that holds the run's head. None after it has a break. */
   DEVICE Acc total(const Acc &prefix, int start, unsigned end) const {
-    unsigned done = start < 0 ? 0 : end & ~0u << highest_lane(end ^ start);
+    const strake_acc *last = stage.items() + end - 1;
+    unsigned rest = start < 0 ? end : end & (1u << highest_lane(end ^ start)) - 1;
     Acc total = prefix;
-    if (start >= 0) copy_item(&total, stage.items() + done - 1);
+    if (start >= 0) copy_item(&total, last - rest);
 #pragma unroll 1
-    while (done != end) {
-      done += 1u << highest_lane(end - done);
+    while (rest) {
+      rest ^= 1u << highest_lane(rest);
       Acc block;
-      copy_item(&block, stage.items() + done - 1);
+      copy_item(&block, last - rest);
       combine_items(total, block);
       total = block;
     }
