@@ -52,7 +52,8 @@ strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segm
   segmented_scan self = {
       .setup = {
           .job = &job, .scan = &self.scan, .has_empty_runs = &self.has_empty_runs, .begin = begin}};
-  if (job.keys.kind) STRAKE_TRY(strake_heads_of_segments(&job, &self.setup.finder));
+  if (job.keys.kind)
+    STRAKE_TRY(strake_heads_of_segments(&job, cpu->loops->mark_integer_heads, &self.setup.finder));
   STRAKE_TRY(strake_scan_prepare(&self.scan, cpu, &job.scan, STRAKE_SCAN_SEGMENTS));
   self.scan.items -= begin;
   strake_cpu_plan plan = strake_scan_plan(&self.scan, cpu, STRAKE_SCAN_SEGMENTS, 0,

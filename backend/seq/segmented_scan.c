@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend/host/heads.h"
+#include "backend/host/keys.h"
 #include "backend/host/scalar.h"
 #include "backend/seq/scan.h"
 #include "backend/seq/seq.h"
@@ -111,7 +112,7 @@ strake_status strake_seq_segmented_scan(strake_policy *policy, const strake_segm
   const strake_seq_scan_kernel *steps;
   STRAKE_TRY(strake_seq_scan_steps(&job->scan, &steps));
   strake_head_finder finder;
-  STRAKE_TRY(strake_heads_of_segments(job, &finder));
+  STRAKE_TRY(strake_heads_of_segments(job, strake_mark_heads, &finder));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   if (job->row_length) {
     scan_rows(job, steps);
@@ -149,7 +150,8 @@ strake_status strake_seq_reduce_by_key(strake_policy *policy, const strake_reduc
   pair_scan scan = {.job = &job->scan};
   strake_head_finder finder;
   STRAKE_TRY(strake_seq_scan_steps(&job->scan, &scan.steps));
-  STRAKE_TRY(strake_heads_of_runs(job->keys, job->key_count, &job->scan, &finder));
+  STRAKE_TRY(
+      strake_heads_of_runs(job->keys, job->key_count, &job->scan, strake_mark_heads, &finder));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   scan.steps->read_init(&job->scan, &scan.init, job->scan.init.data);
   const size_t n = strake_host_limited(policy, job->scan.n, job->scan.limit);

@@ -50,7 +50,10 @@ strake_status strake_scan_prepare(strake_scan_setup *setup, const strake_cpu_pol
   if (job->source) STRAKE_TRY(compile(setup, algorithm));
   if (job->user_op) return STRAKE_OK;
   setup->op = setup->loops->operators[job->accumulator][job->op];
-  setup->segment_loops = strake_cpu_builtin_segment_loops[job->accumulator][job->op];
+  setup->segment_loops =
+      strake_type_is_integer(job->accumulator)
+          ? strake_cpu_integer_segment_loops[job->accumulator][job->op]
+          : setup->loops->real_segment_loops[job->accumulator - STRAKE_F32][job->op];
   return STRAKE_OK;
 }
 

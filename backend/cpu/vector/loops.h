@@ -5,6 +5,7 @@
 #include <strake/backend.h>
 
 #include "backend/cpu/vector/sort_loops.h"
+#include "backend/host/heads.h"
 #include "backend/jit/kernels/numeric.h"
 
 /* Kernel files have no includes of their own, so these follow what they need. */
@@ -32,6 +33,8 @@ typedef struct strake_cpu_loops {
    * exactly and has one. */
   strake_cpu_conversion *convert[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_BUILTIN_TYPES];
   const strake_cpu_operator *operators[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
+  const strake_cpu_segment_loops *real_segment_loops[2][STRAKE_CPU_OPERATORS]; /* f32, f64 */
+  strake_head_loop *mark_integer_heads; /* for one key, which is an ARRAY of integers */
   strake_cpu_sort_loops sort;
 } strake_cpu_loops;
 
@@ -39,9 +42,9 @@ extern const strake_cpu_loops strake_cpu_baseline_loops;
 extern const strake_cpu_loops strake_cpu_avx2_loops;   /* with STRAKE_WIDE_LOOPS */
 extern const strake_cpu_loops strake_cpu_avx512_loops; /* with STRAKE_WIDE_LOOPS */
 
-/* By accumulator and operator. They are compiled for the baseline alone. */
+/* By accumulator and operator. They are scalar, so they are compiled for the baseline alone. */
 extern const strake_cpu_segment_loops
-    *const strake_cpu_builtin_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
+    *const strake_cpu_integer_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
 
 /* The loops that the spec's `isa` names, or for NULL the best that the processor can run. */
 strake_status strake_cpu_choose_loops(const char *isa, const strake_cpu_loops **loops);

@@ -1,16 +1,5 @@
-/* The segmented loops of the built-in operators. */
+/* The segmented loops of the built-in operators on integers. */
 #include "backend/cpu/vector/loops.h"
-
-#define PASTE_NOW(a, b, c) a##b##c
-#define PASTE(a, b, c) PASTE_NOW(a, b, c)
-#define STRAKE_HAS_HEADS 1
-#define STRAKE_HAS_ROWS 1
-
-#define BITS 32
-#include "backend/cpu/vector/segment_reals.h"
-#undef BITS
-#define BITS 64
-#include "backend/cpu/vector/segment_reals.h"
 
 /* Integers may take any order, so theirs is the plain one. */
 #define DEFINE_INTEGER_LOOPS(type, OP)                                                         \
@@ -63,9 +52,8 @@ DEFINE_INTEGERS(64)
   ARITHMETIC(any_sign, type), ENTRY(any_sign, AND), ENTRY(any_sign, OR), ENTRY(any_sign, XOR)
 
 const strake_cpu_segment_loops
-    *const strake_cpu_builtin_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS] = {
-        [STRAKE_I8] = {INTEGERS(u8, i8)},      [STRAKE_U8] = {INTEGERS(u8, u8)},
-        [STRAKE_I16] = {INTEGERS(u16, i16)},   [STRAKE_U16] = {INTEGERS(u16, u16)},
-        [STRAKE_I32] = {INTEGERS(u32, i32)},   [STRAKE_U32] = {INTEGERS(u32, u32)},
-        [STRAKE_I64] = {INTEGERS(u64, i64)},   [STRAKE_U64] = {INTEGERS(u64, u64)},
-        [STRAKE_F32] = {ARITHMETIC(f32, f32)}, [STRAKE_F64] = {ARITHMETIC(f64, f64)}};
+    *const strake_cpu_integer_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS] = {
+        [STRAKE_I8] = {INTEGERS(u8, i8)},    [STRAKE_U8] = {INTEGERS(u8, u8)},
+        [STRAKE_I16] = {INTEGERS(u16, i16)}, [STRAKE_U16] = {INTEGERS(u16, u16)},
+        [STRAKE_I32] = {INTEGERS(u32, i32)}, [STRAKE_U32] = {INTEGERS(u32, u32)},
+        [STRAKE_I64] = {INTEGERS(u64, i64)}, [STRAKE_U64] = {INTEGERS(u64, u64)}};

@@ -15,3 +15,7 @@
 #define OPERATOR _MAX
 #include "backend/cpu/kernels/segments.h"
 #undef OPERATOR
+
+#undef strake_acc
+#undef strake_combine
+#undef STRAKE_NAMED

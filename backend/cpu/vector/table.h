@@ -1,6 +1,7 @@
 /* Defines LOOPS, a strake_cpu_loops named LOOPS_NAME, for vectors of VECTOR_BYTES. */
 #include "backend/cpu/vector/bytes.h"
 #include "backend/cpu/vector/conversions.h"
+#include "backend/cpu/vector/heads.h"
 #include "backend/cpu/vector/integer_scan.h"
 #include "backend/cpu/vector/ranks.h"
 #include "backend/cpu/vector/real_scan.h"
@@ -53,4 +54,6 @@ const strake_cpu_loops LOOPS = {.name = LOOPS_NAME,
                                               [STRAKE_U64] = INTEGER_ROW(u, 64),
                                               [STRAKE_F32] = REAL_ROW(32),
                                               [STRAKE_F64] = REAL_ROW(64)},
+                                .real_segment_loops = {REAL_SEGMENT_ROW(32), REAL_SEGMENT_ROW(64)},
+                                .mark_integer_heads = mark_integer_heads,
                                 .sort = {find_bounds, find_digits, find_buckets, find_descents}};
