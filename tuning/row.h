@@ -26,6 +26,7 @@ typedef enum strake_algorithm {
   STRAKE_ADJACENT_DIFFERENCE,
   STRAKE_UNIQUE,
   STRAKE_PARTITION,
+  STRAKE_REDUCE_BY_KEY,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

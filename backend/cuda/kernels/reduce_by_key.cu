@@ -1,0 +1,164 @@
+/* Each head stores its own run's keys and start, and the total of the run before. The place after
+ * the last item counts as one more head, so the tiles cover it too. One tile tree carries both the
+ * number of heads and the open run's total. A tile has read all its inputs before it publishes, so
+ * later tiles may overwrite them.
+ *   LIST_BYTES  at the end of a warp's memory, for the places of its heads */
+
+/* The heads among some adjacent items, and their total from the last break. */
+struct Runs {
+  uint64_t heads;
+  Acc open;
+};
+
+struct RunsOperator {
+  using Value = Runs;
+  static constexpr unsigned BYTES = most(sizeof(uint64_t), alignof(Acc)) + sizeof(strake_acc);
+  static constexpr bool HAS_BREAKS = true;
+  static constexpr unsigned UNROLLED = ScanOperator::UNROLLED;
+};
+
+/* A break stops the total, but not the count. */
+template <>
+DEVICE Runs join_values<RunsOperator>(const Runs &earlier, Runs later, bool later_has_break) {
+  return {earlier.heads + later.heads, join(earlier.open, later.open, later_has_break)};
+}
+
+using RunsNode = NodeOf<RunsOperator>;
+
+/* The places of a warp's heads, so that adjacent lanes can store adjacent runs. Where they are
+ * many, it holds a part of them at a time. */
+class HeadList {
+ public:
+  DEVICE HeadList(char *memory) : list((int16_t *)memory + 1) {}
+
+  DEVICE void start(uint32_t heads) {
+    through_own = warp_inclusive_sum(__popc(heads));
+    count = __shfl_sync(ALL_LANES, through_own, 31);
+    next = through_own - __popc(heads);
+    unlisted = __brev(heads); /* since finding the highest bit takes one instruction */
+    fill(0);
+  }
+
+  /* Calls visit(j, before, place) for head j. `before` is the place of head j - 1, or -1. */
+  template <class Visit>
+  DEVICE void for_each(const Visit &visit) {
+#pragma unroll 1
+    for (unsigned done = 0; done < count; done += ROOM) {
+      if (done) fill(done);
+#pragma unroll 1
+      for (int j = lane_id(); j < least(count - done, ROOM); j += 32)
+        visit(done + j, list[j - 1], (uint16_t)list[j]);
+      __syncwarp();
+    }
+  }
+
+ private:
+  static constexpr unsigned ROOM = LIST_BYTES / sizeof(int16_t) - 32;
+  int16_t *const list;
+  unsigned count, through_own, next;
+  uint32_t unlisted;
+
+  DEVICE void fill(unsigned done) {
+    if (lane_id() == 0) list[-1] = done ? list[ROOM - 1] : -1;
+    __syncwarp();
+#pragma unroll 1
+    for (const unsigned end = least(through_own, done + ROOM); next < end; next++) {
+      const unsigned bit = highest_lane(unlisted);
+      list[next - done] = lane_id() * ITEMS + 31 - bit;
+      unlisted ^= 1u << bit;
+    }
+    __syncwarp();
+  }
+};
+
+/* From each warp's Runs to those before it. One for each block, in shared memory. Only warp 0 works
+ * with the warps' totals, which leaves the SM's time to the other blocks. */
+struct RunsLookBack {
+  TileTree<RunsOperator> tree;
+  RunsNode warps[WARPS];
+
+  /* Called by the whole block, once `warps` is set. Calls meanwhile() before it waits. */
+  template <class Meanwhile>
+  DEVICE Runs run(const Chain &chain, uint32_t tile, unsigned warp, const Meanwhile &meanwhile) {
+    __syncthreads();
+    RunsNode swept = {}, total = {};
+    if (warp == 0) {
+      swept = sweep_up_lanes<WARPS>(warps[lane_id() % WARPS]);
+      total = from_lane(swept, WARPS - 1);
+      tree.announce(chain, tile, total);
+    }
+    meanwhile();
+    tree.gather(chain, tile, warp, total, true);
+    if (warp == 0) {
+      const Runs before = extend_by_lanes<WARPS>(tree.ends(tile, {}, total, false).before, swept,
+                                                 lane_id() % WARPS);
+      __syncwarp();
+      if (lane_id() < WARPS) warps[lane_id()].value = before;
+    }
+    __syncthreads();
+    return warps[warp].value;
+  }
+};
+static_assert(sizeof(RunsLookBack) + 8 * WARPS + 128 <= FIXED_BYTES);
+static_assert(key_offset(4) + LIST_BYTES <= WARP_BYTES);
+
+#define START_OUT_KEY(k, KIND) out_keys[k] = from_item(arguments.out_keys[k], before.heads);
+
+extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
+    strake_kernel(const __grid_constant__ strake_reduce_by_key_arguments arguments,
+                  const __grid_constant__ InitView init VIEW_PARAMETERS) {
+  extern __shared__ __align__(128) char stages[];
+  __shared__ RunsLookBack look_back;
+  __shared__ uint64_t barriers[WARPS];
+  const Views views = {VIEW_ARGUMENTS};
+  const unsigned warp = uniform(threadIdx.x / 32);
+  const strake_tile_state &state = arguments.tiles.state;
+  const size_t n = limited(arguments.tiles.n, arguments.tiles.limit);
+  const uint32_t tiles = count_tiles(arguments.tiles, n + 1);
+  if (HAS_LIMIT && blockIdx.x >= tiles) return;
+  constexpr unsigned COPIES = arrays_before(8) + BULK_KEYS;
+  const WarpLoader loader(&barriers[warp], most(COPIES, 1u));
+  prefetch_keys(arguments.keys, n, blockIdx.x, arguments.tiles.prefetch_tiles);
+  const uint32_t tile = take_tile(arguments.tiles, views, n, tiles);
+
+  const size_t first = (size_t)tile * TILE_ITEMS + warp * WARP_ITEMS;
+  const WarpStage stage = {views, n, stages + warp * WARP_BYTES, first,
+                           items_within(first, n, WARP_ITEMS)};
+  KeyStage keys = {arguments.keys, n, stage.memory, first, stage.count};
+  stage.start(loader);
+  keys.start(loader);
+  if constexpr (COPIES > 0) loader.wait();
+  const uint32_t heads = keys.find_heads();
+
+  const unsigned own = lane_id() * ITEMS;
+  const uint32_t padding = (uint32_t)(~0ul << items_within(own, stage.count, ITEMS));
+  const strake_acc empty = empty_prefix(init);
+  const RunTotals totals = {stage, empty};
+  const Node swept = totals.sweep_up(heads, (heads | padding) & ~0u >> (32 - ITEMS));
+  const unsigned warp_heads = warp_sum(__popc(heads));
+  if (lane_id() == 31) look_back.warps[warp] = {{warp_heads, swept.value}, swept.has_break};
+
+  const bool owns_end = n - first < WARP_ITEMS;
+  const uint32_t end = owns_end && stage.count - own < ITEMS ? 1u << (stage.count - own) : 0;
+  HeadList list(stage.memory + WARP_BYTES - LIST_BYTES);
+  const Runs before = look_back.run({state.nodes, tiles, state.epoch}, tile, warp,
+                                    [&]() INLINED { list.start(heads | end); });
+
+  if (owns_end && lane_id() == 0) store_number(arguments.count, 0, before.heads + warp_heads);
+  const unsigned stored = items_within(before.heads, arguments.capacity, warp_heads);
+  const unsigned closed = items_within(before.heads, arguments.capacity + 1, WARP_ITEMS);
+  const strake_column out = from_item(arguments.totals, before.heads - 1);
+  strake_column out_keys[4];
+  STRAKE_KEYS(START_OUT_KEY)
+  /* The very first head ends no run. */
+  const unsigned skipped = before.heads == 0;
+  list.for_each([&](unsigned j, int start, unsigned place) INLINED {
+    if (j < stored) {
+      keys.copy_keys(out_keys, j, place);
+      if (arguments.starts.bytes) store_number(arguments.starts, before.heads + j, first + place);
+    }
+    if (j < skipped || j >= closed) return;
+    const Acc sum = totals.total(before.open, start, place);
+    item_of<strake_total>(out, j) = strake_to_total((const strake_acc &)sum);
+  });
+}
