@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "algorithms/arguments.h"
+#include "algorithms/locate.h"
 #include "algorithms/scan.h"
 #include "policy/error.h"
 #include "policy/struct_size.h"
@@ -12,7 +13,7 @@ strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_arg
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_reduce_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_reduce_args, limit)));
-  if (!given.out.kind) return STRAKE_INVALID("out is not set");
+  if (!given.out.kind && !given.at.kind) return STRAKE_INVALID("out is not set");
   if (!given.map && given.in[1].kind) return STRAKE_INVALID("in[1] is set, but map is NULL");
   strake_scan_args scan = {.n = given.n,
                            .source = given.source,
@@ -27,5 +28,7 @@ strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_arg
                            .limit = given.limit,
                            .offset_base = given.offset_base};
   memcpy(scan.in, given.in, sizeof scan.in);
-  return strake_run_scan(policy, &scan, size < sizeof given, "out");
+  if (given.at.kind) return strake_run_locate(policy, scan, given.at);
+  if (given.at.data || given.at.type) return STRAKE_INVALID("at: the view's kind is not set");
+  return strake_run_scan(policy, &scan, size <= offsetof(strake_reduce_args, limit), "out");
 }

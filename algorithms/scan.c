@@ -117,10 +117,10 @@ static strake_status check_overlap(const strake_segmented_job *segmented, const 
   return strake_check_apart(total_name, job->total, totals, "init", job->init, 1);
 }
 
-strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *args, bool spans_all,
-                              const char *total_name) {
+strake_status strake_check_scan(const strake_scan_args *args, const char *total_name,
+                                strake_value_store *values, strake_segmented_job *job) {
   const bool has_prefixes = args->out.kind || args->finish;
-  strake_segmented_job job = {
+  *job = (strake_segmented_job){
       .row_length = args->row_length,
       .keys = args->keys,
       .offsets = args->offsets,
@@ -137,15 +137,20 @@ strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *arg
                .exclusive = (args->exclusive && has_prefixes) || args->n == 0,
                .limit = args->limit,
                .offset_base = args->offset_base}};
-  memcpy(job.scan.in, args->in, sizeof args->in);
+  memcpy(job->scan.in, args->in, sizeof args->in);
+  STRAKE_TRY(check_views(job, total_name, values));
+  STRAKE_TRY(choose_accumulator(&job->scan));
+  STRAKE_TRY(check_functions(job, args->op));
+  return check_overlap(job, total_name);
+}
 
+strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *args, bool spans_all,
+                              const char *total_name) {
   strake_value_store values;
   values.policy = policy;
   values.used = 0;
-  STRAKE_TRY(check_views(&job, total_name, &values));
-  STRAKE_TRY(choose_accumulator(&job.scan));
-  STRAKE_TRY(check_functions(&job, args->op));
-  STRAKE_TRY(check_overlap(&job, total_name));
+  strake_segmented_job job;
+  STRAKE_TRY(strake_check_scan(args, total_name, &values, &job));
   if (strake_is_segmented(&job)) return strake_run_segmented(policy, &job, spans_all, total_name);
   STRAKE_REQUIRE_SLOT(policy, scan);
   return job.scan.n || job.scan.total.kind ? policy->backend->scan(policy, &job.scan) : STRAKE_OK;

@@ -2,7 +2,11 @@
 #ifndef STRAKE_ALGORITHMS_SCAN_H
 #define STRAKE_ALGORITHMS_SCAN_H
 
-#include <strake/backend.h>
+#include "algorithms/arguments.h"
+
+/* Checks the arguments, and makes the job that they ask for. */
+strake_status strake_check_scan(const strake_scan_args *args, const char *total_name,
+                                strake_value_store *values, strake_segmented_job *job);
 
 /* `spans_all` is for callers built when offsets had to run from 0 to n. `total_name` is the
  * caller's name for args->total, for messages. */

@@ -231,6 +231,26 @@ TEST_P(Large, ReducePast2To32Items) {
   EXPECT_EQ(total, k2To32 + 5);
 }
 
+TEST_P(Large, ArgmaxAndFindPast2To32Items) {
+  const size_t n = k2To32 + 70000, place = k2To32 + 5;
+  const strake_view items = allocate(STRAKE_U8, n);
+  tabulate_bytes(data(), n, "i >= 0x100000005");
+  uint64_t at = 0;
+  strake_reduce_args argmax = reduce_args(scan_args(n, {items}, {}));
+  argmax.op = "max";
+  argmax.at = strake_result(STRAKE_U64, &at);
+  ASSERT_TRUE(succeeds(run(argmax)));
+  EXPECT_EQ(at, place);
+
+  at = 0;
+  strake_find_args find{};
+  find.n = n;
+  find.in[0] = items;
+  find.at = argmax.at;
+  ASSERT_TRUE(succeeds(strake_find(policy(), &find)));
+  EXPECT_EQ(at, place);
+}
+
 TEST_P(Large, ReduceOfMoreThan2To32Rows) {
   strake_scan_args args = scan_args(k2To32 + 5, {strake_index()}, {});
   args.source = "uint8_t rest(uint64_t i) { return i % 251; }";

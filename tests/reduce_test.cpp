@@ -52,6 +52,26 @@ TEST_P(Reduce, TheAccumulatorIsTheTypeOfOutUnlessSet) {
                       in_turn({whole(70001), whole(70001)})));
 }
 
+TEST_P(Reduce, StructsOfEverySize) {
+  for (const size_t size : {3, 24, 100})
+    EXPECT_TRUE(reduces(target(), scramble(size), kNoInit,
+                        {{whole(1)}, {whole(1023)}, {whole(90111), Totals::kOnHost}}));
+}
+
+TEST_P(Reduce, NarrowItemsIntoAWideSum) {
+  constexpr size_t kCount = 300007;
+  const Items items = random_bits(STRAKE_U8, kCount, 1);
+  const Buffer in = upload(items);
+  int64_t expected = 0, total = 0;
+  for (const uint8_t byte : items.bytes()) expected += (byte - 200) * int64_t{0x100FFFFF1};
+  strake_scan_args args = scan_args(kCount, {in.view()}, {});
+  args.source = "int64_t spread(int byte) { return (byte - 200) * 0x100FFFFF1; }";
+  args.map = "spread";
+  args.total = strake_result(STRAKE_I64, &total);
+  ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  EXPECT_EQ(total, expected);
+}
+
 TEST_P(Reduce, Rows) {
   std::vector<Segments> all = {rows(0, 3)};
   for (const size_t length : {1, 3, 4, 31, 32, 1000, 1024, 4097, 8192, 40001, 65536})
@@ -99,6 +119,25 @@ TEST_P(Reduce, MapsSeveralInputsAndCarriesInMemory) {
   args.init = args.total = carry.view();
   for (int call = 0; call < 3; call++) ASSERT_TRUE(succeeds(run(reduce_args(args))));
   EXPECT_TRUE(carry.holds(numbers(STRAKE_I64, {5 + 3 * products})));
+}
+
+// So many that a GPU's blocks each take several tiles. That is too many for the oracle, so the
+// bits are compared with the scan's.
+TEST_P(Reduce, KeepsTheOrderOverLongChunks) {
+  const size_t n = on_gpu() ? 0x1B6DB6DB : 0x36DB6D;
+  float reduced = 0, scanned = 1;
+  strake_scan_args args = scan_args(n, {strake_index()}, {});
+  args.source =
+      "float item(uint32_t i) { return (int)(i * i * 2654435761u); }"
+      "void drop(float prefix, uint32_t i) {}";
+  args.map = "item";
+  args.accumulator = STRAKE_F32;
+  args.total = strake_result(STRAKE_F32, &reduced);
+  ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  args.finish = "drop";
+  args.total = strake_result(STRAKE_F32, &scanned);
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_EQ(reduced, scanned);
 }
 
 class ReducePaths : public PolicyTest {};

@@ -79,4 +79,5 @@ const strake_schema strake_cpu_scan_segments_schema = {
     .settings = {THREAD_BYTES, PASS_TILE(32 << 10), STREAM_FROM, TICKETS_FROM}};
 const strake_schema strake_cpu_reduce_schema = {
     .settings = {THREAD_BYTES, PASS_TILE(64 << 10), TICKETS_FROM}};
+const strake_schema strake_cpu_find_schema = {.settings = {THREAD_BYTES, PASS_TILE(64 << 10)}};
 const strake_schema strake_cpu_sort_schema = {.settings = {THREAD_BYTES, LOOP_TILE}};

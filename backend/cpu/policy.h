@@ -40,6 +40,8 @@ strake_status strake_cpu_fill(strake_policy *policy, const strake_fill_job *job)
 strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job);
 strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *job);
 strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
+strake_status strake_cpu_locate(strake_policy *policy, const strake_locate_job *job);
+strake_status strake_cpu_find(strake_policy *policy, const strake_find_job *job);
 strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job *job);
 strake_status strake_cpu_sort(strake_policy *policy, const strake_sort_job *job);
 strake_status strake_cpu_adjacent_difference(strake_policy *policy,

@@ -80,3 +80,7 @@ strake_limit strake_limit_of(strake_view limit) {
   return (strake_limit){limit.data, (uint32_t)strake_type_size(limit.type),
                         strake_type_is_signed(limit.type)};
 }
+
+strake_indices strake_indices_of(strake_view at) {
+  return (strake_indices){at.data, at.stride, (uint32_t)strake_type_size(at.type)};
+}

@@ -133,5 +133,6 @@ void strake_launch_pass(strake_launch *launch, void *parameter, size_t bytes);
 void strake_launch_pass_views(strake_launch *launch, strake_view *views, size_t count);
 
 strake_limit strake_limit_of(strake_view limit);
+strake_indices strake_indices_of(strake_view at);
 
 #endif

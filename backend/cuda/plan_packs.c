@@ -55,6 +55,12 @@ static bool any_shifted(const strake_view *views, size_t count, size_t head, siz
   return false;
 }
 
+strake_packs strake_packs_from_item_0(const strake_view *in, size_t inputs) {
+  survey found = {.widest_item = 1, .widest_unit = 1};
+  const size_t read = survey_views(in, inputs, &found), items = choose_pack_items(&found);
+  return (strake_packs){items, items * read, any_shifted(in, inputs, 0, items), found.has_large};
+}
+
 strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_text *text,
                                  strake_algorithm algorithm, strake_transform_job *job,
                                  size_t least_head) {

@@ -25,6 +25,16 @@ enum { THREADS, UNROLL, PACK_ITEMS, SHIFTED_INPUTS, SHIFTED_OUTPUTS, HAS_LIMIT }
     }                                                                                 \
   }
 
+/* For a kernel whose packs cannot start at an aligned address of its choice. */
+typedef struct strake_packs {
+  size_t items;
+  size_t bytes; /* in all the inputs */
+  bool are_shifted;
+  bool are_large;
+} strake_packs;
+
+strake_packs strake_packs_from_item_0(const strake_view *in, size_t inputs);
+
 /* Finds the algorithm's row, and appends a launch over the job's views that lacks only a binding.
  * At least `least_head` items, 0 or 1, come before the first pack. */
 strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_text *text,

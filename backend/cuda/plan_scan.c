@@ -1,3 +1,5 @@
+#include "backend/cuda/plan_scan.h"
+
 #include "backend/cuda/plan_tiles.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -9,9 +11,10 @@ enum { FORM = STRAKE_TILE_CONSTANT_COUNT, ROW_PLACES, MARK_SIZE, MARK_UNIT };
 enum { THREADS, UNROLL }; /* of the kernel for empty totals, which also has FORM */
 enum { MAX_SEGMENTED_ITEMS = 32, LONE_ROW_BYTES = 4096 };
 
-#define SCAN_FILES                                                               \
-  STRAKE_TILE_FILES, strake_text_cuda_scan_form, strake_text_cuda_scan_operator, \
-      strake_text_cuda_scan_items, strake_text_cuda_thread_sweeps, strake_text_cuda_tile_scan
+#define SCAN_FILES                                                                                 \
+  strake_text_cuda_located, STRAKE_TILE_FILES, strake_text_cuda_scan_form,                         \
+      strake_text_cuda_scan_operator, strake_text_cuda_scan_items, strake_text_cuda_thread_sweeps, \
+      strake_text_cuda_tile_scan
 
 static const strake_kernel_text scan_text = {
     "cuda scan",
@@ -29,7 +32,7 @@ static const strake_kernel_text segmented_text = {
      STRAKE_CONSTANT(MARK_UNIT)}};
 static const strake_kernel_text empty_totals_text = {
     "cuda empty totals",
-    (const char *const[]){strake_text_cuda_bytes, strake_text_cuda_views,
+    (const char *const[]){strake_text_cuda_located, strake_text_cuda_bytes, strake_text_cuda_views,
                           strake_text_cuda_scan_form, strake_text_cuda_parallel_for,
                           strake_text_cuda_early_start, strake_text_cuda_empty_totals, NULL},
     {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(FORM)}};
@@ -151,7 +154,7 @@ static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
                            &arguments->tiles, launch);
 }
 
-static void list_operands(void *given, strake_cuda_operands *operands) {
+void strake_list_scan_operands(void *given, strake_cuda_operands *operands) {
   strake_segmented_job *job = given;
   strake_scan_job *scan = &job->scan;
   for (size_t k = 0; k < scan->inputs; k++)
@@ -166,13 +169,15 @@ static void list_operands(void *given, strake_cuda_operands *operands) {
                      &scan->total, strake_max(job->segments, 1));
 }
 
-static const strake_planner planner = {list_operands, plan_scan};
+const strake_planner strake_scan_planner = {strake_list_scan_operands, plan_scan};
 
 strake_status strake_cuda_scan(strake_policy *policy, const strake_scan_job *job) {
-  return strake_cuda_run(policy, &planner, &(strake_segmented_job){.scan = *job});
+  return strake_cuda_run(
+      policy, strake_reduces_in_registers(job) ? &strake_reduce_planner : &strake_scan_planner,
+      &(strake_segmented_job){.scan = *job});
 }
 
 strake_status strake_cuda_segmented_scan(strake_policy *policy, const strake_segmented_job *job) {
   strake_segmented_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return strake_cuda_run(policy, &strake_scan_planner, &copy);
 }

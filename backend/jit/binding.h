@@ -15,7 +15,8 @@
  *   strake_acc strake_combine(strake_acc, strake_acc)
  *   strake_acc strake_identity(void)                zeros for a user operator
  *   strake_outputs strake_finish(strake_acc, strake_inputs)   reads inputs only with a `finish`
- *   strake_acc strake_from_init(strake_init), strake_total strake_to_total(strake_acc) */
+ *   strake_acc strake_from_init(strake_init), strake_total strake_to_total(strake_acc)
+ * A reduction that has `at` also defines STRAKE_HAS_AT, and the type strake_place. */
 #ifndef STRAKE_JIT_BINDING_H
 #define STRAKE_JIT_BINDING_H
 
@@ -34,6 +35,7 @@ typedef struct strake_binding_shape {
   strake_view_shape init;
   strake_type total;
   strake_type accumulator; /* 0 in a transform */
+  strake_type place;       /* of indices, in a reduction that has `at`; else 0 */
   uint32_t inputs;
   uint32_t outputs;
   uint32_t map_inputs;

@@ -162,6 +162,10 @@ static void write_scan_facts(FILE *text, const strake_binding *binding) {
   write_typedef(text, "accumulator", "strake_acc", (strake_view_shape){shape->accumulator, 0});
   write_typedef(text, "init", "strake_init", shape->init);
   write_typedef(text, "total", "strake_total", (strake_view_shape){shape->total, 0});
+  if (shape->place) {
+    write_typedef(text, "at", "strake_place", (strake_view_shape){shape->place, 0});
+    fputs("#define STRAKE_HAS_AT 1\n", text);
+  }
   write_list(text, "STRAKE_MAP_INPUTS", shape->in, shape->map_inputs);
   fprintf(text,
           "#define STRAKE_EXCLUSIVE %u\n#define STRAKE_HAS_MAP %d\n#define STRAKE_HAS_USER_OP %d\n"

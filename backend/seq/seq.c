@@ -80,6 +80,8 @@ static strake_status seq_gather(strake_policy *policy, const strake_gather_job *
 DEFINE_IN_DEFAULT_FLOAT_MODE(transform, strake_transform_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(locate, strake_locate_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(find, strake_find_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(adjacent_difference, strake_adjacent_difference_job)
@@ -97,6 +99,8 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .fill = strake_seq_fill,
                                            .transform = seq_transform,
                                            .scan = seq_scan,
+                                           .locate = seq_locate,
+                                           .find = seq_find,
                                            .segmented_scan = seq_segmented_scan,
                                            .copy_if = seq_copy_if,
                                            .sort = seq_sort,

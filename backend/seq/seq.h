@@ -15,6 +15,8 @@ strake_status strake_seq_fill(strake_policy *policy, const strake_fill_job *job)
 strake_status strake_seq_transform(strake_policy *policy, const strake_transform_job *job);
 strake_status strake_seq_scan(strake_policy *policy, const strake_scan_job *job);
 strake_status strake_seq_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
+strake_status strake_seq_locate(strake_policy *policy, const strake_locate_job *job);
+strake_status strake_seq_find(strake_policy *policy, const strake_find_job *job);
 strake_status strake_seq_copy_if(strake_policy *policy, const strake_copy_if_job *job);
 strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *job);
 

@@ -65,6 +65,8 @@ strake_status strake_mpi_read_reduce(const strake_reduce_args *args, size_t size
                                      strake_scan_args *scan) {
   strake_reduce_args reduce;
   TRY(read_args(args, size, &reduce, offsetof(strake_reduce_args, limit), sizeof reduce));
+  if (reduce.at.kind)
+    return FAIL(STRAKE_ERROR_UNSUPPORTED, "at: a reduction over ranks gives no index");
   *scan = (strake_scan_args){
       .n = reduce.n,
       .source = reduce.source,

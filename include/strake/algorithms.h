@@ -120,7 +120,23 @@ typedef struct strake_reduce_args {
   size_t segments;
   strake_view limit;
   int64_t offset_base;
+  /* With the built-in "min" or "max" and no `init`: for each total, the index of the first item
+   * that gives it, which is the first NaN if there is one. It counts from the start of the row or
+   * segment, and is 0 for an empty one. Its integer type holds n - 1, or row_length - 1. `out` is
+   * then optional; with neither it nor `map`, `accumulator` defaults to the type of in[0]. */
+  strake_view at;
 } strake_reduce_args;
+
+/* The least i where when(in...) holds, or else n. It stops early, but `when` may see items past i.
+ */
+typedef struct strake_find_args {
+  size_t n;
+  const char *source;
+  const char *when; /* NULL: where the last input, of a built-in type, is != 0 */
+  strake_view in[STRAKE_MAX_INPUTS];
+  strake_view at; /* one item, of an integer type that holds n; it may be a strake_result */
+  strake_view limit;
+} strake_find_args;
 
 /* A transform whose results are packed together, in order. It may run in place. */
 typedef struct strake_copy_if_args {
@@ -186,6 +202,8 @@ STRAKE_API strake_status strake_scan_sized(strake_policy *policy, const strake_s
 
 STRAKE_API strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_args *args,
                                              size_t size);
+STRAKE_API strake_status strake_find_sized(strake_policy *policy, const strake_find_args *args,
+                                           size_t size);
 STRAKE_API strake_status strake_copy_if_sized(strake_policy *policy,
                                               const strake_copy_if_args *args, size_t size);
 STRAKE_API strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args,
@@ -207,6 +225,10 @@ static inline strake_status strake_scan(strake_policy *policy, const strake_scan
 
 static inline strake_status strake_reduce(strake_policy *policy, const strake_reduce_args *args) {
   return strake_reduce_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_find(strake_policy *policy, const strake_find_args *args) {
+  return strake_find_sized(policy, args, sizeof *args);
 }
 
 static inline strake_status strake_copy_if(strake_policy *policy, const strake_copy_if_args *args) {

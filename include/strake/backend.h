@@ -96,6 +96,20 @@ typedef struct strake_segmented_job {
   strake_scan_job scan;
 } strake_segmented_job;
 
+/* A reduction by MIN or MAX with no `init`, and the index of the first item that gives each total.
+ * It is whole if `segments` is 0, and else by rows or offsets. scan.total may be NONE. */
+typedef struct strake_locate_job {
+  strake_view at; /* integers, with the kinds and count that a total may have; overlaps nothing */
+  strake_segmented_job reduction;
+} strake_locate_job;
+
+/* `items` has no `fn` and no outputs, and its n may be 0. Without `when` it has one input, which is
+ * of a built-in type and no POINTER, and is compared with 0. */
+typedef struct strake_find_job {
+  strake_view at; /* RESULT or ARRAY, of an integer type that holds n */
+  strake_transform_job items;
+} strake_find_job;
+
 /* transform.when is set. transform.n is 0 only when there is a count to store. An output may be an
  * input with the same address, stride and item size. */
 typedef struct strake_copy_if_job {
@@ -195,6 +209,8 @@ typedef struct strake_backend {
   strake_status (*adjacent_difference)(strake_policy *policy,
                                        const strake_adjacent_difference_job *job);
   strake_status (*gather)(strake_policy *policy, const strake_gather_job *job);
+  strake_status (*locate)(strake_policy *policy, const strake_locate_job *job);
+  strake_status (*find)(strake_policy *policy, const strake_find_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

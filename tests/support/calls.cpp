@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "support/words.h"
 
@@ -113,6 +114,34 @@ strake_status reduce_segments(strake_policy *policy, CallData &data) {
 }
 
 template <bool to_host>
+strake_status argmin(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_reduce_args args = reduce_args(data, false);
+  args.op = "min";
+  args.at = to_host ? data.host_totals() : data.out();
+  args.limit = limit;
+  return strake_reduce(policy, &args);
+}
+
+strake_status argmax_of_segments(strake_policy *policy, CallData &data) {
+  strake_reduce_args args = reduce_args(data, false);
+  args.op = "max";
+  args.at = std::exchange(args.out, {});
+  args.offsets = data.offsets();
+  args.segments = CallData::kSegments;
+  return strake_reduce(policy, &args);
+}
+
+template <bool to_host>
+strake_status find(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_find_args args{};
+  args.n = data.n;
+  args.in[0] = data.keys();
+  args.at = to_host ? data.host_totals() : data.totals();
+  args.limit = limit;
+  return strake_find(policy, &args);
+}
+
+template <bool to_host>
 strake_status copy_if(strake_policy *policy, CallData &data, strake_view limit) {
   strake_copy_if_args args{};
   args.n = data.n;
@@ -198,6 +227,11 @@ std::vector<Call> list_calls() {
       {"reduce_to_host", "reduce", reduce<true>, kToHost},
       {"reduce_segments", "scan_segments", reduce_segments<false>},
       {"reduce_segments_to_host", "scan_segments", reduce_segments<true>, kToHost},
+      {"argmin", "reduce", argmin<false>},
+      {"argmin_to_host", "reduce", argmin<true>, kToHost},
+      {"argmax_of_segments", "scan_segments", argmax_of_segments},
+      {"find", "find", find<false>},
+      {"find_to_host", "find", find<true>, kToHost},
       {"copy_if", "copy_if", copy_if<false>},
       {"copy_if_to_host", "copy_if", copy_if<true>, kToHost},
       {"sort", "sort", sort},

@@ -29,6 +29,15 @@ void strake_gpu_propose_transform(const strake_row *best, unsigned step,
   }
 }
 
+void strake_gpu_propose_find(const strake_row *best, unsigned step, strake_candidates *candidates) {
+  if (step != 0) return;
+  strake_row row = *best;
+  for (uint64_t threads = 128; threads <= 1024; threads *= 2) {
+    row.settings[STRAKE_GPU_TRANSFORM_THREADS] = threads;
+    STRAKE_PROPOSE(&row, STRAKE_GPU_TRANSFORM_THREAD_BYTES, candidates, 32, 64, 128);
+  }
+}
+
 /* As many blocks as shared memory holds, while each thread may still have 64 registers. */
 static uint64_t blocks_that_fit(uint32_t sm, uint64_t threads, uint64_t tile) {
   const uint64_t by_memory = strake_sm_shared_bytes(sm) / (tile + 4 * threads + KIB(2));

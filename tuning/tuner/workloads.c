@@ -200,6 +200,17 @@ static strake_status run_reduce(strake_policy *policy, const strake_workload *wo
                        &(strake_reduce_args){.n = item_count(workload), .in = {in}, .out = out});
 }
 
+/* Nothing matches, so every item is read. */
+static strake_status run_find(strake_policy *policy, const strake_workload *workload,
+                              strake_view in, strake_view out) {
+  return strake_find(
+      policy, &(strake_find_args){.n = item_count(workload),
+                                  .source = "bool is(uint64_t x, uint64_t y) { return x == y; }",
+                                  .when = "is",
+                                  .in = {in, strake_value(STRAKE_U64, &(uint64_t){UINT64_MAX})},
+                                  .at = strake_array(STRAKE_U64, out.data)});
+}
+
 static strake_status run_copy_if(strake_policy *policy, const strake_workload *workload,
                                  strake_view in, strake_view out) {
   return strake_copy_if(policy,
@@ -269,6 +280,10 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                                     .cpu = {&cpu_any_item, strake_cpu_propose},
                                     .choose_type = choose_number,
                                     .run = run_adjacent_difference},
+    [STRAKE_FIND] = {.gpu = {&gpu_scan_like, strake_gpu_propose_find},
+                     .cpu = {&cpu_any_item, strake_cpu_propose},
+                     .choose_type = choose_unsigned,
+                     .run = run_find},
 };
 
 const strake_sweep *strake_sweep_of(strake_algorithm algorithm, uint32_t target) {

@@ -22,6 +22,9 @@ typedef struct strake_cpu_pattern {
 /* `to` is `from`, with items of the same size, or does not overlap it. */
 typedef void strake_cpu_conversion(void *to, const void *from, size_t count);
 
+/* The index of the first of count > 0 items that gives their min, or their max. */
+typedef size_t strake_cpu_extreme_loop(const void *items, size_t count);
+
 /* A thread that has used `stream` calls strake_end_streaming before others may read. */
 typedef struct strake_cpu_loops {
   const char *name;
@@ -32,6 +35,8 @@ typedef struct strake_cpu_loops {
    * exactly and has one. */
   strake_cpu_conversion *convert[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_BUILTIN_TYPES];
   const strake_cpu_operator *operators[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
+  /* By accumulator, and then for min and max. */
+  strake_cpu_extreme_loop *first_extreme[STRAKE_CPU_BUILTIN_TYPES][2];
   strake_cpu_sort_loops sort;
 } strake_cpu_loops;
 

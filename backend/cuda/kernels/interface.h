@@ -15,10 +15,17 @@ typedef struct strake_limit {
 
 /* The memory through which a launch's tiles pass their totals. One tile needs none. */
 typedef struct strake_tile_state {
-  uint32_t *next_tile; /* 0 between launches */
+  uint32_t *next_tile; /* 0 between launches, as is the rest of its 128-byte line */
   char *nodes;
   uint32_t epoch; /* above 0, and in no node yet */
 } strake_tile_state;
+
+/* Integers that receive indices. */
+typedef struct strake_indices {
+  char *data;
+  int64_t stride;
+  uint32_t bytes;
+} strake_indices;
 
 typedef struct strake_divisor {
   uint64_t value;
@@ -62,9 +69,15 @@ typedef struct strake_scan_arguments {
   uint64_t offset_base;
   char *totals;
   int64_t total_stride;
+  strake_indices at;
   char *marks; /* keys or offsets */
   int64_t mark_stride;
 } strake_scan_arguments;
+
+typedef struct strake_find_arguments {
+  strake_tile_state state;
+  strake_indices at;
+} strake_find_arguments;
 
 typedef struct strake_copy_if_arguments {
   strake_tile_arguments tiles;

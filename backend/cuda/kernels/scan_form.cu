@@ -4,16 +4,19 @@ enum { WHOLE, LONG_ROWS, SHORT_ROWS, BY_KEY, BY_OFFSET };
 constexpr bool IS_REDUCTION = !STRAKE_HAS_OUT && !STRAKE_HAS_FINISH;
 
 using InitView = VIEW_TYPE(STRAKE_INIT_KIND, strake_init);
-using TotalView = STRIDED_View<strake_total>;
 using MarkView = STRIDED_View<char>; /* keys or offsets */
 
 #define SCAN_PARAMETERS                                    \
   const __grid_constant__ strake_scan_arguments arguments, \
       const __grid_constant__ InitView init VIEW_PARAMETERS
 
+#if !STRAKE_HAS_AT
+using TotalView = STRIDED_View<strake_total>;
+
 DEVICE TotalView totals_of(const strake_scan_arguments &arguments) {
   return {arguments.totals, arguments.total_stride};
 }
+#endif
 
 /* What an empty prefix is stored as. */
 DEVICE strake_acc empty_prefix(const InitView &init) {

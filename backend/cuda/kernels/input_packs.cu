@@ -1,0 +1,25 @@
+/* One pack of each of a job's inputs. */
+#define INPUT_PACK(k, KIND) PackOf<strake_in##k> in##k;
+#define LOAD_PACK(k, KIND) in##k = load_pack<strake_in##k>(views.in##k, first);
+#define LOAD_ITEM(k, KIND) in##k.item[j] = views.in##k[first + j];
+#define TAKE_ITEM(k, KIND) items.STRAKE_ITEM(k) = in##k.item[j];
+
+struct InputPacks {
+  STRAKE_INPUTS(INPUT_PACK)
+
+  DEVICE void load(const Views &views, size_t first){STRAKE_INPUTS(LOAD_PACK)}
+
+  /* Reads no byte around the items, even if they are shifted. */
+  DEVICE void load_singly(const Views &views, size_t first) {
+#pragma unroll
+    for (unsigned j = 0; j < PACK_ITEMS; j++) {
+      STRAKE_INPUTS(LOAD_ITEM)
+    }
+  }
+
+  DEVICE strake_inputs operator[](unsigned j) const {
+    strake_inputs items;
+    STRAKE_INPUTS(TAKE_ITEM)
+    return items;
+  }
+};

@@ -1,0 +1,42 @@
+/* A reduction that has `at` is planned as a plain one, whose accumulator is the size of the struct
+ * in located.cu. */
+#include "backend/cuda/plan_scan.h"
+#include "backend/cuda/run.h"
+#include "policy/arithmetic.h"
+#include "policy/error.h"
+
+static strake_status plan_locate(void *given, strake_cuda_plan *plan) {
+  strake_locate_job *job = given;
+  strake_scan_job *scan = &job->reduction.scan;
+  const strake_type value = scan->accumulator;
+  const size_t longest = job->reduction.row_length ? job->reduction.row_length : scan->n;
+  const strake_type place = longest > UINT32_MAX ? STRAKE_U64 : STRAKE_U32;
+  const size_t align = strake_max(strake_type_size(value), strake_type_size(place));
+  STRAKE_TRY(strake_type_define("located", align + 2 * strake_type_size(place), align,
+                                &scan->accumulator));
+  /* The kernel passes over a total that has no address. */
+  if (!scan->total.kind) scan->total = strake_array(value, NULL);
+  const strake_planner *planner =
+      job->reduction.segments ? &strake_scan_planner : &strake_reduce_planner;
+  STRAKE_TRY(planner->plan(&job->reduction, plan));
+
+  STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments)->at = strake_indices_of(job->at);
+  scan->accumulator = value;
+  for (strake_launch *launch = plan->launches; launch < plan->launches + plan->count; launch++) {
+    launch->request.binding.shape.accumulator = value;
+    launch->request.binding.shape.place = place;
+  }
+  return STRAKE_OK;
+}
+
+static void list_operands(void *given, strake_cuda_operands *operands) {
+  strake_locate_job *job = given;
+  strake_list_scan_operands(&job->reduction, operands);
+  strake_add_operand(operands, "at", &job->at, strake_max(job->reduction.segments, 1));
+}
+
+strake_status strake_cuda_locate(strake_policy *policy, const strake_locate_job *job) {
+  static const strake_planner planner = {list_operands, plan_locate};
+  strake_locate_job copy = *job;
+  return strake_cuda_run(policy, &planner, &copy);
+}

@@ -1,0 +1,109 @@
+#include <stdlib.h>
+#include "backend/cuda/plan_packs.h"
+#include "backend/cuda/plan_scan.h"
+#include "policy/arithmetic.h"
+#include "policy/operators.h"
+#include "policy/types.h"
+
+enum { BLOCKS = HAS_LIMIT + 1, WORD, NODE_BYTES, LINE_NODES, FORM, SUMS_NARROW_ITEMS };
+/* What a thread may hold at once. More takes too many registers, or too long to compile. */
+enum { MAX_ACCUMULATOR = 64, MAX_UNROLL = 16, MAX_STEP_ITEMS = 128, MAX_TOTAL_BYTES = 128 };
+/* Enough chunks that the last few leave the GPU idle only briefly, and few enough for one block to
+ * add up in a moment. */
+enum { CHUNKS_PER_PROCESSOR = 32, LONE_BLOCK_TILES = 2 };
+enum { LINE_BYTES = 128, COUNT_BITS = 64 };
+
+static const strake_kernel_text text = {
+    "cuda reduce",
+    (const char *const[]){
+        strake_text_cuda_located, strake_text_cuda_bytes, strake_text_cuda_limit,
+        strake_text_cuda_parallel_for, strake_text_cuda_views, strake_text_cuda_packs,
+        strake_text_cuda_input_packs, strake_text_cuda_nodes, strake_text_cuda_tile_state,
+        strake_text_cuda_scan_form, strake_text_cuda_scan_operator, strake_text_cuda_reduce_tree,
+        strake_text_cuda_reduce_items, strake_text_cuda_reduce, NULL},
+    {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(PACK_ITEMS),
+     STRAKE_CONSTANT(SHIFTED_INPUTS), STRAKE_CONSTANT(SHIFTED_OUTPUTS), STRAKE_CONSTANT(HAS_LIMIT),
+     STRAKE_CONSTANT(BLOCKS), STRAKE_CONSTANT(WORD), STRAKE_CONSTANT(NODE_BYTES),
+     STRAKE_CONSTANT(LINE_NODES), STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(SUMS_NARROW_ITEMS)}};
+
+bool strake_reduces_in_registers(const strake_scan_job *job) {
+  const size_t size = strake_type_size(job->accumulator);
+  if (getenv("RED_OLD")) return false;  // EXPERIMENT
+  return !job->out.kind && !job->finish && size <= MAX_ACCUMULATOR &&
+         size <= 16 * strake_type_align(job->accumulator);
+}
+
+static size_t packs_per_thread(strake_packs packs, size_t thread_bytes, size_t accumulator) {
+  if (packs.are_large) return 1;
+  /* A shifted pack is loaded with the bytes around it. */
+  const size_t bytes = strake_max(packs.bytes, 8) << (packs.are_shifted && packs.items > 1);
+  const size_t most = strake_min(strake_min(MAX_UNROLL, MAX_STEP_ITEMS / packs.items),
+                                 MAX_TOTAL_BYTES / accumulator);
+  return strake_floor_power_of_two(strake_min(thread_bytes / bytes, most));
+}
+
+/* A chunk is a power of two of tiles. The kernel finds its length as this does, from the grid. */
+static size_t count_chunks(const strake_gpu *gpu, const strake_scan_job *job, size_t tile_items) {
+  const size_t most =
+      (size_t)gpu->processors * (getenv("RED_CHUNKS") ? (size_t)atoi(getenv("RED_CHUNKS"))
+                                                      : CHUNKS_PER_PROCESSOR);  // EXPERIMENT
+  size_t chunks = strake_divide_up(job->n, tile_items);
+  if (chunks <= LONE_BLOCK_TILES) return 1;
+  while (chunks > most) chunks = strake_divide_up(chunks, 2);
+  return chunks;
+}
+
+/* Nodes share lines, since the one block that reads them seldom has to wait. */
+static void plan_nodes(strake_cuda_plan *plan, size_t accumulator, strake_launch *launch) {
+  const strake_gpu *gpu = plan->gpu;
+  const size_t word = strake_min(gpu->word ? gpu->word : plan->row->settings[STRAKE_GPU_SCAN_WORD],
+                                 strake_widest_word(gpu->compiler, strake_kernel_sm(gpu)));
+  const size_t bytes = word * strake_divide_up(accumulator, word - 4);
+  uint32_t *constants = launch->request.key.constants;
+  constants[WORD] = (uint32_t)word;
+  constants[NODE_BYTES] = (uint32_t)(LINE_BYTES * strake_divide_up(bytes, LINE_BYTES / 2));
+  constants[LINE_NODES] = (uint32_t)strake_max(LINE_BYTES / 2 / bytes, 1);
+  if (launch->blocks > 1)
+    plan->tile_state_bytes = strake_divide_up(launch->blocks + COUNT_BITS, constants[LINE_NODES]) *
+                             constants[NODE_BYTES];
+}
+
+static strake_status plan_reduce(void *given, strake_cuda_plan *plan) {
+  strake_scan_job *job = &((strake_segmented_job *)given)->scan;
+  const size_t accumulator = strake_type_size(job->accumulator);
+  const uint64_t *settings =
+      strake_plan_row(plan, (strake_tuning_key){.algorithm = STRAKE_REDUCE,
+                                                .item = accumulator,
+                                                .size = job->n * accumulator,
+                                                .type = strake_type_name(job->accumulator),
+                                                .op = strake_operator_name(job)});
+  strake_scan_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments);
+  *arguments = (strake_scan_arguments){.tiles = {.n = job->n, .limit = strake_limit_of(job->limit)},
+                                       .totals = job->total.data};
+  strake_launch *launch = strake_plan_kernel(plan, &text);
+  strake_bind_scan(job, &launch->request.binding);
+  launch->request.binding.shape.exclusive = false; /* so that n = 0 needs no kernel of its own */
+  strake_launch_pass(launch, arguments, sizeof *arguments);
+  strake_launch_pass_views(launch, &job->init, 1);
+  strake_launch_pass_views(launch, job->in, job->inputs);
+  launch->tile_state = &arguments->tiles.state;
+
+  const strake_packs packs = strake_packs_from_item_0(job->in, job->inputs);
+  uint32_t *constants = launch->request.key.constants;
+  constants[THREADS] = launch->threads = 32 * (uint32_t)settings[STRAKE_GPU_SCAN_WARPS];
+  constants[UNROLL] =
+      (uint32_t)packs_per_thread(packs, settings[STRAKE_GPU_SCAN_THREAD_BYTES], accumulator);
+  constants[PACK_ITEMS] = (uint32_t)packs.items;
+  constants[SHIFTED_INPUTS] = packs.are_shifted;
+  constants[HAS_LIMIT] = job->limit.kind != STRAKE_VIEW_NONE;
+  constants[BLOCKS] =
+      (uint32_t)strake_min(settings[STRAKE_GPU_SCAN_BLOCKS], strake_sm_blocks(plan->gpu->sm));
+  constants[SUMS_NARROW_ITEMS] = job->op == STRAKE_OP_ADD && packs.items >= 8 && accumulator == 8 &&
+                                 strake_type_is_integer(job->accumulator);
+  launch->blocks = (uint32_t)count_chunks(
+      plan->gpu, job, (size_t)launch->threads * constants[UNROLL] * packs.items);
+  plan_nodes(plan, accumulator, launch);
+  return STRAKE_OK;
+}
+
+const strake_planner strake_reduce_planner = {strake_list_scan_operands, plan_reduce};
