@@ -90,8 +90,8 @@ TEST_P(Locate, EdgeSizes) {
   uint64_t seed = 0;
   for (const size_t n : edge_sizes(4)) {
     seed++;
-    if (n < 300000)
-      EXPECT_TRUE(locates(with_ties(STRAKE_F32, n, seed), whole(n), false, seed, seed % 7 < 2));
+    if (n > 300000) continue;
+    EXPECT_TRUE(locates(with_ties(STRAKE_F32, n, seed), whole(n), false, seed, seed % 7 < 2));
   }
 }
 
@@ -233,7 +233,8 @@ TEST_P(LocatePaths, ManyTiles) {
   constexpr size_t kCount = 600001;
   const Items items = with_ties(STRAKE_F32, kCount, 1);
   EXPECT_TRUE(locates(items, whole(kCount), false, 1));
-  if (!on_gpu()) EXPECT_TRUE(locates(items, by_offsets(random_bounds(kCount, 150000)), false, 0));
+  if (on_gpu()) return;  // where Offsets has segments of many tiles already
+  EXPECT_TRUE(locates(items, by_offsets(random_bounds(kCount, 150000)), false, 0));
 }
 
 }  // namespace

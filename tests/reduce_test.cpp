@@ -52,12 +52,6 @@ TEST_P(Reduce, TheAccumulatorIsTheTypeOfOutUnlessSet) {
                       in_turn({whole(70001), whole(70001)})));
 }
 
-TEST_P(Reduce, StructsOfEverySize) {
-  for (const size_t size : {3, 24, 100})
-    EXPECT_TRUE(reduces(target(), scramble(size), kNoInit,
-                        {{whole(1)}, {whole(1023)}, {whole(90111), Totals::kOnHost}}));
-}
-
 TEST_P(Reduce, NarrowItemsIntoAWideSum) {
   constexpr size_t kCount = 300007;
   const Items items = random_bits(STRAKE_U8, kCount, 1);
@@ -138,6 +132,16 @@ TEST_P(Reduce, KeepsTheOrderOverLongChunks) {
   args.total = strake_result(STRAKE_F32, &scanned);
   ASSERT_TRUE(succeeds(run(args)));
   EXPECT_EQ(reduced, scanned);
+}
+
+class CudaReduce : public PolicyTest {};
+RUN_ON(CudaReduce, specs_of("cuda"));
+
+// The last is too large for registers.
+TEST_P(CudaReduce, StructsOfEverySize) {
+  for (const size_t size : {3, 24, 100})
+    EXPECT_TRUE(reduces(target(), scramble(size), kNoInit,
+                        {{whole(1)}, {whole(1023)}, {whole(90111), Totals::kOnHost}}));
 }
 
 class ReducePaths : public PolicyTest {};

@@ -11,6 +11,7 @@ constexpr size_t program_items = 10'000'000;  // for the algorithms that have on
 
 void add_scan_cells(Suite &suite, strake_policy *policy);
 void add_segmented_cells(Suite &suite, strake_policy *policy);
+void add_reduce_cells(Suite &suite, strake_policy *policy);
 void add_copy_if_cells(Suite &suite, strake_policy *policy);
 void add_sort_cells(Suite &suite, strake_policy *policy);
 void add_fill_cells(Suite &suite, strake_policy *policy);

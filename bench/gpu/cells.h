@@ -7,6 +7,7 @@ namespace bench::gpu {
 
 void add_scan_cells(Suite &suite, const Device &device);
 void add_segmented_cells(Suite &suite, const Device &device);
+void add_reduce_cells(Suite &suite, const Device &device);
 void add_copy_if_cells(Suite &suite, const Device &device);
 void add_sort_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);

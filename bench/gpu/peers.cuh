@@ -28,6 +28,12 @@ struct ReduceJob {
   size_t segments;
 };
 
+template <class Problem>
+struct WholeReduceJob {
+  const Array<typename Problem::In> &in;
+  typename Problem::Out *out;
+};
+
 struct CopyIfJob {
   uint32_t *in, *out;
   size_t n;
@@ -71,6 +77,8 @@ struct Peers {
   static void add(Race &race, const Device &device, const ScanJob<Problem> &job);
   static void add(Race &race, const Device &device, const ScanByKeyJob &job);
   static void add(Race &race, const Device &device, const ReduceJob &job);
+  template <class Problem>
+  static void add(Race &race, const Device &device, const WholeReduceJob<Problem> &job);
   static void add(Race &race, const Device &device, const CopyIfJob &job);
   template <class Key, bool has_values>
   static void add(Race &race, const Device &device, const SortJob<Key, has_values> &job);

@@ -48,6 +48,7 @@ Suite make_suite(strake_policy *policy) {
                  {"cub", cccl_versions()}};
   add_scan_cells(suite, *device);
   add_segmented_cells(suite, *device);
+  add_reduce_cells(suite, *device);
   add_copy_if_cells(suite, *device);
   add_fill_cells(suite, *device);
   add_transform_cells(suite, *device);

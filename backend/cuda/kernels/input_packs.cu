@@ -2,7 +2,19 @@
 #define INPUT_PACK(k, KIND) PackOf<strake_in##k> in##k;
 #define LOAD_PACK(k, KIND) in##k = load_pack<strake_in##k>(views.in##k, first);
 #define LOAD_ITEM(k, KIND) in##k.item[j] = views.in##k[first + j];
-#define TAKE_ITEM(k, KIND) items.STRAKE_ITEM(k) = in##k.item[j];
+#define TAKE_ITEM(k, KIND) items.STRAKE_ITEM(k) = item_of(in##k, j);
+
+/* Left to itself, the compiler spends two instructions on most bytes. */
+template <class T>
+DEVICE T item_of(const PackOf<T> &pack, unsigned j) {
+  if constexpr (IS_SAME<T, uint8_t> && PACK_ITEMS >= 4) {
+    Bits<PackOf<T>, 4> bits;
+    bits.value = pack;
+    return __byte_perm(bits.word[j / 4], 0, 0x4440 + j % 4);
+  } else {
+    return pack.item[j];
+  }
+}
 
 struct InputPacks {
   STRAKE_INPUTS(INPUT_PACK)

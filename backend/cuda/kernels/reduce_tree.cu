@@ -25,20 +25,22 @@ DEVICE Acc join_partners(const Acc &first, const Acc &second, unsigned mask) {
 
 /* The total of a step, from that of this lane's pack in each row. Rows are paired off as lanes are,
  * so it takes about one shuffle for each row. */
-template <unsigned ROWS>
-DEVICE Acc join_rows(Pack<Acc, ROWS> totals) {
-  constexpr unsigned PAIRINGS = log_2(ROWS);
+template <unsigned ROWS, unsigned LEVEL = 0>
+DEVICE Acc join_rows(const Pack<Acc, ROWS> &totals) {
+  if constexpr (ROWS > 1) {
+    Pack<Acc, ROWS / 2> pairs;
 #pragma unroll
-  for (unsigned level = 0; level < PAIRINGS; level++)
-#pragma unroll
-    for (unsigned j = 0; j < ROWS >> (level + 1); j++)
-      totals.item[j] = join_partners(totals.item[2 * j], totals.item[2 * j + 1], 1 << level);
-  /* The rest of the lanes, and then the rows, which the low bits of a lane's number now select. */
-  Acc total = totals.item[0];
-#pragma unroll
-  for (unsigned level = PAIRINGS; level < PAIRINGS + 5; level++)
-    total = join_partners(total, total, 1 << level % 5);
-  return total;
+    for (unsigned j = 0; j < ROWS / 2; j++)
+      pairs.item[j] = join_partners(totals.item[2 * j], totals.item[2 * j + 1], 1 << LEVEL);
+    return join_rows<ROWS / 2, LEVEL + 1>(pairs);
+  } else {
+    /* The rest of the lanes, and then the rows, which the low bits of a lane's number select. */
+    Acc total = totals.item[0];
+#pragma unroll(sizeof(Acc) > 16 ? 1 : 5)
+    for (unsigned level = LEVEL; level < LEVEL + 5; level++)
+      total = join_partners(total, total, 1 << level % 5);
+    return total;
+  }
 }
 
 /* Sets trees[bit] for each bit of `count`, from the values of that many lanes. 32 sets `whole`. */
