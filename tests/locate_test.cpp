@@ -140,6 +140,14 @@ TEST_P(Locate, Rows) {
   }
 }
 
+// With many long rows a GPU gives each a block.
+TEST_P(Locate, ManyLongRows) {
+  for (const size_t length : {1024, 2501}) {
+    const size_t n = 300 * length + 77;
+    EXPECT_TRUE(locates(with_ties(STRAKE_F32, n, length), rows(n, length), true, 0));
+  }
+}
+
 TEST_P(Locate, Offsets) {
   std::vector<Bounds> all = uneven_bounds(4);
   all.push_back(empty_segments(3000));

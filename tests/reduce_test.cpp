@@ -76,6 +76,12 @@ TEST_P(Reduce, Rows) {
                       {{rows(20001, 100), Totals::kBackwardsInMemory}, {rows(20001, 9000)}}));
 }
 
+// A GPU gives each of these a block.
+TEST_P(Reduce, ManyLongRowsIntoAWiderAccumulator) {
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), {false, true, false, STRAKE_BF16},
+                      {{rows(300 * 2501 + 3, 2501), Totals::kBackwardsInMemory}}));
+}
+
 TEST_P(Reduce, Offsets) {
   EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), kNoInit, uneven_offsets(4)));
   EXPECT_TRUE(reduces(target(), scramble(12), kWithInit, uneven_offsets(12)));

@@ -16,9 +16,7 @@ static strake_status plan_locate(void *given, strake_cuda_plan *plan) {
                                 &scan->accumulator));
   /* The kernel passes over a total that has no address. */
   if (!scan->total.kind) scan->total = strake_array(value, NULL);
-  const strake_planner *planner =
-      job->reduction.segments ? &strake_scan_planner : &strake_reduce_planner;
-  STRAKE_TRY(planner->plan(&job->reduction, plan));
+  STRAKE_TRY(strake_scan_planner.plan(&job->reduction, plan));
 
   STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments)->at = strake_indices_of(job->at);
   scan->accumulator = value;
@@ -31,7 +29,7 @@ static strake_status plan_locate(void *given, strake_cuda_plan *plan) {
 
 static void list_operands(void *given, strake_cuda_operands *operands) {
   strake_locate_job *job = given;
-  strake_list_scan_operands(&job->reduction, operands);
+  strake_scan_planner.list_operands(&job->reduction, operands);
   strake_add_operand(operands, "at", &job->at, strake_max(job->reduction.segments, 1));
 }
 

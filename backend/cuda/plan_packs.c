@@ -55,10 +55,13 @@ static bool any_shifted(const strake_view *views, size_t count, size_t head, siz
   return false;
 }
 
-strake_packs strake_packs_from_item_0(const strake_view *in, size_t inputs) {
+strake_packs strake_packs_of_rows(const strake_view *in, size_t inputs, size_t row_length) {
   survey found = {.widest_item = 1, .widest_unit = 1};
   const size_t read = survey_views(in, inputs, &found), items = choose_pack_items(&found);
-  return (strake_packs){items, items * read, any_shifted(in, inputs, 0, items), found.has_large};
+  return (strake_packs){
+      items, items * read,
+      any_shifted(in, inputs, 0, items) || any_shifted(in, inputs, row_length, items),
+      found.has_large};
 }
 
 strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_text *text,

@@ -33,7 +33,8 @@ typedef struct strake_packs {
   bool are_large;
 } strake_packs;
 
-strake_packs strake_packs_from_item_0(const strake_view *in, size_t inputs);
+/* Packs start at item 0, and afresh at each row if `row_length` is not 0. */
+strake_packs strake_packs_of_rows(const strake_view *in, size_t inputs, size_t row_length);
 
 /* Finds the algorithm's row, and appends a launch over the job's views that lacks only a binding.
  * At least `least_head` items, 0 or 1, come before the first pack. */

@@ -1,5 +1,6 @@
 #include "backend/cuda/plan_scan.h"
 
+#include "backend/cuda/plan_reduce.h"
 #include "backend/cuda/plan_tiles.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -124,6 +125,10 @@ static strake_status plan_rows(strake_cuda_plan *plan, const strake_segmented_jo
 /* A job with no rows, keys or offsets is a plain scan. */
 static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
   strake_segmented_job *job = given;
+  if (strake_reduces_in_registers(plan->gpu, job)) {
+    strake_plan_reduce(job, plan);
+    return STRAKE_OK;
+  }
   strake_scan_job *scan = &job->scan;
   strake_plan_row(plan, key_of(job));
   const strake_view marks = job->keys.kind ? job->keys : job->offsets;
@@ -154,7 +159,7 @@ static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
                            &arguments->tiles, launch);
 }
 
-void strake_list_scan_operands(void *given, strake_cuda_operands *operands) {
+static void list_operands(void *given, strake_cuda_operands *operands) {
   strake_segmented_job *job = given;
   strake_scan_job *scan = &job->scan;
   for (size_t k = 0; k < scan->inputs; k++)
@@ -169,12 +174,10 @@ void strake_list_scan_operands(void *given, strake_cuda_operands *operands) {
                      &scan->total, strake_max(job->segments, 1));
 }
 
-const strake_planner strake_scan_planner = {strake_list_scan_operands, plan_scan};
+const strake_planner strake_scan_planner = {list_operands, plan_scan};
 
 strake_status strake_cuda_scan(strake_policy *policy, const strake_scan_job *job) {
-  return strake_cuda_run(
-      policy, strake_reduces_in_registers(job) ? &strake_reduce_planner : &strake_scan_planner,
-      &(strake_segmented_job){.scan = *job});
+  return strake_cuda_run(policy, &strake_scan_planner, &(strake_segmented_job){.scan = *job});
 }
 
 strake_status strake_cuda_segmented_scan(strake_policy *policy, const strake_segmented_job *job) {

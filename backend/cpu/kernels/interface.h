@@ -73,6 +73,8 @@ typedef struct strake_cpu_scan_kernel {
   void (*read)(const strake_view *in, size_t first, size_t count, void *items);
   void (*write)(const strake_view *in, const strake_view *out, size_t first, size_t count,
                 const void *prefixes);
+  /* Reads and combines at once. NULL but in a reduction that may take any order. */
+  void (*reduce)(const strake_view *in, size_t first, size_t count, void *total);
   void (*read_init)(void *prefix, const void *init); /* NULL: the identity */
   /* Takes every `step`th prefix. The totals are `stride` bytes apart. */
   void (*write_totals)(const void *prefixes, size_t step, size_t count, char *totals,

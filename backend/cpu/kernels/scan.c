@@ -7,6 +7,17 @@ static void strake_read(const strake_view *given, size_t first, size_t count, vo
 }
 #endif
 
+#define STRAKE_REDUCES (STRAKE_READS && STRAKE_ANY_ORDER && !STRAKE_HAS_OUT && !STRAKE_HAS_FINISH)
+#if STRAKE_REDUCES
+static void strake_reduce(const strake_view *given, size_t first, size_t count, void *total) {
+  STRAKE_OWN_INPUTS(in, given)
+  strake_acc combined = strake_identity();
+  for (size_t i = first; i < first + count; i++)
+    combined = strake_combine(combined, strake_map(strake_read_inputs(in, i)));
+  *(strake_acc *)total = combined;
+}
+#endif
+
 #if STRAKE_WRITES
 static void strake_write(const strake_view *given, const strake_view *given_out, size_t first,
                          size_t count, const void *prefixes) {
@@ -36,6 +47,9 @@ static void strake_write_totals(const void *prefixes, size_t step, size_t count,
 STRAKE_EXPORT const strake_cpu_scan_kernel strake_kernel = {
 #if STRAKE_READS
     .read = strake_read,
+#endif
+#if STRAKE_REDUCES
+    .reduce = strake_reduce,
 #endif
 #if STRAKE_WRITES
     .write = strake_write,

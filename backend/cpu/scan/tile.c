@@ -5,6 +5,8 @@
 #include "backend/cpu/scan/tree.h"
 #include "policy/types.h"
 
+enum { STRETCH_BYTES = 8 << 10 };
+
 typedef struct scan_tile {
   const strake_tile_pass *pass;
   const strake_scan_setup *setup;
@@ -40,10 +42,38 @@ static void start(void *workspace, const strake_tile_pass *pass) {
   tile->tree.memory = tile->stage + stage_bytes(setup, pass->tile_items);
 }
 
+/* A reduction needs no item again, so a whole tile goes through a stage that stays in L1. */
+static const void *total_by_stretches(scan_tile *tile, size_t stretch) {
+  const strake_scan_setup *setup = tile->setup;
+  char *totals = tile->stage + stretch * setup->size;
+  for (size_t k = 0; k < tile->count / stretch; k++) {
+    const char *items = strake_scan_read(setup, tile->first + k * stretch, stretch, tile->stage);
+    memcpy(totals + k * setup->size, strake_tree_sweep_up(&tile->tree, items, stretch),
+           setup->size);
+  }
+  return strake_tree_sweep_up(&tile->tree, totals, tile->count / stretch);
+}
+
+/* Where the order is free, nothing is staged but the total. A ragged tile becomes that one item. */
+static const void *total_in_any_order(scan_tile *tile) {
+  tile->setup->kernel->reduce(tile->setup->job->in, tile->first, tile->count, tile->stage);
+  tile->items = tile->stage;
+  if (tile->count == tile->pass->tile_items) return tile->stage;
+  tile->count = 1;
+  return NULL;
+}
+
 static const void *load(void *workspace, size_t first, size_t count, bool wants_total) {
   scan_tile *tile = workspace;
+  const strake_scan_setup *setup = tile->setup;
   tile->first = first;
   tile->count = count;
+  if (tile->pass->only_total && setup->stages_input && setup->start) {
+    const size_t stretch = strake_floor_power_of_two(STRETCH_BYTES / setup->size);
+    if (setup->kernel && setup->kernel->reduce) return tile->total = total_in_any_order(tile);
+    if (count == tile->pass->tile_items && count > stretch)
+      return tile->total = total_by_stretches(tile, stretch);
+  }
   tile->items = strake_scan_read(tile->setup, first, count, tile->stage);
   tile->total = wants_total ? strake_tree_sweep_up(&tile->tree, tile->items, count) : NULL;
   return tile->total;

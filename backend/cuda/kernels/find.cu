@@ -21,8 +21,8 @@ DEVICE bool matches(const strake_inputs &items) {
 }
 
 DEVICE uint32_t first_place(const InputPacks &packs, uint32_t pack, uint32_t otherwise) {
-#pragma unroll
-  for (unsigned j = PACK_ITEMS; j--;)
+  UNROLL_IF_SHORT
+  for (int j = PACK_ITEMS - 1; j >= 0; j--)
     if (matches(packs[j])) otherwise = pack * PACK_ITEMS + j;
   return otherwise;
 }
@@ -35,8 +35,8 @@ DEVICE uint32_t search_tile(const Views &views, size_t first, uint32_t count) {
   const auto pack = [&](unsigned j) INLINED { return least(threadIdx.x + j * THREADS, count - 1); };
 #pragma unroll
   for (unsigned j = 0; j < UNROLL; j++) packs[j].load(views, first + pack(j) * PACK_ITEMS);
-#pragma unroll
-  for (unsigned j = UNROLL; j--;) place = first_place(packs[j], pack(j), place);
+  UNROLL_IF_SHORT
+  for (int j = UNROLL - 1; j >= 0; j--) place = first_place(packs[j], pack(j), place);
   return place;
 }
 

@@ -35,3 +35,11 @@ struct InputPacks {
     return items;
   }
 };
+
+/* For a loop over packs that calls the user's functions. The compiler unrolls it by itself unless
+ * they are long. Then it would take many seconds, and their time hides that of local memory. */
+#if STRAKE_HAS_MAP || STRAKE_HAS_WHEN
+#define UNROLL_IF_SHORT
+#else
+#define UNROLL_IF_SHORT _Pragma("unroll")
+#endif

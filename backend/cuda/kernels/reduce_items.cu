@@ -1,22 +1,30 @@
 /* A job's items as the leaves of a reduction. They are mapped and combined in registers.
  *   SUMS_NARROW_ITEMS  whether it adds up small inputs in 64-bit integers */
 template <unsigned COUNT>
-DEVICE Acc balanced_total(const InputPacks &packs, unsigned first = 0) {
+DEVICE Acc balanced_total(const Acc *items) {
   if constexpr (COUNT == 1)
-    return strake_map(packs[first]);
+    return items[0];
   else
-    return strake_combine(balanced_total<COUNT / 2>(packs, first),
-                          balanced_total<COUNT / 2>(packs, first + COUNT / 2));
+    return strake_combine(balanced_total<COUNT / 2>(items),
+                          balanced_total<COUNT / 2>(items + COUNT / 2));
+}
+
+DEVICE Acc pack_total(const InputPacks &packs) {
+  Acc items[PACK_ITEMS];
+  UNROLL_IF_SHORT
+  for (unsigned j = 0; j < PACK_ITEMS; j++) items[j] = strake_map(packs[j]);
+  return balanced_total<PACK_ITEMS>(items);
 }
 
 /* Calls visit(accumulator, its index from the thread's first) on a thread's items, in order. */
 template <class Visit>
 DEVICE void visit_items(const InputPacks (&packs)[UNROLL], const Visit &visit) {
-#pragma unroll
-  for (unsigned row = 0; row < UNROLL; row++)
-#pragma unroll
+  UNROLL_IF_SHORT
+  for (unsigned row = 0; row < UNROLL; row++) {
+    UNROLL_IF_SHORT
     for (unsigned j = 0; j < PACK_ITEMS; j++)
       visit(strake_map(packs[row][j]), 32 * PACK_ITEMS * row + j);
+  }
 }
 
 #if STRAKE_HAS_AT
@@ -61,9 +69,8 @@ DEVICE Acc step_total(const InputPacks (&packs)[UNROLL]) {
 #else
 DEVICE Acc step_total(const InputPacks (&packs)[UNROLL]) {
   Pack<Acc, UNROLL> totals;
-#pragma unroll
-  for (unsigned row = 0; row < UNROLL; row++)
-    totals.item[row] = balanced_total<PACK_ITEMS>(packs[row]);
+  UNROLL_IF_SHORT
+  for (unsigned row = 0; row < UNROLL; row++) totals.item[row] = pack_total(packs[row]);
   return join_rows(totals);
 }
 #endif
@@ -92,7 +99,7 @@ struct ItemLeaves {
     if (!is_wanted) return {};
     InputPacks packs;
     SHIFTED_INPUTS ? packs.load_singly(views, first) : packs.load(views, first);
-    return balanced_total<PACK>(packs);
+    return pack_total(packs);
   }
 
   DEVICE Acc leaf(size_t i, bool is_wanted) const {
