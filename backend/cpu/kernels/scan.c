@@ -12,7 +12,22 @@ static void strake_read(const strake_view *given, size_t first, size_t count, vo
 static void strake_reduce(const strake_view *given, size_t first, size_t count, void *total) {
   STRAKE_OWN_INPUTS(in, given)
   strake_acc combined = strake_identity();
-  for (size_t i = first; i < first + count; i++)
+  const size_t end = first + count;
+  const bool is_sum = strake_combine(1, 1) == 2;
+  /* Where the compiler can see that items are small, as a count's are, only `low` is left, and a
+   * vector holds twice as many. */
+  while (is_sum && sizeof(strake_acc) == 8 && sizeof(strake_inputs) <= 2 && first < end) {
+    const size_t batch_end = end - first > UINT16_MAX ? first + UINT16_MAX : end;
+    uint32_t low = 0;
+    uint64_t high = 0;
+    for (; first < batch_end; first++) {
+      const uint64_t item = (uint64_t)strake_map(strake_read_inputs(in, first));
+      low += (uint16_t)item;
+      high += item >> 16;
+    }
+    combined = strake_combine(combined, (strake_acc)((high << 16) + low));
+  }
+  for (size_t i = first; i < end; i++)
     combined = strake_combine(combined, strake_map(strake_read_inputs(in, i)));
   *(strake_acc *)total = combined;
 }

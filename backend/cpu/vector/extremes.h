@@ -14,7 +14,8 @@ enum { EXTREME_BATCH_BYTES = 4096, FEW_EXTREME_ITEMS = 16 };
   X(I8, 8)               \
   X(U8, 8) X(I16, 16) X(U16, 16) X(I32, 32) X(U32, 32) X(I64, 64) X(U64, 64) X(F32, 32) X(F64, 64)
 
-/* Every NaN has the least rank of all, and -0.0 is below +0.0. */
+/* Every NaN has the least rank of all, and -0.0 is below +0.0. With a ?: there, gcc would not
+ * vectorise the loops. */
 #define DEFINE_EXTREMES_OF_WIDTH(bits)                                                        \
   STRAKE_INLINE int##bits##_t extreme_rank_##bits(strake_type type, bool is_max,              \
                                                   const char *items, size_t i) {              \
@@ -26,7 +27,8 @@ enum { EXTREME_BATCH_BYTES = 4096, FEW_EXTREME_ITEMS = 16 };
       return (rank)(x ^ flip ^ (strake_type_is_signed(type) ? 0 : INT##bits##_MIN));          \
     const rank size = (rank)(x & INT##bits##_MAX);                                            \
     const rank ordered = (rank)(size ^ -(x < 0) ^ flip);                                      \
-    return size > (rank)strake_infinity_bits(type) ? (rank)INT##bits##_MIN : ordered;         \
+    const rank nan = (rank)((rank)((rank)strake_infinity_bits(type) - size) >> ((bits)-1));   \
+    return (rank)((ordered & ~nan) | (INT##bits##_MIN & nan));                                \
   }                                                                                           \
                                                                                               \
   STRAKE_INLINE size_t first_extreme_##bits(strake_type type, bool is_max, const char *items, \
