@@ -266,7 +266,8 @@ class Draw {
                                             args.offsets,
                                             args.segments,
                                             args.limit,
-                                            args.offset_base};
+                                            args.offset_base,
+                                            {}};
       return strake_reduce(policy_, &reduction);
     }
     args.exclusive = random_.coin();

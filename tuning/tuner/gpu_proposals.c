@@ -91,6 +91,12 @@ void strake_gpu_propose_scan(const strake_row *best, unsigned step, strake_candi
   propose_scan(best, best->size.most, step, candidates);
 }
 
+/* In registers there is no stage to load, and no look-back. */
+void strake_gpu_propose_reduce(const strake_row *best, unsigned step,
+                               strake_candidates *candidates) {
+  if (step != 1 && step != 2) propose_scan(best, best->size.most, step, candidates);
+}
+
 /* A scan of rows goes by the size of one, which says nothing of how many there are. */
 void strake_gpu_propose_scan_rows(const strake_row *best, unsigned step,
                                   strake_candidates *candidates) {

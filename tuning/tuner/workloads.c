@@ -263,7 +263,7 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                               .cpu = {&cpu_any_item, strake_cpu_propose},
                               .choose_type = choose_number,
                               .run = run_scan_segments},
-    [STRAKE_REDUCE] = {.gpu = {&gpu_scan_like, strake_gpu_propose_scan},
+    [STRAKE_REDUCE] = {.gpu = {&gpu_scan_like, strake_gpu_propose_reduce},
                        .cpu = {&cpu_any_item, strake_cpu_propose},
                        .choose_type = choose_number,
                        .run = run_reduce},
