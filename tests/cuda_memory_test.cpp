@@ -142,11 +142,8 @@ TEST_P(CudaMemory, TileStateTooLargeToKeepGoesBackToTheAllocator) {
   const OwnedPolicy own = allocator.policy_like(policy());
   for (const uint64_t n : {uint64_t{1} << 20, uint64_t{1} << 31, uint64_t{1} << 21}) {
     uint64_t total = 0;
-    strake_reduce_args args{};
-    args.n = n;
-    args.in[0] = strake_index();
-    args.out = strake_result(STRAKE_U64, &total);
-    ASSERT_TRUE(succeeds(strake_reduce(own.get(), &args)));
+    const strake_scan_args args = scan_of_indices(n, STRAKE_U64, strake_result(STRAKE_U64, &total));
+    ASSERT_TRUE(succeeds(strake_scan(own.get(), &args)));
     EXPECT_EQ(total, n / 2 * (n - 1));
     EXPECT_LE(allocator.held, kMiB);
   }

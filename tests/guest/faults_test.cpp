@@ -261,9 +261,8 @@ TEST_F(Faults, InGrowingAndClearingScratch) {
                     const OnStream on(false, "cuda:epochs=1");
                     CallData data(on.policy, kShort);
                     require(scan(on.policy, data));
-                    strake_scan_args args = scan_args(size_t{1} << 26, {strake_index()}, {});
-                    args.accumulator = STRAKE_U32;
-                    args.total = data.totals();
+                    const strake_scan_args args =
+                        scan_of_indices(size_t{1} << 26, STRAKE_U32, data.totals());
                     trial.step([&] {
                       const strake_status status = strake_scan(on.policy, &args);
                       return status ? status : scan(on.policy, data);

@@ -8,16 +8,6 @@ namespace {
 
 class Pool : public Guest {};
 
-// Its tile state is several MiB.
-strake_status reduce_many(strake_policy *policy, CallData &data) {
-  strake_reduce_args args{};
-  args.n = size_t{1} << 31;
-  args.in[0] = strake_index();
-  args.out = data.totals();
-  args.accumulator = STRAKE_U64;
-  return strake_reduce(policy, &args);
-}
-
 CHILD_TEST(Pool, AnAllocationAndAFreeDoNotWait) {
   const OnStream on;
   const Meter slow({"Synchronize", "cuMemAlloc_v2", "cuMemFree_v2", "Trim"});
@@ -132,7 +122,8 @@ CHILD_TEST(Pool, AnAllocatorReplacesItAndKeepsAtMostAMiB) {
     EXPECT_LE(allocator.held, kMiB) << call.name;
   }
   allocator.most_held = 0;
-  EXPECT_TRUE(succeeds(reduce_many(own.get(), data)));
+  const strake_scan_args many = scan_of_indices(size_t{1} << 31, STRAKE_U64, data.totals());
+  EXPECT_TRUE(succeeds(strake_scan(own.get(), &many)));
   EXPECT_GT(allocator.most_held, 2 * kMiB);
   EXPECT_LE(allocator.held, kMiB);
   EXPECT_EQ(allocator.last_stream, on.stream);

@@ -49,9 +49,7 @@ CHILD_TEST(Streams, ScratchGrowsInStreamOrder) {
   require(scan(on.policy, data));
   const Meter waits({"Synchronize", "cuMemAlloc_v2", "cuMemFree_v2"});
   const Meter allocations({"cuMemAllocFromPoolAsync"}), frees({"cuMemFreeAsync"});
-  strake_scan_args args = scan_args(size_t{1} << 28, {strake_index()}, {});
-  args.accumulator = STRAKE_U32;
-  args.total = data.totals();
+  const strake_scan_args args = scan_of_indices(size_t{1} << 28, STRAKE_U32, data.totals());
   EXPECT_TRUE(succeeds(strake_scan(on.policy, &args)));
   EXPECT_EQ(allocations.count(), 1);
   EXPECT_EQ(frees.count(), 1);

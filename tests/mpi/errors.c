@@ -157,6 +157,10 @@ static void take_released_sizes(strake_policy *policy, void *items) {
   reduce.offset_base = 1;
   CHECK(strake_mpi_reduce(policy, MPI_COMM_WORLD, &reduce) == STRAKE_ERROR_UNSUPPORTED);
   CHECK(strstr(strake_last_error(), "offset_base"));
+  reduce.offset_base = 0;
+  reduce.at = result;
+  CHECK(strake_mpi_reduce(policy, MPI_COMM_WORLD, &reduce) == STRAKE_ERROR_UNSUPPORTED);
+  CHECK(strstr(strake_last_error(), "at: "));
 
   const strake_scan_args scan = {
       .n = 1, .in = {ones}, .total = result, .accumulator = STRAKE_I32, .limit = limit};

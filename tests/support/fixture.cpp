@@ -189,6 +189,15 @@ strake_transform_args transform_args(size_t n, const char *source, const char *f
   return args;
 }
 
+strake_scan_args scan_of_indices(size_t n, strake_type accumulator, strake_view total) {
+  strake_scan_args args = scan_args(n, {strake_index()}, {});
+  args.source = "void drop(uint64_t prefix, uint64_t i) {}";
+  args.finish = "drop";
+  args.accumulator = accumulator;
+  args.total = total;
+  return args;
+}
+
 strake_scan_args scan_args(size_t n, std::initializer_list<strake_view> in, strake_view out) {
   strake_scan_args args{};
   args.n = n;

@@ -109,6 +109,8 @@ strake_transform_args transform_args(size_t n, const char *source, const char *f
                                      std::initializer_list<strake_view> in,
                                      std::initializer_list<strake_view> out);
 strake_scan_args scan_args(size_t n, std::initializer_list<strake_view> in, strake_view out);
+// Sums n indices and drops the prefixes. It needs no arrays, but a whole scan's tile state.
+strake_scan_args scan_of_indices(size_t n, strake_type accumulator, strake_view total);
 
 }  // namespace strake_test
 
