@@ -150,6 +150,23 @@ TEST_P(CudaReduce, StructsOfEverySize) {
                         {{whole(1)}, {whole(1023)}, {whole(90111), Totals::kOnHost}}));
 }
 
+TEST_P(CudaReduce, MapsLargeItemsAndValues) {
+  constexpr size_t kCount = 20011, kWords = 32;
+  const Items words = tabulate(STRAKE_U32, kCount * kWords, [](size_t i) { return i; });
+  const strake_type record = define_type("record", 4 * kWords, 4);
+  const Buffer in = upload(words);
+  uint64_t total = 0;
+  strake_scan_args args =
+      scan_args(kCount, {strake_array(record, in.data()), strake_value(record, words.at(0))}, {});
+  args.source =
+      "typedef struct { uint32_t word[32]; } record;"
+      "uint64_t f(record a, record b) { return a.word[5] * b.word[2]; }";
+  args.map = "f";
+  args.total = strake_result(STRAKE_U64, &total);
+  ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  EXPECT_EQ(total, kWords * kCount * (kCount - 1) + 10 * kCount);
+}
+
 class ReducePaths : public PolicyTest {};
 RUN_ON(ReducePaths, scan_path_specs());
 

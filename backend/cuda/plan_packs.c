@@ -57,7 +57,10 @@ static bool any_shifted(const strake_view *views, size_t count, size_t head, siz
 
 strake_packs strake_packs_of_rows(const strake_view *in, size_t inputs, size_t row_length) {
   survey found = {.widest_item = 1, .widest_unit = 1};
-  const size_t read = survey_views(in, inputs, &found), items = choose_pack_items(&found);
+  size_t read = 0;
+  for (size_t k = 0; k < inputs; k++)
+    if (strake_view_in_memory(in[k])) read += survey_views(&in[k], 1, &found);
+  const size_t items = choose_pack_items(&found);
   return (strake_packs){
       items, items * read,
       any_shifted(in, inputs, 0, items) || any_shifted(in, inputs, row_length, items),

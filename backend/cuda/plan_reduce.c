@@ -13,7 +13,7 @@ enum { MAX_ACCUMULATOR = 64, MAX_UNROLL = 16, MAX_STEP_ITEMS = 128, MAX_TOTAL_BY
 /* Enough chunks that the last few leave the GPU idle only briefly, and few enough for one block to
  * add up in a moment. */
 enum { CHUNKS_PER_PROCESSOR = 32, LONE_BLOCK_TILES = 2 };
-enum { LEAST_ROW_BYTES = 4 << 10, LINE_BYTES = 128, COUNT_BITS = 64 };
+enum { LARGE_ITEM_BYTES = 32, LEAST_ROW_BYTES = 4 << 10, LINE_BYTES = 128, COUNT_BITS = 64 };
 
 static const strake_kernel_text text = {
     "cuda reduce",
@@ -48,7 +48,8 @@ bool strake_reduces_in_registers(const strake_gpu *gpu, const strake_segmented_j
 }
 
 static size_t packs_per_thread(strake_packs packs, size_t thread_bytes, size_t accumulator) {
-  if (packs.are_large) return 1;
+  /* Few fields of a large item are likely to be read. */
+  if (packs.are_large) packs.bytes = LARGE_ITEM_BYTES;
   /* A shifted pack is loaded with the bytes around it. */
   const size_t bytes = strake_max(packs.bytes, 8) << (packs.are_shifted && packs.items > 1);
   const size_t most = strake_min(strake_min(MAX_UNROLL, MAX_STEP_ITEMS / packs.items),

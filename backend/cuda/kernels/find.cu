@@ -20,13 +20,6 @@ DEVICE bool matches(const strake_inputs &items) {
 #endif
 }
 
-DEVICE uint32_t first_place(const InputPacks &packs, uint32_t pack, uint32_t otherwise) {
-  UNROLL_IF_SHORT
-  for (int j = PACK_ITEMS - 1; j >= 0; j--)
-    if (matches(packs[j])) otherwise = pack * PACK_ITEMS + j;
-  return otherwise;
-}
-
 /* Where this thread's first match is in a tile of `count` packs from item `first`. */
 DEVICE uint32_t search_tile(const Views &views, size_t first, uint32_t count) {
   InputPacks packs[UNROLL];
@@ -36,7 +29,12 @@ DEVICE uint32_t search_tile(const Views &views, size_t first, uint32_t count) {
 #pragma unroll
   for (unsigned j = 0; j < UNROLL; j++) packs[j].load(views, first + pack(j) * PACK_ITEMS);
   UNROLL_IF_SHORT
-  for (int j = UNROLL - 1; j >= 0; j--) place = first_place(packs[j], pack(j), place);
+  for (int k = UNROLL - 1; k >= 0; k--) {
+    UNROLL_IF_SHORT
+    for (int j = PACK_ITEMS - 1; j >= 0; j--)
+      if (matches(packs[k].item(views, first + pack(k) * PACK_ITEMS, j)))
+        place = pack(k) * PACK_ITEMS + j;
+  }
   return place;
 }
 

@@ -1,37 +1,52 @@
-/* One pack of each of a job's inputs. */
-#define INPUT_PACK(k, KIND) PackOf<strake_in##k> in##k;
-#define LOAD_PACK(k, KIND) in##k = load_pack<strake_in##k>(views.in##k, first);
-#define LOAD_ITEM(k, KIND) in##k.item[j] = views.in##k[first + j];
-#define TAKE_ITEM(k, KIND) items.STRAKE_ITEM(k) = item_of(in##k, j);
+/* One pack of each of a job's inputs, for kernels that only read. */
 
-/* Left to itself, the compiler spends two instructions on most bytes. */
-template <class T>
-DEVICE T item_of(const PackOf<T> &pack, unsigned j) {
-  if constexpr (IS_SAME<T, uint8_t> && PACK_ITEMS >= 4) {
-    Bits<PackOf<T>, 4> bits;
-    bits.value = pack;
-    return __byte_perm(bits.word[j / 4], 0, 0x4440 + j % 4);
-  } else {
-    return pack.item[j];
-  }
-}
+/* Values, indices and large items are not held, but read when they are used. */
+template <class T, class View>
+constexpr bool IS_HELD = (IS_ARRAY<View> || IS_SAME<View, STRIDED_View<T>>)&&sizeof(T) <= 64;
 
-struct InputPacks {
-  STRAKE_INPUTS(INPUT_PACK)
+template <class T, class View, bool = IS_HELD<T, View>>
+struct InputPack {
+  DEVICE void load(const View &, size_t, bool) {}
+  DEVICE T item(const View &view, size_t first, unsigned j) const { return view[first + j]; }
+};
 
-  DEVICE void load(const Views &views, size_t first){STRAKE_INPUTS(LOAD_PACK)}
+template <class T, class View>
+struct InputPack<T, View, true> {
+  PackOf<T> pack;
 
-  /* Reads no byte around the items, even if they are shifted. */
-  DEVICE void load_singly(const Views &views, size_t first) {
+  DEVICE void load(const View &view, size_t first, bool singly) {
+    if (!singly) pack = load_pack<T>(view, first);
 #pragma unroll
-    for (unsigned j = 0; j < PACK_ITEMS; j++) {
-      STRAKE_INPUTS(LOAD_ITEM)
+    for (unsigned j = 0; j < PACK_ITEMS; j++)
+      if (singly) pack.item[j] = view[first + j];
+  }
+
+  DEVICE T item(const View &, size_t, unsigned j) const {
+    /* Left to itself, the compiler spends two instructions on most bytes. */
+    if constexpr (IS_SAME<T, uint8_t> && PACK_ITEMS >= 4) {
+      Bits<PackOf<T>, 4> bits;
+      bits.value = pack;
+      return __byte_perm(bits.word[j / 4], 0, 0x4440 + j % 4);
+    } else {
+      return pack.item[j];
     }
   }
+};
 
-  DEVICE strake_inputs operator[](unsigned j) const {
+#define PACK_MEMBER(k, KIND) InputPack<strake_in##k, KIND##_View<strake_in##k>> in##k;
+#define LOAD_MEMBER(k, KIND) in##k.load(views.in##k, first, singly);
+#define ITEM_OF_MEMBER(k, KIND) items.STRAKE_ITEM(k) = in##k.item(views.in##k, first, j);
+
+struct InputPacks {
+  STRAKE_INPUTS(PACK_MEMBER)
+
+  /* `singly` reads no byte around the items, even if they are shifted. */
+  DEVICE void load(const Views &views, size_t first,
+                   bool singly = false){STRAKE_INPUTS(LOAD_MEMBER)}
+
+  DEVICE strake_inputs item(const Views &views, size_t first, unsigned j) const {
     strake_inputs items;
-    STRAKE_INPUTS(TAKE_ITEM)
+    STRAKE_INPUTS(ITEM_OF_MEMBER)
     return items;
   }
 };
