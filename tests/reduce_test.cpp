@@ -52,6 +52,20 @@ TEST_P(Reduce, TheAccumulatorIsTheTypeOfOutUnlessSet) {
                       in_turn({whole(70001), whole(70001)})));
 }
 
+TEST_P(Reduce, NarrowItemsIntoAWideSum) {
+  constexpr size_t kCount = 300007;
+  const Items items = random_bits(STRAKE_U8, kCount, 1);
+  const Buffer in = upload(items);
+  int64_t expected = 0, total = 0;
+  for (const uint8_t byte : items.bytes()) expected += (byte - 200) * int64_t{0x100FFFFF1};
+  strake_scan_args args = scan_args(kCount, {in.view()}, {});
+  args.source = "int64_t spread(int byte) { return (byte - 200) * 0x100FFFFF1; }";
+  args.map = "spread";
+  args.total = strake_result(STRAKE_I64, &total);
+  ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  EXPECT_EQ(total, expected);
+}
+
 TEST_P(Reduce, Rows) {
   std::vector<Segments> all = {rows(0, 3)};
   for (const size_t length : {1, 3, 4, 31, 32, 1000, 1024, 4097, 8192, 40001, 65536})
@@ -60,6 +74,12 @@ TEST_P(Reduce, Rows) {
   EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), kNoInit, in_turn(all)));
   EXPECT_TRUE(reduces(target(), scramble(12), kWithInit,
                       {{rows(20001, 100), Totals::kBackwardsInMemory}, {rows(20001, 9000)}}));
+}
+
+// A GPU gives each of these a block.
+TEST_P(Reduce, ManyLongRowsIntoAWiderAccumulator) {
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), {false, true, false, STRAKE_BF16},
+                      {{rows(300 * 2501 + 3, 2501), Totals::kBackwardsInMemory}}));
 }
 
 TEST_P(Reduce, Offsets) {
@@ -99,6 +119,52 @@ TEST_P(Reduce, MapsSeveralInputsAndCarriesInMemory) {
   args.init = args.total = carry.view();
   for (int call = 0; call < 3; call++) ASSERT_TRUE(succeeds(run(reduce_args(args))));
   EXPECT_TRUE(carry.holds(numbers(STRAKE_I64, {5 + 3 * products})));
+}
+
+// So many that a GPU's blocks each take several tiles. That is too many for the oracle, so the
+// bits are compared with the scan's.
+TEST_P(Reduce, KeepsTheOrderOverLongChunks) {
+  const size_t n = on_gpu() ? 0x1B6DB6DB : 0x36DB6D;
+  float reduced = 0, scanned = 1;
+  strake_scan_args args = scan_args(n, {strake_index()}, {});
+  args.source =
+      "float item(uint32_t i) { return (int)(i * i * 2654435761u); }"
+      "void drop(float prefix, uint32_t i) {}";
+  args.map = "item";
+  args.accumulator = STRAKE_F32;
+  args.total = strake_result(STRAKE_F32, &reduced);
+  ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  args.finish = "drop";
+  args.total = strake_result(STRAKE_F32, &scanned);
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_EQ(reduced, scanned);
+}
+
+class CudaReduce : public PolicyTest {};
+RUN_ON(CudaReduce, specs_of("cuda"));
+
+// The last is too large for registers.
+TEST_P(CudaReduce, StructsOfEverySize) {
+  for (const size_t size : {3, 24, 100})
+    EXPECT_TRUE(reduces(target(), scramble(size), kNoInit,
+                        {{whole(1)}, {whole(1023)}, {whole(90111), Totals::kOnHost}}));
+}
+
+TEST_P(CudaReduce, MapsLargeItemsAndValues) {
+  constexpr size_t kCount = 20011, kWords = 32;
+  const Items words = tabulate(STRAKE_U32, kCount * kWords, [](size_t i) { return i; });
+  const strake_type record = define_type("record", 4 * kWords, 4);
+  const Buffer in = upload(words);
+  uint64_t total = 0;
+  strake_scan_args args =
+      scan_args(kCount, {strake_array(record, in.data()), strake_value(record, words.at(0))}, {});
+  args.source =
+      "typedef struct { uint32_t word[32]; } record;"
+      "uint64_t f(record a, record b) { return a.word[5] * b.word[2]; }";
+  args.map = "f";
+  args.total = strake_result(STRAKE_U64, &total);
+  ASSERT_TRUE(succeeds(run(reduce_args(args))));
+  EXPECT_EQ(total, kWords * kCount * (kCount - 1) + 10 * kCount);
 }
 
 class ReducePaths : public PolicyTest {};

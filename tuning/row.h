@@ -27,6 +27,7 @@ typedef enum strake_algorithm {
   STRAKE_UNIQUE,
   STRAKE_PARTITION,
   STRAKE_REDUCE_BY_KEY,
+  STRAKE_FIND,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

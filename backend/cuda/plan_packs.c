@@ -55,6 +55,18 @@ static bool any_shifted(const strake_view *views, size_t count, size_t head, siz
   return false;
 }
 
+strake_packs strake_packs_of_rows(const strake_view *in, size_t inputs, size_t row_length) {
+  survey found = {.widest_item = 1, .widest_unit = 1};
+  size_t read = 0;
+  for (size_t k = 0; k < inputs; k++)
+    if (strake_view_in_memory(in[k])) read += survey_views(&in[k], 1, &found);
+  const size_t items = choose_pack_items(&found);
+  return (strake_packs){
+      items, items * read,
+      any_shifted(in, inputs, 0, items) || any_shifted(in, inputs, row_length, items),
+      found.has_large};
+}
+
 strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_text *text,
                                  strake_algorithm algorithm, strake_transform_job *job,
                                  size_t least_head) {

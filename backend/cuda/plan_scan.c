@@ -1,3 +1,6 @@
+#include "backend/cuda/plan_scan.h"
+
+#include "backend/cuda/plan_reduce.h"
 #include "backend/cuda/plan_tiles.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -9,9 +12,10 @@ enum { FORM = STRAKE_TILE_CONSTANT_COUNT, ROW_PLACES, MARK_SIZE, MARK_UNIT };
 enum { THREADS, UNROLL }; /* of the kernel for empty totals, which also has FORM */
 enum { MAX_SEGMENTED_ITEMS = 32, LONE_ROW_BYTES = 4096 };
 
-#define SCAN_FILES                                                               \
-  STRAKE_TILE_FILES, strake_text_cuda_scan_form, strake_text_cuda_scan_operator, \
-      strake_text_cuda_scan_items, strake_text_cuda_thread_sweeps, strake_text_cuda_tile_scan
+#define SCAN_FILES                                                                                 \
+  strake_text_cuda_located, STRAKE_TILE_FILES, strake_text_cuda_scan_form,                         \
+      strake_text_cuda_scan_operator, strake_text_cuda_scan_items, strake_text_cuda_thread_sweeps, \
+      strake_text_cuda_tile_scan
 
 static const strake_kernel_text scan_text = {
     "cuda scan",
@@ -29,7 +33,7 @@ static const strake_kernel_text segmented_text = {
      STRAKE_CONSTANT(MARK_UNIT)}};
 static const strake_kernel_text empty_totals_text = {
     "cuda empty totals",
-    (const char *const[]){strake_text_cuda_bytes, strake_text_cuda_views,
+    (const char *const[]){strake_text_cuda_located, strake_text_cuda_bytes, strake_text_cuda_views,
                           strake_text_cuda_scan_form, strake_text_cuda_parallel_for,
                           strake_text_cuda_early_start, strake_text_cuda_empty_totals, NULL},
     {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(FORM)}};
@@ -122,6 +126,10 @@ static strake_status plan_rows(strake_cuda_plan *plan, const strake_segmented_jo
 /* A job with no rows, keys or offsets is a plain scan. */
 static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
   strake_segmented_job *job = given;
+  if (strake_reduces_in_registers(plan->gpu, job)) {
+    strake_plan_reduce(job, plan);
+    return STRAKE_OK;
+  }
   strake_scan_job *scan = &job->scan;
   strake_plan_row(plan, key_of(job));
   const strake_view marks = job->keys.kind ? job->keys : job->offsets;
@@ -167,13 +175,13 @@ static void list_operands(void *given, strake_cuda_operands *operands) {
                      &scan->total, strake_max(job->segments, 1));
 }
 
-static const strake_planner planner = {list_operands, plan_scan};
+const strake_planner strake_scan_planner = {list_operands, plan_scan};
 
 strake_status strake_cuda_scan(strake_policy *policy, const strake_scan_job *job) {
-  return strake_cuda_run(policy, &planner, &(strake_segmented_job){.scan = *job});
+  return strake_cuda_run(policy, &strake_scan_planner, &(strake_segmented_job){.scan = *job});
 }
 
 strake_status strake_cuda_segmented_scan(strake_policy *policy, const strake_segmented_job *job) {
   strake_segmented_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return strake_cuda_run(policy, &strake_scan_planner, &copy);
 }

@@ -81,6 +81,8 @@ DEFINE_IN_DEFAULT_FLOAT_MODE(transform, strake_transform_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(reduce_by_key, strake_reduce_by_key_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(locate, strake_locate_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(find, strake_find_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(select, strake_select_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
@@ -100,6 +102,8 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .transform = seq_transform,
                                            .scan = seq_scan,
                                            .reduce_by_key = seq_reduce_by_key,
+                                           .locate = seq_locate,
+                                           .find = seq_find,
                                            .segmented_scan = seq_segmented_scan,
                                            .copy_if = seq_copy_if,
                                            .select = seq_select,

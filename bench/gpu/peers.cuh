@@ -33,6 +33,12 @@ struct ReduceByKeyJob {
   std::function<RunCall(size_t turn)> call_of;
 };
 
+template <class Problem>
+struct WholeReduceJob {
+  const Array<typename Problem::In> &in;
+  typename Problem::Out *out;
+};
+
 struct CopyIfJob {
   uint32_t *in, *out;
   size_t n;
@@ -98,6 +104,8 @@ struct Peers {
   static void add(Race &race, const Device &device, const ScanByKeyJob &job);
   static void add(Race &race, const Device &device, const ReduceByKeyJob &job);
   static void add(Race &race, const Device &device, const ReduceJob &job);
+  template <class Problem>
+  static void add(Race &race, const Device &device, const WholeReduceJob<Problem> &job);
   static void add(Race &race, const Device &device, const CopyIfJob &job);
   static void add(Race &race, const Device &device, const UniqueJob &job);
   static void add(Race &race, const Device &device, const FlaggedJob &job);

@@ -3,6 +3,7 @@
 #include "backend/cpu/vector/compress.h"
 #include "backend/cpu/vector/conversions.h"
 #include "backend/cpu/vector/heads.h"
+#include "backend/cpu/vector/extremes.h"
 #include "backend/cpu/vector/integer_scan.h"
 #include "backend/cpu/vector/ranks.h"
 #include "backend/cpu/vector/real_scan.h"
@@ -59,4 +60,5 @@ const strake_cpu_loops LOOPS = {.name = LOOPS_NAME,
                                               [STRAKE_F64] = REAL_ROW(64)},
                                 .real_segment_loops = {REAL_SEGMENT_ROW(32), REAL_SEGMENT_ROW(64)},
                                 .mark_integer_heads = mark_integer_heads,
+                                .first_extreme = {EXTREME_TYPES(EXTREME_ENTRY)},
                                 .sort = {find_bounds, find_digits, find_buckets, find_descents}};
