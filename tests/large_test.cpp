@@ -276,6 +276,33 @@ TEST_P(Large, AdjacentDifferencePast2To32Items) {
   });
 }
 
+TEST_P(Large, AHistogramsBinPast2To32Items) {
+  const size_t n = k2To32 + 20;
+  strake_histogram_args args{};
+  args.n = n;
+  args.bins = 3;
+  args.in[0] = allocate_ones(n);
+  const uint8_t two = 2;
+  require(strake_fill_n(policy(), data() + n - 7, 7, &two, 1));
+  const Buffer out = output(STRAKE_U64, 3);
+  args.out = out.view();
+  ASSERT_TRUE(succeeds(strake_histogram(policy(), &args)));
+  EXPECT_TRUE(out.holds(numbers(STRAKE_U64, {0, k2To32 + 13, 7})));
+}
+
+TEST_P(Large, AHistogramOfMoreThan2To31Bins) {
+  const Buffer in = upload(numbers(STRAKE_F64, {0, k2To31, k2To31 + 0.5, -1, k2To31 + 8}));
+  strake_histogram_args args{};
+  args.n = 5;
+  args.bins = k2To31 + 8;
+  args.in[0] = in.view();
+  args.high = k2To31 + 8;
+  args.out = allocate(STRAKE_U32, args.bins);
+  ASSERT_TRUE(succeeds(strake_histogram(policy(), &args)));
+  expect_items(STRAKE_U32, "(i == 0) + 2 * (i == 0x80000000)",
+               [](uint64_t i) -> uint64_t { return (i == 0) + 2 * (i == k2To31); });
+}
+
 // seq's merge sort would take 128 GiB.
 Specs radix_sort_specs() {
   Specs specs;

@@ -45,6 +45,9 @@ const strake_algorithm_entry strake_algorithms[STRAKE_ALGORITHM_COUNT] = {
                                     .gpu = {.schema = &strake_gpu_transform_schema},
                                     .cpu = {.schema = &strake_cpu_transform_schema},
                                     .lender = &strake_algorithms[STRAKE_TRANSFORM]},
+    [STRAKE_HISTOGRAM] = {.name = "histogram",
+                          .gpu = {.schema = &strake_gpu_histogram_schema},
+                          .cpu = {.schema = &strake_cpu_histogram_schema}},
 };
 
 bool strake_algorithm_lender(strake_algorithm algorithm, uint32_t target,

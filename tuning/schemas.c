@@ -53,6 +53,21 @@ const strake_schema strake_gpu_sort_schema = {
         {"shortcuts", STRAKE_SETTING_WORD, .if_absent = 1, .words = switches},
         {"prefetch", STRAKE_SETTING_WORD, .if_absent = 0, .words = switches}}};
 
+static const char *histogram_obstacle(const strake_row *row) {
+  const uint64_t threads = row->settings[STRAKE_GPU_TRANSFORM_THREADS];
+  return row->settings[STRAKE_GPU_HISTOGRAM_BLOCKS] * threads > strake_sm_threads(row->target)
+             ? "blocks: one SM of the target cannot hold that many blocks of that many threads"
+             : NULL;
+}
+
+const strake_schema strake_gpu_histogram_schema = {
+    .settings = {{"threads", STRAKE_SETTING_POWER_OF_TWO, 32, 1024, .if_absent = 1024},
+                 {"thread_bytes", STRAKE_SETTING_POWER_OF_TWO, 16, 256, .if_absent = 64},
+                 {"blocks", STRAKE_SETTING_NUMBER, 1, 16, .if_absent = 1},
+                 {"table", STRAKE_SETTING_NUMBER, 0, 256 << 10, .if_absent = 40 << 10},
+                 {"one_block", STRAKE_SETTING_NUMBER, 0, 1 << 20, .if_absent = 16 << 10}},
+    .obstacle = histogram_obstacle};
+
 const char strake_stream_from[] = "stream_from", strake_prefetch_from[] = "prefetch_from",
            strake_tickets_from[] = "tickets_from";
 
@@ -80,3 +95,4 @@ const strake_schema strake_cpu_scan_segments_schema = {
 const strake_schema strake_cpu_reduce_schema = {
     .settings = {THREAD_BYTES, PASS_TILE(64 << 10), TICKETS_FROM}};
 const strake_schema strake_cpu_sort_schema = {.settings = {THREAD_BYTES, LOOP_TILE}};
+const strake_schema strake_cpu_histogram_schema = {.settings = {THREAD_BYTES, LOOP_TILE}};

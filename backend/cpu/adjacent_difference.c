@@ -1,7 +1,7 @@
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/host/differences.h"
-#include "backend/host/float_mode.h"
 #include "policy/error.h"
+#include "policy/float_mode.h"
 #include "policy/operators.h"
 #include "policy/types.h"
 

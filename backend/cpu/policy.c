@@ -5,9 +5,9 @@
 
 #include "backend/cpu/threads/pool.h"
 #include "backend/cpu/vector/loops.h"
-#include "backend/host/float_mode.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
+#include "policy/float_mode.h"
 #include "policy/spec.h"
 #include "policy/vtable.h"
 
@@ -132,5 +132,6 @@ const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .segmented_scan = strake_cpu_segmented_scan,
                                            .copy_if = strake_cpu_copy_if,
                                            .adjacent_difference = strake_cpu_adjacent_difference,
+                                           .histogram = strake_cpu_histogram,
                                            .gather = strake_cpu_gather,
                                            .sort = strake_cpu_sort};

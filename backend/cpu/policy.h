@@ -44,6 +44,7 @@ strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job
 strake_status strake_cpu_sort(strake_policy *policy, const strake_sort_job *job);
 strake_status strake_cpu_adjacent_difference(strake_policy *policy,
                                              const strake_adjacent_difference_job *job);
+strake_status strake_cpu_histogram(strake_policy *policy, const strake_histogram_job *job);
 strake_status strake_cpu_gather(strake_policy *policy, const strake_gather_job *job);
 
 #endif

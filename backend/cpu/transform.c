@@ -1,10 +1,10 @@
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/vector/convert.h"
-#include "backend/host/float_mode.h"
 #include "backend/host/toolchain.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
+#include "policy/float_mode.h"
 #include "policy/types.h"
 
 /* A streaming kernel holds a batch of each output on its stack. */

@@ -289,5 +289,6 @@ const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .sort = strake_cuda_sort,
                                             .segmented_scan = strake_cuda_segmented_scan,
                                             .copy_if = strake_cuda_copy_if,
+                                            .histogram = strake_cuda_histogram,
                                             .adjacent_difference = strake_cuda_adjacent_difference,
                                             .gather = strake_cuda_gather};

@@ -23,6 +23,7 @@ strake_status strake_cuda_copy_if(strake_policy *policy, const strake_copy_if_jo
 strake_status strake_cuda_sort(strake_policy *policy, const strake_sort_job *job);
 strake_status strake_cuda_adjacent_difference(strake_policy *policy,
                                               const strake_adjacent_difference_job *job);
+strake_status strake_cuda_histogram(strake_policy *policy, const strake_histogram_job *job);
 strake_status strake_cuda_gather(strake_policy *policy, const strake_gather_job *job);
 
 #endif

@@ -49,8 +49,17 @@ void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
                    binding);
 }
 
+void strake_bind_histogram(const strake_histogram_job *job, strake_binding *binding) {
+  const strake_view beside = job->weights.kind ? job->weights : job->item_bins;
+  *binding = (strake_binding){
+      .shape = {.inputs = (uint32_t)job->inputs, .outputs = beside.kind != 0, .is_bound = 1},
+      .strings = {[STRAKE_ROLE_SOURCE] = job->source, [STRAKE_ROLE_BIN] = job->bin}};
+  shape_views(job->in, job->inputs, binding->shape.in);
+  shape_views(&beside, 1, binding->shape.out);
+}
+
 strake_status strake_binding_check(const strake_binding *binding) {
-  static const char *const arguments[] = {"source", "fn", "when", "map", "op", "finish"};
+  static const char *const arguments[] = {"source", "fn", "when", "map", "op", "finish", "bin"};
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++) {
     const char *name = binding->strings[role];
     if (name && !strake_source_may_define(binding->strings[STRAKE_ROLE_SOURCE], name))

@@ -7,6 +7,7 @@
  *   STRAKE_HAS_WHEN, STRAKE_HAS_ACCUMULATOR, int strake_when(strake_inputs)
  *
  * With an `fn`, or with no accumulator, strake_outputs strake_apply(strake_inputs).
+ * With a `bin`, strake_i64 strake_bin(strake_inputs) takes its place.
  *
  * With an accumulator, where `out` is output 0, STRAKE_EXCLUSIVE, STRAKE_HAS_<MAP, USER_OP, FINISH,
  * OUT, INIT, TOTAL>, STRAKE_INIT_KIND, STRAKE_ANY_ORDER (a built-in integer operator), the types
@@ -49,6 +50,7 @@ typedef enum strake_role {
   STRAKE_ROLE_MAP,
   STRAKE_ROLE_OP,
   STRAKE_ROLE_FINISH,
+  STRAKE_ROLE_BIN,
   STRAKE_ROLE_COUNT
 } strake_role;
 
@@ -63,6 +65,8 @@ void strake_bind_scan(const strake_scan_job *job, strake_binding *binding);
 /* As a scan of `in` into `out`. */
 void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
                                      strake_binding *binding);
+/* Output 0 is the job's `weights` or `item_bins`, if it has either. */
+void strake_bind_histogram(const strake_histogram_job *job, strake_binding *binding);
 
 /* INVALID if the source does not define one of the functions. */
 strake_status strake_binding_check(const strake_binding *binding);

@@ -157,6 +157,13 @@ static void write_apply(FILE *text, const strake_binding *binding) {
   write_outputs_body(text, binding, STRAKE_ROLE_FN, inputs);
 }
 
+static void write_bin(FILE *text, const strake_binding *binding) {
+  open_function(text, "bin", "strake_i64 strake_bin(strake_inputs strake_in)");
+  write_input_loads(text, binding, 0, binding->shape.inputs);
+  write_result(text, binding, STRAKE_ROLE_BIN, binding->shape.inputs);
+  fputs("  return STRAKE_CONVERT(strake_i64, strake_y0);\n}\n", text);
+}
+
 static void write_scan_facts(FILE *text, const strake_binding *binding) {
   const strake_binding_shape *shape = &binding->shape;
   write_typedef(text, "accumulator", "strake_acc", (strake_view_shape){shape->accumulator, 0});
@@ -230,6 +237,9 @@ void strake_binding_write(const strake_binding *binding, FILE *text) {
   write_list(text, "STRAKE_OUTPUTS", shape->out, shape->outputs);
   fprintf(text, "#define STRAKE_HAS_ACCUMULATOR %d\n", shape->accumulator != 0);
   write_when(text, binding);
-  if (binding->strings[STRAKE_ROLE_FN] || !shape->accumulator) write_apply(text, binding);
+  if (binding->strings[STRAKE_ROLE_BIN])
+    write_bin(text, binding);
+  else if (binding->strings[STRAKE_ROLE_FN] || !shape->accumulator)
+    write_apply(text, binding);
   if (shape->accumulator) write_scan(text, binding);
 }

@@ -2,10 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/host/bins.h"
 #include "backend/host/differences.h"
-#include "backend/host/float_mode.h"
 #include "backend/host/gather.h"
 #include "backend/seq/seq.h"
+#include "policy/float_mode.h"
 #include "policy/spec.h"
 #include "policy/vtable.h"
 
@@ -64,6 +65,14 @@ static strake_status strake_seq_adjacent_difference(strake_policy *policy,
   return STRAKE_OK;
 }
 
+static strake_status strake_seq_histogram(strake_policy *policy, const strake_histogram_job *job) {
+  strake_bin_function *function;
+  STRAKE_TRY(strake_bin_function_of(job, &function));
+  if (!strake_seq_is_warm_up(policy))
+    strake_histogram_serially(job, function, strake_host_limited(policy, job->n, job->limit));
+  return STRAKE_OK;
+}
+
 static strake_status seq_gather(strake_policy *policy, const strake_gather_job *job) {
   if (!strake_seq_is_warm_up(policy))
     strake_gather_range(job, 0, strake_host_limited(policy, job->n, job->limit));
@@ -82,6 +91,7 @@ DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(histogram, strake_histogram_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(adjacent_difference, strake_adjacent_difference_job)
 
 const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
@@ -100,5 +110,6 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .segmented_scan = seq_segmented_scan,
                                            .copy_if = seq_copy_if,
                                            .sort = seq_sort,
+                                           .histogram = seq_histogram,
                                            .adjacent_difference = seq_adjacent_difference,
                                            .gather = seq_gather};

@@ -46,6 +46,7 @@ Suite make_suite(strake_policy *policy) {
   add_adjacent_difference_cells(suite, policy);
   add_segmented_cells(suite, policy);
   add_copy_if_cells(suite, policy);
+  add_histogram_cells(suite, policy);
   add_sort_cells(suite, policy);
   return suite;
 }

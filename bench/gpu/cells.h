@@ -9,6 +9,7 @@ void add_scan_cells(Suite &suite, const Device &device);
 void add_segmented_cells(Suite &suite, const Device &device);
 void add_copy_if_cells(Suite &suite, const Device &device);
 void add_sort_cells(Suite &suite, const Device &device);
+void add_histogram_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);
 void add_adjacent_difference_cells(Suite &suite, const Device &device);

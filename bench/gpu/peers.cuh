@@ -57,6 +57,13 @@ struct TransformJob {
   const Array<typename Problem::Item> &out;
 };
 
+template <class T>
+struct HistogramJob {
+  const Array<T> &in;
+  const Array<uint32_t> &out;
+  float high;  // of a range from 0
+};
+
 struct DifferenceJob {
   const Array<uint32_t> &in, &out;
 };
@@ -74,6 +81,8 @@ struct Peers {
   static void add(Race &race, const Device &device, const CopyIfJob &job);
   template <class Key, bool has_values>
   static void add(Race &race, const Device &device, const SortJob<Key, has_values> &job);
+  template <class T>
+  static void add(Race &race, const Device &device, const HistogramJob<T> &job);
   template <class T>
   static void add(Race &race, const Device &device, const FillJob<T> &job);
   template <class Problem>

@@ -52,6 +52,7 @@ Suite make_suite(strake_policy *policy) {
   add_fill_cells(suite, *device);
   add_transform_cells(suite, *device);
   add_adjacent_difference_cells(suite, *device);
+  add_histogram_cells(suite, *device);
   add_limit_cells(suite, *device);
   add_scratch_cells(suite, *device);
   add_compile_cells(suite, *device);

@@ -179,6 +179,29 @@ typedef struct strake_adjacent_difference_args {
   strake_view limit;
 } strake_adjacent_difference_args;
 
+/* out[b] = how many items are in bin b. At most one of these gives an item's bin:
+ *   bin        int64_t bin(in...)
+ *   edges      the b for which edges[b] <= in[0] < edges[b + 1]
+ *   low, high  floor((in[0] - low) * bins / (high - low)) in double, for low <= in[0] < high, and
+ *              at most bins - 1. INVALID unless high - low is finite and positive
+ *   none       in[0] itself, an integer
+ * Items in no bin from 0 to bins - 1, such as NaNs, are not counted. */
+typedef struct strake_histogram_args {
+  size_t n;
+  size_t bins;
+  const char *source;
+  const char *bin;
+  strake_view in[STRAKE_MAX_INPUTS];
+  strake_view edges; /* bins + 1 sorted items of in[0]'s type */
+  double low, high;
+  /* Optional: sums these in place of counting, in the type of `out`. Real sums have the bits of a
+   * stable sort of the counted items by bin, and then a reduction by offsets. */
+  strake_view weights;
+  /* `bins` items, all overwritten, or a strake_result. Counts need an integer type that holds n. */
+  strake_view out;
+  strake_view limit;
+} strake_histogram_args;
+
 STRAKE_API strake_status strake_transform_sized(strake_policy *policy,
                                                 const strake_transform_args *args, size_t size);
 STRAKE_API strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *args,
@@ -195,6 +218,8 @@ STRAKE_API strake_status strake_sort_columns_sized(strake_policy *policy,
                                                    size_t size);
 STRAKE_API strake_status strake_adjacent_difference_sized(
     strake_policy *policy, const strake_adjacent_difference_args *args, size_t size);
+STRAKE_API strake_status strake_histogram_sized(strake_policy *policy,
+                                                const strake_histogram_args *args, size_t size);
 
 static inline strake_status strake_transform(strake_policy *policy,
                                              const strake_transform_args *args) {
@@ -225,6 +250,11 @@ static inline strake_status strake_sort_columns(strake_policy *policy,
 static inline strake_status strake_adjacent_difference(
     strake_policy *policy, const strake_adjacent_difference_args *args) {
   return strake_adjacent_difference_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_histogram(strake_policy *policy,
+                                             const strake_histogram_args *args) {
+  return strake_histogram_sized(policy, args, sizeof *args);
 }
 
 #ifdef __cplusplus

@@ -151,6 +151,26 @@ typedef struct strake_adjacent_difference_job {
   strake_view limit;
 } strake_adjacent_difference_job;
 
+/* Neither n nor bins is 0. An item's bin comes from `bin` if that is set, else from `edges` if they
+ * are, else from the range if low < high, and else is in[0]. Without `bin` there is one input, of a
+ * built-in type. Outputs are apart from all other views. */
+typedef struct strake_histogram_job {
+  size_t n;
+  size_t bins;
+  const char *source;
+  const char *bin;
+  size_t inputs;
+  strake_view in[STRAKE_MAX_INPUTS];
+  strake_view edges; /* NONE, ARRAY or STRIDED; their order is unchecked */
+  double low, high;
+  strake_view weights; /* NONE, ARRAY or STRIDED, of an integer type. Sums wrap */
+  strake_view out;     /* ARRAY or STRIDED, of 4- or 8-byte integers */
+  /* NONE, or without `weights` a temporary ARRAY of unsigned integers that hold `bins`. It gets
+   * each item's bin, or `bins` for an item in none. */
+  strake_view item_bins;
+  strake_view limit;
+} strake_histogram_job;
+
 /* One comma-separated part of a spec: "cuda:1,word=8" has {"", "1"} and {"word", "8"}. */
 typedef struct strake_option {
   const char *key;
@@ -195,6 +215,7 @@ typedef struct strake_backend {
   strake_status (*adjacent_difference)(strake_policy *policy,
                                        const strake_adjacent_difference_job *job);
   strake_status (*gather)(strake_policy *policy, const strake_gather_job *job);
+  strake_status (*histogram)(strake_policy *policy, const strake_histogram_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

@@ -57,6 +57,8 @@ class Planner : public strake_cuda_policy {
   }
 
  private:
+  size_t borrowed_ = 0;  // temporaries, which must lie apart
+
   static strake_status keep(strake_cuda_policy *given, const strake_cuda_plan *plan) {
     auto *self = static_cast<Planner *>(given);
     self->launch = plan->launches[plan->count - 1];
@@ -72,11 +74,13 @@ class Planner : public strake_cuda_policy {
     static const strake_backend backend = [] {
       strake_backend made = strake_cuda_backend;
       made.check_host = nullptr;
-      made.borrow = [](strake_policy *, size_t, void **memory) {
-        *memory = address(20);
+      made.borrow = [](strake_policy *policy, size_t, void **memory) {
+        *memory = address(20 + reinterpret_cast<Planner *>(policy)->borrowed_++);
         return STRAKE_OK;
       };
-      made.give_back = [](strake_policy *, void *, size_t) {};
+      made.give_back = [](strake_policy *policy, void *, size_t) {
+        reinterpret_cast<Planner *>(policy)->borrowed_--;
+      };
       made.copy = [](strake_policy *, void *, const void *, size_t) { return STRAKE_OK; };
       return made;
     }();

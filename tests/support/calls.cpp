@@ -159,6 +159,19 @@ strake_status adjacent_difference(strake_policy *policy, CallData &data, strake_
   return strake_adjacent_difference(policy, &args);
 }
 
+template <strake_type out_type>
+strake_status histogram(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_histogram_args args{};
+  args.n = data.n;
+  args.bins = CallData::kSegments;
+  args.in[0] = data.in();
+  args.high = 4e9;
+  if (out_type == STRAKE_F32) args.weights = data.keys();
+  args.out = strake_array(out_type, data.totals().data);
+  args.limit = limit;
+  return strake_histogram(policy, &args);
+}
+
 using Plain = strake_status(strake_policy *, CallData &);
 using Limited = strake_status(strake_policy *, CallData &, strake_view limit);
 
@@ -202,6 +215,8 @@ std::vector<Call> list_calls() {
       {"copy_if_to_host", "copy_if", copy_if<true>, kToHost},
       {"sort", "sort", sort},
       {"sort_columns", "transform", sort_columns, kComposed},
+      {"histogram", "histogram", histogram<STRAKE_U32>},
+      {"histogram_of_reals", "scan_segments", histogram<STRAKE_F32>, kComposed},
       {"adjacent_difference", "adjacent_difference", adjacent_difference<false>},
       {"adjacent_difference_converted", "adjacent_difference", adjacent_difference<true>,
        kComposed}};

@@ -29,6 +29,26 @@ void strake_gpu_propose_transform(const strake_row *best, unsigned step,
   }
 }
 
+void strake_gpu_propose_histogram(const strake_row *best, unsigned step,
+                                  strake_candidates *candidates) {
+  if (step == 0) {
+    strake_row row = *best;
+    for (uint64_t threads = 256; threads <= 1024; threads *= 2) {
+      row.settings[STRAKE_GPU_TRANSFORM_THREADS] = threads;
+      row.settings[STRAKE_GPU_HISTOGRAM_BLOCKS] = 1024 / threads;
+      STRAKE_PROPOSE(&row, STRAKE_GPU_TRANSFORM_THREAD_BYTES, candidates, 16, 32, 64, 128);
+    }
+  } else if (step == 1) {
+    const uint64_t blocks = best->settings[STRAKE_GPU_HISTOGRAM_BLOCKS];
+    STRAKE_PROPOSE(best, STRAKE_GPU_HISTOGRAM_BLOCKS, candidates, (blocks + 1) / 2,
+                   strake_min(2 * blocks, 16));
+  } else if (step == 2) {
+    STRAKE_PROPOSE(best, STRAKE_GPU_HISTOGRAM_TABLE, candidates, 0, KIB(20), KIB(40));
+  } else if (best->size.least < KIB(64)) {
+    STRAKE_PROPOSE(best, STRAKE_GPU_HISTOGRAM_ONE_BLOCK, candidates, KIB(4), KIB(16), KIB(64));
+  }
+}
+
 /* As many blocks as shared memory holds, while each thread may still have 64 registers. */
 static uint64_t blocks_that_fit(uint32_t sm, uint64_t threads, uint64_t tile) {
   const uint64_t by_memory = strake_sm_shared_bytes(sm) / (tile + 4 * threads + KIB(2));

@@ -54,6 +54,12 @@ static const strake_grid gpu_sort = {.items = {{{1, 4}, 4}, {{5, 8}, 8}, {{9, 16
                                                {{MIB(32), MIB(128)}, MIB(64)},
                                                {{MIB(128), UINT64_MAX}, MIB(1024)}}};
 
+static const strake_grid gpu_histogram = {.items = {{{1, 1}, 1}, {{2, 4}, 4}},
+                                          .sizes = {{{0, KIB(64)}, KIB(16)},
+                                                    {{KIB(64), MIB(2)}, MIB(1)},
+                                                    {{MIB(2), MIB(32)}, MIB(8)},
+                                                    {{MIB(32), UINT64_MAX}, MIB(1024)}}};
+
 #define CPU_SIZES                                                                         \
   {                                                                                       \
     {{0, KIB(128)}, KIB(64)}, {{KIB(128), MIB(1)}, KIB(400)}, {{MIB(1), MIB(8)}, MIB(4)}, \
@@ -228,6 +234,17 @@ static strake_status run_adjacent_difference(strake_policy *policy, const strake
       policy, &(strake_adjacent_difference_args){.n = item_count(workload), .in = in, .out = out});
 }
 
+/* Random bytes are their own bins, and random words are spread evenly over the range. */
+static strake_status run_histogram(strake_policy *policy, const strake_workload *workload,
+                                   strake_view in, strake_view out) {
+  return strake_histogram(policy,
+                          &(strake_histogram_args){.n = item_count(workload),
+                                                   .bins = strake_min(256, workload->footprint / 8),
+                                                   .in = {in},
+                                                   .high = workload->item == 1 ? 0 : 0x1p32,
+                                                   .out = strake_array(STRAKE_U64, out.data)});
+}
+
 const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
     [STRAKE_FILL] = {.gpu = {&gpu_fill, strake_gpu_propose_fill},
                      .cpu = {&cpu_any_item, strake_cpu_propose},
@@ -269,6 +286,11 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                                     .cpu = {&cpu_any_item, strake_cpu_propose},
                                     .choose_type = choose_number,
                                     .run = run_adjacent_difference},
+    [STRAKE_HISTOGRAM] = {.gpu = {&gpu_histogram, strake_gpu_propose_histogram},
+                          .cpu = {&cpu_any_item, strake_cpu_propose},
+                          .choose_type = choose_unsigned,
+                          .run = run_histogram,
+                          .needs_random_bits = true},
 };
 
 const strake_sweep *strake_sweep_of(strake_algorithm algorithm, uint32_t target) {

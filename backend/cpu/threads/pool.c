@@ -10,9 +10,9 @@
 
 #include "backend/cpu/threads/board.h"
 #include "backend/cpu/threads/waiting.h"
-#include "backend/host/float_mode.h"
 #include "policy/arithmetic.h"
 #include "policy/cores.h"
+#include "policy/float_mode.h"
 
 static strake_cpu_board board;
 

@@ -4,6 +4,7 @@
 
 #include <strake/backend.h>
 
+#include "backend/cpu/vector/bin_loops.h"
 #include "backend/cpu/vector/sort_loops.h"
 #include "backend/jit/kernels/numeric.h"
 
@@ -33,6 +34,7 @@ typedef struct strake_cpu_loops {
   strake_cpu_conversion *convert[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_BUILTIN_TYPES];
   const strake_cpu_operator *operators[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
   strake_cpu_sort_loops sort;
+  strake_cpu_bin_loops bins;
 } strake_cpu_loops;
 
 extern const strake_cpu_loops strake_cpu_baseline_loops;

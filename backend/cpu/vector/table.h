@@ -1,4 +1,5 @@
 /* Defines LOOPS, a strake_cpu_loops named LOOPS_NAME, for vectors of VECTOR_BYTES. */
+#include "backend/cpu/vector/bins.h"
 #include "backend/cpu/vector/bytes.h"
 #include "backend/cpu/vector/conversions.h"
 #include "backend/cpu/vector/integer_scan.h"
@@ -53,4 +54,5 @@ const strake_cpu_loops LOOPS = {.name = LOOPS_NAME,
                                               [STRAKE_U64] = INTEGER_ROW(u, 64),
                                               [STRAKE_F32] = REAL_ROW(32),
                                               [STRAKE_F64] = REAL_ROW(64)},
+                                .bins = {bin_floats, bin_doubles, bin_words, bin_longs},
                                 .sort = {find_bounds, find_digits, find_buckets, find_descents}};

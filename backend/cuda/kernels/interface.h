@@ -73,6 +73,30 @@ typedef struct strake_copy_if_arguments {
   uint32_t count_bytes;
 } strake_copy_if_arguments;
 
+/* How a histogram finds an item's bin, where a block counts, and what it has beside the inputs. */
+enum {
+  STRAKE_BY_VALUE,
+  STRAKE_BY_FUNCTION,
+  STRAKE_BY_EDGES,
+  STRAKE_BY_RECIPROCAL,
+  STRAKE_BY_DIVISION
+};
+enum { STRAKE_TABLE_OF_BINS, STRAKE_TABLE_OF_BYTES, STRAKE_CACHE_OF_BINS, STRAKE_NO_TABLE };
+enum { STRAKE_ONLY_COUNTS, STRAKE_READS_WEIGHTS, STRAKE_WRITES_BINS };
+
+typedef struct strake_histogram_arguments {
+  uint64_t bins;
+  char *out;
+  int64_t out_stride;
+  const char *edges;
+  int64_t edge_stride;
+  double low, high, real_bins, width, reciprocal;
+  uint32_t counters;     /* in shared memory, with all their copies */
+  uint32_t copies;       /* a power of two up to 32 */
+  uint32_t edges_offset; /* of their copy in shared memory; 0: there is none */
+  uint32_t clears;       /* whether the launch is one block, which clears `out` itself */
+} strake_histogram_arguments;
+
 typedef struct strake_gather_arguments {
   uint64_t n;
   const void *indices;

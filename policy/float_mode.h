@@ -1,7 +1,7 @@
 /* Every thread computes in the default floating-point mode. The caller's rounding or
  * flush-to-zero would make the bits depend on the backend, and on which thread took which tile. */
-#ifndef STRAKE_HOST_FLOAT_MODE_H
-#define STRAKE_HOST_FLOAT_MODE_H
+#ifndef STRAKE_POLICY_FLOAT_MODE_H
+#define STRAKE_POLICY_FLOAT_MODE_H
 
 #include <stdint.h>
 

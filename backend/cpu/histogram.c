@@ -1,0 +1,257 @@
+/* Each thread counts in a table of its own, and the tables are then added up. Where tables would
+ * cost more than the items, the threads add to `out` atomically. */
+#include <stdalign.h>
+#include <string.h>
+
+#include "backend/cpu/binner.h"
+#include "backend/cpu/threads/parallel_for.h"
+#include "backend/cpu/threads/task.h"
+#include "backend/cpu/vector/convert.h"
+#include "policy/error.h"
+#include "tuning/cpu_settings.h"
+
+enum {
+  BATCH = STRAKE_BIN_BATCH,
+  BYTE_VALUES = 256,
+  /* Neighbours count in different copies, so that equal ones do not wait for each other's stores.
+   */
+  COPIES = 4,
+  MAX_COPIED_BYTES = 20 << 10,
+  COUNTERS_PER_ITEM = 16, /* that clearing and adding up may cost, in all the tables */
+  MAX_TABLE_BYTES = 256 << 20
+};
+
+/* A thread may never join, so each clears its table when it first needs it. */
+typedef struct table {
+  bool is_used;
+  alignas(STRAKE_LINE) char counters[];
+} table;
+
+typedef struct histogram {
+  strake_binner binner;
+  strake_cpu_plan plan;
+  size_t n;
+  bool by_byte;             /* tables count each value of a byte, and its bin is found afterwards */
+  strake_type counter_type; /* U32 or U64 */
+  size_t copies;
+  size_t copy_length; /* in counters, with one for items in no bin */
+  size_t table_bytes; /* 0: there are no tables */
+  char *tables;
+} histogram;
+
+static table *table_of(const histogram *work, size_t member) {
+  return (table *)(void *)(work->tables + member * work->table_bytes);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
+#define DEFINE_COUNT(name, Counter, Bin, weight)                                                   \
+  static void name(const histogram *work, void *counters, const Bin *bins, const Counter *weights, \
+                   size_t count) {                                                                 \
+    (void)weights;                                                                                 \
+    const size_t apart = work->copies > 1 ? work->copy_length : 0;                                 \
+    Counter *const a = counters, *const b = a + apart, *const c = b + apart, *const d = c + apart; \
+    size_t i = 0;                                                                                  \
+    for (; i + COPIES <= count; i += COPIES) {                                                     \
+      const size_t w = bins[i], x = bins[i + 1], y = bins[i + 2], z = bins[i + 3];                 \
+      a[w] += weight(i);                                                                           \
+      b[x] += weight(i + 1);                                                                       \
+      c[y] += weight(i + 2);                                                                       \
+      d[z] += weight(i + 3);                                                                       \
+    }                                                                                              \
+    for (; i < count; i++) a[bins[i]] += weight(i);                                                \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define ONE(i) 1
+#define WEIGHT(i) weights[i]
+DEFINE_COUNT(count_bytes, uint32_t, uint8_t, ONE)
+DEFINE_COUNT(count_in_words, uint32_t, uint32_t, ONE)
+DEFINE_COUNT(count_in_longs, uint64_t, uint32_t, ONE)
+DEFINE_COUNT(sum_in_words, uint32_t, uint32_t, WEIGHT)
+DEFINE_COUNT(sum_in_longs, uint64_t, uint32_t, WEIGHT)
+
+static void add_to_out(const strake_histogram_job *job, size_t bin, uint64_t sum) {
+  if (bin == job->bins) return;
+  void *to = strake_view_item(job->out, bin);
+  if (strake_type_size(job->out.type) == 4)
+    __atomic_fetch_add((uint32_t *)to, (uint32_t)sum, __ATOMIC_RELAXED);
+  else
+    __atomic_fetch_add((uint64_t *)to, sum, __ATOMIC_RELAXED);
+}
+
+/* A run of one bin takes one addition, so that threads seldom fight over it. */
+static void add_runs(const strake_histogram_job *job, const uint32_t *bins, const uint64_t *weights,
+                     size_t count) {
+  for (size_t i = 0; i < count; i++)
+    __builtin_prefetch(strake_view_item(job->out, bins[i] * (bins[i] < job->bins)), 1);
+  uint64_t sum = 0;
+  for (size_t i = 0; i < count; i++) {
+    sum += weights ? weights[i] : 1;
+    if (i + 1 < count && bins[i + 1] == bins[i]) continue;
+    add_to_out(job, bins[i], sum);
+    sum = 0;
+  }
+}
+
+/* The processor's own prefetching stops while a batch is counted. */
+static void prefetch_batch(strake_view view, size_t first) {
+  if (view.kind != STRAKE_VIEW_ARRAY) return;
+  for (const char *line = strake_view_item(view, first);
+       line < strake_view_item(view, first + BATCH); line += STRAKE_LINE)
+    __builtin_prefetch(line);
+}
+
+static void count_batch(const histogram *work, void *counters, size_t first, size_t count) {
+  const strake_histogram_job *job = work->binner.job;
+  const strake_cpu_loops *loops = work->binner.loops;
+  alignas(STRAKE_LINE) uint32_t bins[BATCH];
+  alignas(STRAKE_LINE) uint64_t converted[BATCH];
+  strake_binner_find(&work->binner, job->in, first, count, bins);
+  if (first + 3 * (size_t)BATCH <= work->n) prefetch_batch(job->in[0], first + 2 * (size_t)BATCH);
+  if (job->item_bins.kind)
+    strake_cpu_convert(loops, job->item_bins, first, strake_array(STRAKE_U32, bins), 0, count,
+                       false);
+  const void *weights = job->weights.kind ? strake_batch_as(loops, work->counter_type, job->weights,
+                                                            first, count, converted)
+                                          : NULL;
+  if (!counters)
+    add_runs(job, bins, weights, count);
+  else if (work->counter_type == STRAKE_U32)
+    (weights ? sum_in_words : count_in_words)(work, counters, bins, weights, count);
+  else
+    (weights ? sum_in_longs : count_in_longs)(work, counters, bins, weights, count);
+}
+
+static void count_range(const void *context, size_t member, size_t first, size_t count) {
+  const histogram *work = context;
+  table *own = work->table_bytes ? table_of(work, member) : NULL;
+  if (own && !own->is_used) {
+    memset(own->counters, 0, work->table_bytes - sizeof(table));
+    own->is_used = true;
+  }
+  char *counters = own ? own->counters : NULL;
+  if (own && work->by_byte) {
+    count_bytes(work, counters, (const uint8_t *)work->binner.job->in[0].data + first, NULL, count);
+    return;
+  }
+  for (size_t done = 0; done < count; done += BATCH)
+    count_batch(work, counters, first + done, strake_min(BATCH, count - done));
+}
+
+/* Items `first` onwards of `to` get the sums of those counters. */
+static void add_tables(const histogram *work, strake_view to, size_t first, size_t count) {
+  const size_t size = strake_type_size(work->counter_type);
+  for (const size_t end = first + count; first < end; first += BATCH) {
+    union {
+      uint32_t words[BATCH];
+      uint64_t longs[BATCH];
+    } sums = {.longs = {0}};
+    const size_t length = strake_min(BATCH, end - first);
+    for (size_t member = 0; member < work->plan.threads; member++) {
+      const table *each = table_of(work, member);
+      for (size_t copy = 0; each->is_used && copy < work->copies; copy++) {
+        const void *from = each->counters + (copy * work->copy_length + first) * size;
+        if (size == 4)
+          for (size_t i = 0; i < length; i++) sums.words[i] += ((const uint32_t *)from)[i];
+        else
+          for (size_t i = 0; i < length; i++) sums.longs[i] += ((const uint64_t *)from)[i];
+      }
+    }
+    strake_cpu_convert(work->binner.loops, to, first, strake_array(work->counter_type, &sums), 0,
+                       length, false);
+  }
+}
+
+static void add_range(const void *context, size_t member, size_t first, size_t count) {
+  (void)member;
+  const histogram *work = context;
+  add_tables(work, work->binner.job->out, first, count);
+}
+
+static void clear_range(const void *context, size_t member, size_t first, size_t count) {
+  (void)member;
+  const strake_binner *binner = &((const histogram *)context)->binner;
+  static const uint64_t zero = 0;
+  strake_cpu_convert(binner->loops, binner->job->out, first,
+                     strake_value(binner->job->out.type, &zero), 0, count, false);
+}
+
+/* Runs `body` on the bins, each of which stands for `bytes` of work. */
+static void for_each_bin(const histogram *work, size_t bytes, strake_cpu_body *body) {
+  const size_t bins = work->binner.job->bins;
+  strake_cpu_plan plan = work->plan;
+  const size_t worthwhile = bins * bytes / 4 / plan.row->settings[STRAKE_CPU_THREAD_BYTES];
+  plan.threads = strake_max(strake_min(plan.threads, strake_min(worthwhile, bins)), 1);
+  strake_cpu_parallel_for(&plan, bins, 4, body, work);
+}
+
+static void add_bytes_to_bins(const histogram *work) {
+  const strake_histogram_job *job = work->binner.job;
+  uint8_t values[BYTE_VALUES];
+  uint32_t counts[BYTE_VALUES], bins[BYTE_VALUES];
+  for (size_t i = 0; i < BYTE_VALUES; i++) values[i] = (uint8_t)i;
+  const strake_view in = strake_array(job->in[0].type, values);
+  strake_binner_find(&work->binner, &in, 0, BYTE_VALUES, bins);
+  add_tables(work, strake_array(STRAKE_U32, counts), 0, BYTE_VALUES);
+  for (size_t i = 0; i < BYTE_VALUES; i++) add_to_out(job, bins[i], counts[i]);
+}
+
+static void run(void *context, char *memory) {
+  histogram *work = context;
+  work->tables = memory;
+  strake_binner_start(&work->binner, memory + work->plan.threads * work->table_bytes);
+  for (size_t member = 0; work->table_bytes && member < work->plan.threads; member++)
+    table_of(work, member)->is_used = false;
+  if (!work->table_bytes || work->by_byte) for_each_bin(work, 4, clear_range);
+  strake_cpu_parallel_for(&work->plan, work->n, work->plan.call.item, count_range, work);
+  if (work->by_byte)
+    add_bytes_to_bins(work);
+  else if (work->table_bytes)
+    for_each_bin(work, work->plan.threads * work->copies * 4, add_range);
+}
+
+static void run_serially(void *context, char *memory) {
+  (void)memory;
+  const histogram *work = context;
+  strake_histogram_serially(work->binner.job, work->binner.function, work->n);
+}
+
+static void plan_tables(histogram *work) {
+  const strake_histogram_job *job = work->binner.job;
+  const bool is_wide = job->weights.kind ? strake_type_size(job->out.type) == 8 : work->n >> 32;
+  work->counter_type = is_wide ? STRAKE_U64 : STRAKE_U32;
+  work->by_byte = !job->bin && job->in[0].kind == STRAKE_VIEW_ARRAY && job->in[0].stride == 1 &&
+                  !job->weights.kind && !job->item_bins.kind && !is_wide;
+  const size_t size = is_wide ? 8 : 4, slots = work->by_byte ? BYTE_VALUES : job->bins;
+  work->copy_length = strake_round_up(slots + 1, STRAKE_LINE / 4);
+  work->copies = COPIES * slots * size <= MAX_COPIED_BYTES ? COPIES : 1;
+  work->table_bytes =
+      strake_round_up(sizeof(table) + work->copies * work->copy_length * size, STRAKE_CPU_APART);
+  const size_t affordable = strake_min(work->n / strake_divide_up(slots, COUNTERS_PER_ITEM),
+                                       MAX_TABLE_BYTES / work->table_bytes);
+  /* A table is several times as fast as atomics, so it is worth leaving some threads idle. */
+  if (work->by_byte || 4 * affordable >= work->plan.threads) {
+    work->plan.threads = strake_max(strake_min(work->plan.threads, affordable), 1);
+  } else {
+    work->table_bytes = 0;
+    work->counter_type = STRAKE_U64;
+  }
+}
+
+strake_status strake_cpu_histogram(strake_policy *policy, const strake_histogram_job *job) {
+  const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
+  histogram work = {.binner = {.job = job, .loops = cpu->loops},
+                    .n = strake_host_limited(policy, job->n, job->limit)};
+  STRAKE_TRY(strake_bin_function_of(job, &work.binner.function));
+  if (job->bins > STRAKE_CPU_MAX_BINS) return strake_cpu_run(cpu, 1, 1, run_serially, &work);
+
+  const strake_tuning_key key = {.algorithm = STRAKE_HISTOGRAM,
+                                 .item = strake_type_size(job->in[0].type),
+                                 .type = strake_type_name(job->in[0].type),
+                                 .op = job->bin};
+  work.plan = strake_cpu_plan_call(cpu, key, work.n, strake_cpu_footprint(job->in, job->inputs));
+  work.plan.in_shares = false;
+  plan_tables(&work);
+  strake_cpu_log_plan(&work.plan, work.table_bytes ? "tables" : "atomics");
+  const size_t bytes = work.plan.threads * work.table_bytes + strake_binner_bytes(job);
+  return strake_cpu_run(cpu, work.plan.threads, strake_max(bytes, 1), run, &work);
+}
