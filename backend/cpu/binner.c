@@ -16,7 +16,11 @@ static strake_cpu_range range_of(const strake_histogram_job *job) {
   const double width = job->high - job->low;
   const double scale = strake_is_moderate_width(width) ? (double)job->bins / width : 0;
   const double margin = strake_f64_bits(width) << 12 ? 0x1p-50 : 0;
-  return (strake_cpu_range){job->low, job->high, scale * (1 - margin), scale * (1 + margin),
+  return (strake_cpu_range){job->low,
+                            job->high,
+                            scale * (1 - margin),
+                            scale * (1 + margin),
+                            scale > 0 ? ((double)job->bins + 1.5) / scale : 0,
                             (int32_t)job->bins};
 }
 

@@ -100,6 +100,11 @@ static void prefetch_batch(strake_view view, size_t first) {
     __builtin_prefetch(line);
 }
 
+/* As in sorted items. The counter would otherwise wait for its own store each time. */
+static bool is_one_run(const uint32_t *bins, size_t count) {
+  return bins[0] == bins[count - 1] && memcmp(bins, bins + 1, (count - 1) * sizeof *bins) == 0;
+}
+
 static void count_batch(const histogram *work, void *counters, size_t first, size_t count) {
   const strake_histogram_job *job = work->binner.job;
   const strake_cpu_loops *loops = work->binner.loops;
@@ -115,6 +120,8 @@ static void count_batch(const histogram *work, void *counters, size_t first, siz
                                           : NULL;
   if (!counters)
     add_runs(job, bins, weights, count);
+  else if (!weights && work->counter_type == STRAKE_U32 && is_one_run(bins, count))
+    ((uint32_t *)counters)[bins[0]] += (uint32_t)count;
   else if (work->counter_type == STRAKE_U32)
     (weights ? sum_in_words : count_in_words)(work, counters, bins, weights, count);
   else

@@ -53,7 +53,8 @@ Result measure_counts(const Device &device, Histogram<T> problem, size_t n) {
   return race.run(device.device_timing());
 }
 
-// The rival is Strake's sort and reduction, with the bins and the offsets found for it.
+// The peers are Strake's sort and reduction, which are given the offsets. The rival first finds
+// each item's bin, and the other is given those too.
 Result measure_real_sums(const Device &device, Histogram<float> problem, size_t n) {
   const size_t bins = problem.bins;
   const Array<float> in(device, n, 0, Cache::warm), weights(device, n, 0, Cache::warm);
@@ -72,6 +73,14 @@ Result measure_real_sums(const Device &device, Histogram<float> problem, size_t 
   scan.exclusive = true;
   check(strake_scan(device.policy(), &scan));
 
+  const float scale = static_cast<float>(bins) / problem.high;
+  strake_transform_args find_bins = {};
+  find_bins.n = n;
+  find_bins.source = "uint32_t bin(float x, float scale) { return x * scale; }";
+  find_bins.fn = "bin";
+  find_bins.in[0] = array_view(in.data(0));
+  find_bins.in[1] = strake_value(STRAKE_F32, &scale);
+  find_bins.out[0] = array_view(keys.data(0));
   strake_sort_args sort = {};
   sort.n = n;
   sort.keys = array_view(keys.data(0));
@@ -93,9 +102,14 @@ Result measure_real_sums(const Device &device, Histogram<float> problem, size_t 
   race.strake = [&](size_t) {
     problem.run_with_strake(device.policy(), in.data(0), n, out.data(0), sort.values);
   };
-  race.add_rival("sort and reduce", [&](size_t) {
+  const auto sort_and_reduce = [&](size_t) {
     check(strake_sort(device.policy(), &sort));
     check(strake_reduce(device.policy(), &reduce));
+  };
+  race.add_peer("sort of given bins", sort_and_reduce);
+  race.add_rival("bin, sort and reduce", [&](size_t turn) {
+    check(strake_transform(device.policy(), &find_bins));
+    sort_and_reduce(turn);
   });
   return race.run(device.device_timing());
 }

@@ -12,6 +12,7 @@ typedef struct strake_cpu_range {
   double low, high;
   /* Multiplying x - low by these two brackets the formula's quotient. 0 where they might not. */
   double under, over;
+  double beyond; /* an x - low whose quotient is clear of any item's: about bins + 1.5 */
   int32_t bins;
 } strake_cpu_range;
 

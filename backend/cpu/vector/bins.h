@@ -12,11 +12,11 @@ STRAKE_INLINE bool estimate_bins(strake_cpu_range range, const void *restrict it
   for (size_t i = 0; i < count; i++) {
     const double x = real_item(items, i, is_float);
     const bool is_inside = (range.low <= x) & (x < range.high);
-    const double distance = x - range.low, last = range.bins - 1;
-    const double under = distance * range.under, over = distance * range.over;
-    const int32_t bin = (int32_t)(is_inside ? (under < last ? under : last) : range.bins);
-    doubts |= bin ^ (int32_t)(is_inside ? over : range.bins);
-    to[i] = (uint32_t)bin;
+    const double from_low = x - range.low, distance = is_inside ? from_low : range.beyond;
+    const int32_t under = (int32_t)(distance * range.under),
+                  over = (int32_t)(distance * range.over);
+    doubts |= (under ^ over) | (under == range.bins);
+    to[i] = (uint32_t)(under < range.bins ? under : range.bins);
   }
   return doubts == 0;
 }
