@@ -53,7 +53,7 @@ const void *strake_batch_as(const strake_cpu_loops *loops, strake_type type, str
       for (size_t i = 0; i < count; i++)                                                           \
         to[i] += left / 2 * (edges[to[i] + left / 2] <= items[i]);                                 \
     for (size_t i = 0; i < count; i++)                                                             \
-      to[i] = (edges[to[i]] <= items[i]) & (items[i] < edges[to[i] + 1]) ? to[i] : bins;           \
+      to[i] = ((edges[to[i]] <= items[i]) & (items[i] < edges[to[i] + 1])) ? to[i] : bins;         \
   }
 DEFINE_SEARCH(i64)
 DEFINE_SEARCH(u64)

@@ -216,6 +216,7 @@ static void run(void *context, char *memory) {
     for_each_bin(work, work->plan.threads * work->copies * 4, add_range);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a strake_cpu_work
 static void run_serially(void *context, char *memory) {
   (void)memory;
   const histogram *work = context;

@@ -75,6 +75,21 @@ TEST_P(Compiling, EveryCall) {
   }
 }
 
+TEST_P(Compiling, HistogramsOfManyBins) {
+  strake_histogram_args args{};
+  args.n = 1000;
+  args.in[0] = strake_array(STRAKE_F16, Planner::address(0));
+  args.weights = strake_array(STRAKE_I16, Planner::address(1));
+  args.out = strake_array(STRAKE_I64, Planner::address(2));
+  args.bins = size_t{1} << 32;
+  args.high = 1;
+  EXPECT_TRUE(compiles(strake_histogram(planner.policy, &args)));
+  args.bins = 1000000;
+  args.high = 0;
+  args.edges = strake_array(STRAKE_F16, Planner::address(3));
+  EXPECT_TRUE(compiles(strake_histogram(planner.policy, &args)));
+}
+
 TEST_P(Compiling, APlanWithTheWrongParametersFails) {
   uint64_t extra = 0;
   planner.on_plan = [&](const strake_cuda_plan &plan) {

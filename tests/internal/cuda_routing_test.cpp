@@ -106,6 +106,23 @@ TEST_P(Routing, AScanUsesOnlyWhatTheSmAndTheCompilerHave) {
   EXPECT_EQ(planner.constant("LOAD"), uint32_t{STRAKE_LOAD_PLAIN});
 }
 
+TEST_P(Routing, AHistogramsCountersFitInSharedMemoryAndNeverOverflow) {
+  for (const size_t n : {size_t{1}, size_t{100003}, kGiB, 1024 * kGiB}) {
+    for (size_t bins = 1; bins < 8 * kGiB; bins += bins / 8 + 1) {
+      strake_histogram_args args{};
+      args.n = n;
+      args.bins = bins;
+      args.in[0] = strake_array(STRAKE_I32, Planner::address(0));
+      args.edges = strake_array(STRAKE_I32, Planner::address(2));
+      if (bins % 2) args.weights = args.in[0];
+      args.out = strake_array(STRAKE_I64, Planner::address(3));
+      require(strake_histogram(planner.policy, &args));
+      ASSERT_LT(planner.launch.shared_bytes, planner.gpu.shared_bytes) << n << " in " << bins;
+      ASSERT_LE(n / planner.launch.blocks, 2 * kGiB) << n << " in " << bins;
+    }
+  }
+}
+
 TEST_P(Routing, AScanOfOneTileNeedsNoScratch) {
   plan_scan(planned_scan(STRAKE_F32, 32));
   EXPECT_EQ(planner.launch.blocks, 1U);
