@@ -63,7 +63,8 @@ static table *table_of(const histogram *work, size_t member) {
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define ONE(i) 1
 #define WEIGHT(i) weights[i]
-DEFINE_COUNT(count_bytes, uint32_t, uint8_t, ONE)
+DEFINE_COUNT(count_bytes_in_words, uint32_t, uint8_t, ONE)
+DEFINE_COUNT(count_bytes_in_longs, uint64_t, uint8_t, ONE)
 DEFINE_COUNT(count_in_words, uint32_t, uint32_t, ONE)
 DEFINE_COUNT(count_in_longs, uint64_t, uint32_t, ONE)
 DEFINE_COUNT(sum_in_words, uint32_t, uint32_t, WEIGHT)
@@ -137,7 +138,9 @@ static void count_range(const void *context, size_t member, size_t first, size_t
   }
   char *counters = own ? own->counters : NULL;
   if (own && work->by_byte) {
-    count_bytes(work, counters, (const uint8_t *)work->binner.job->in[0].data + first, NULL, count);
+    const uint8_t *bytes = (const uint8_t *)work->binner.job->in[0].data + first;
+    if (work->counter_type == STRAKE_U32) count_bytes_in_words(work, counters, bytes, NULL, count);
+    if (work->counter_type == STRAKE_U64) count_bytes_in_longs(work, counters, bytes, NULL, count);
     return;
   }
   for (size_t done = 0; done < count; done += BATCH)
@@ -194,11 +197,12 @@ static void for_each_bin(const histogram *work, size_t bytes, strake_cpu_body *b
 static void add_bytes_to_bins(const histogram *work) {
   const strake_histogram_job *job = work->binner.job;
   uint8_t values[BYTE_VALUES];
-  uint32_t counts[BYTE_VALUES], bins[BYTE_VALUES];
+  uint32_t bins[BYTE_VALUES];
+  uint64_t counts[BYTE_VALUES] = {0};
   for (size_t i = 0; i < BYTE_VALUES; i++) values[i] = (uint8_t)i;
   const strake_view in = strake_array(job->in[0].type, values);
   strake_binner_find(&work->binner, &in, 0, BYTE_VALUES, bins);
-  add_tables(work, strake_array(STRAKE_U32, counts), 0, BYTE_VALUES);
+  add_tables(work, strake_array(STRAKE_U64, counts), 0, BYTE_VALUES);
   for (size_t i = 0; i < BYTE_VALUES; i++) add_to_out(job, bins[i], counts[i]);
 }
 
@@ -228,7 +232,7 @@ static void plan_tables(histogram *work) {
   const bool is_wide = job->weights.kind ? strake_type_size(job->out.type) == 8 : work->n >> 32;
   work->counter_type = is_wide ? STRAKE_U64 : STRAKE_U32;
   work->by_byte = !job->bin && job->in[0].kind == STRAKE_VIEW_ARRAY && job->in[0].stride == 1 &&
-                  !job->weights.kind && !job->item_bins.kind && !is_wide;
+                  !job->weights.kind && !job->item_bins.kind;
   const size_t size = is_wide ? 8 : 4, slots = work->by_byte ? BYTE_VALUES : job->bins;
   work->copy_length = strake_round_up(slots + 1, STRAKE_LINE / 4);
   work->copies = COPIES * slots * size <= MAX_COPIED_BYTES ? COPIES : 1;

@@ -1,5 +1,7 @@
 #include "backend/host/bins.h"
 
+#include <string.h>
+
 #include "backend/host/scalar.h"
 #include "backend/host/toolchain.h"
 #include "embedded.h"
@@ -78,7 +80,10 @@ static void store(strake_view view, size_t i, uint64_t integer) {
 
 void strake_histogram_serially(const strake_histogram_job *job, strake_bin_function *function,
                                size_t n) {
-  for (size_t bin = 0; bin < job->bins; bin++) store(job->out, bin, 0);
+  if (job->out.kind == STRAKE_VIEW_ARRAY)
+    memset(job->out.data, 0, job->bins * (size_t)job->out.stride);
+  else
+    for (size_t bin = 0; bin < job->bins; bin++) store(job->out, bin, 0);
   for (size_t i = 0; i < n; i++) {
     const size_t bin = bin_of(job, function, i);
     if (job->item_bins.kind) store(job->item_bins, i, bin);
