@@ -28,6 +28,7 @@ typedef enum strake_algorithm {
   STRAKE_PARTITION,
   STRAKE_REDUCE_BY_KEY,
   STRAKE_FIND,
+  STRAKE_HISTOGRAM,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

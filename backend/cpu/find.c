@@ -7,7 +7,7 @@
 
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/threads/task.h"
-#include "backend/host/float_mode.h"
+#include "policy/float_mode.h"
 #include "policy/error.h"
 
 /* The caller looks this far alone, in about the time that it takes to wake the others. */

@@ -49,6 +49,7 @@ Suite make_suite(strake_policy *policy) {
   add_reduce_cells(suite, policy);
   add_copy_if_cells(suite, policy);
   add_select_cells(suite, policy);
+  add_histogram_cells(suite, policy);
   add_sort_cells(suite, policy);
   return suite;
 }

@@ -4,6 +4,7 @@
 
 #include <strake/backend.h>
 
+#include "backend/cpu/vector/bin_loops.h"
 #include "backend/cpu/vector/sort_loops.h"
 #include "backend/host/heads.h"
 #include "backend/jit/kernels/numeric.h"
@@ -44,6 +45,7 @@ typedef struct strake_cpu_loops {
   /* By accumulator, and then for min and max. */
   strake_cpu_extreme_loop *first_extreme[STRAKE_CPU_BUILTIN_TYPES][2];
   strake_cpu_sort_loops sort;
+  strake_cpu_bin_loops bins;
 } strake_cpu_loops;
 
 extern const strake_cpu_loops strake_cpu_baseline_loops;

@@ -1,4 +1,5 @@
 /* Defines LOOPS, a strake_cpu_loops named LOOPS_NAME, for vectors of VECTOR_BYTES. */
+#include "backend/cpu/vector/bins.h"
 #include "backend/cpu/vector/bytes.h"
 #include "backend/cpu/vector/compress.h"
 #include "backend/cpu/vector/conversions.h"
@@ -61,4 +62,5 @@ const strake_cpu_loops LOOPS = {.name = LOOPS_NAME,
                                 .real_segment_loops = {REAL_SEGMENT_ROW(32), REAL_SEGMENT_ROW(64)},
                                 .mark_integer_heads = mark_integer_heads,
                                 .first_extreme = {EXTREME_TYPES(EXTREME_ENTRY)},
+                                .bins = {bin_floats, bin_doubles, bin_words, bin_longs},
                                 .sort = {find_bounds, find_digits, find_buckets, find_descents}};
