@@ -19,10 +19,14 @@ static bool span_overflows(strake_view view, size_t n) {
   return view.stride < 0 ? reach >= address : reach + size > UINTPTR_MAX - address;
 }
 
+static bool is_counted(strake_view view) {
+  return view.kind == STRAKE_VIEW_INDEX || strake_view_follows_segments(view);
+}
+
 static strake_status check_address(const char *name, size_t n, strake_view view) {
   const size_t align = strake_type_align(view.type);
   const bool on_host = view.kind == STRAKE_VIEW_VALUE || view.kind == STRAKE_VIEW_RESULT;
-  if (n == 0 || view.kind == STRAKE_VIEW_INDEX) return STRAKE_OK;
+  if (n == 0 || is_counted(view)) return STRAKE_OK;
   if (!view.data && view.kind != STRAKE_VIEW_POINTER)
     return STRAKE_INVALID("%s: data is NULL", name);
   if (on_host) view.stride = (int64_t)strake_type_size(view.type);
@@ -37,9 +41,9 @@ static strake_status check_address(const char *name, size_t n, strake_view view)
 }
 
 strake_status strake_check_view(const char *name, unsigned kinds, size_t n, strake_view *view) {
-  static const char *const makers[] = {"an empty view",  "strake_array",  "strake_strided",
-                                       "strake_value",   "strake_result", "strake_index",
-                                       "strake_pointer", "strake_discard"};
+  static const char *const makers[] = {
+      "an empty view", "strake_array",   "strake_strided", "strake_value",   "strake_result",
+      "strake_index",  "strake_pointer", "strake_discard", "strake_segment", "strake_position"};
   if (view->kind >= STRAKE_COUNT_OF(makers))
     return STRAKE_INVALID("%s: unknown view kind %u", name, view->kind);
   if (view->kind == STRAKE_VIEW_NONE) {
@@ -54,11 +58,11 @@ strake_status strake_check_view(const char *name, unsigned kinds, size_t n, stra
   }
   const int64_t size = (int64_t)strake_type_size(view->type);
   if (size == 0) return STRAKE_INVALID("%s: unknown type %u", name, view->type);
-  if (view->kind == STRAKE_VIEW_INDEX && view->type != STRAKE_U64)
+  if (is_counted(*view) && view->type != STRAKE_U64)
     return STRAKE_INVALID("%s: an index has the type u64", name);
   if (n > PTRDIFF_MAX) return STRAKE_INVALID("%s: n = %zu overflows a signed count", name, n);
 
-  if (view->kind == STRAKE_VIEW_INDEX) view->data = NULL;
+  if (is_counted(*view)) view->data = NULL;
   if (view->kind == STRAKE_VIEW_STRIDED && (view->stride == size || n <= 1))
     view->kind = STRAKE_VIEW_ARRAY;
   if (view->kind != STRAKE_VIEW_STRIDED) view->stride = view->kind == STRAKE_VIEW_ARRAY ? size : 0;
@@ -95,8 +99,11 @@ strake_status strake_keep_value(const char *name, strake_view *view, strake_valu
 
 strake_status strake_check_inputs(size_t n, strake_view *in, size_t *count,
                                   strake_value_store *store) {
-  const unsigned kinds = STRAKE_KIND(ARRAY) | STRAKE_KIND(STRIDED) | STRAKE_KIND(VALUE) |
-                         STRAKE_KIND(INDEX) | STRAKE_KIND(POINTER);
+  return strake_check_inputs_of(STRAKE_INPUT_KINDS, n, in, count, store);
+}
+
+strake_status strake_check_inputs_of(unsigned kinds, size_t n, strake_view *in, size_t *count,
+                                     strake_value_store *store) {
   if (n > PTRDIFF_MAX) return STRAKE_INVALID("n: %zu overflows a signed 64-bit count", n);
   STRAKE_TRY(strake_check_views(strake_input_names, kinds, n, in, STRAKE_MAX_INPUTS, count));
   size_t value_bytes = 0;

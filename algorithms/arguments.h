@@ -9,6 +9,8 @@
 
 #define STRAKE_KIND(kind) (1u << STRAKE_VIEW_##kind)
 #define STRAKE_IN_MEMORY (STRAKE_KIND(ARRAY) | STRAKE_KIND(STRIDED))
+#define STRAKE_INPUT_KINDS \
+  (STRAKE_IN_MEMORY | STRAKE_KIND(VALUE) | STRAKE_KIND(INDEX) | STRAKE_KIND(POINTER))
 
 /* Private copies of a call's VALUE views, since an output may cover the caller's. Only `policy`
  * and `used` need initialising. */
@@ -29,6 +31,10 @@ strake_status strake_check_views(const char *const *names, unsigned kinds, size_
 /* strake_check_views for `in`, which also moves the values into `store`. */
 strake_status strake_check_inputs(size_t n, strake_view *in, size_t *count,
                                   strake_value_store *store);
+
+/* The same, for inputs that may be of other `kinds` than STRAKE_INPUT_KINDS. */
+strake_status strake_check_inputs_of(unsigned kinds, size_t n, strake_view *in, size_t *count,
+                                     strake_value_store *store);
 
 strake_status strake_keep_value(const char *name, strake_view *view, strake_value_store *store);
 

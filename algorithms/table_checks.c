@@ -14,13 +14,15 @@ static bool is_field(strake_view part, strake_view whole, size_t n) {
 
 static strake_status check_indices(const strake_column *column, size_t n) {
   if (!column->out.kind)
-    return STRAKE_INVALID("%s is strake_index(), so %s must be set", column->in_name,
-                          column->out_name);
+    return STRAKE_INVALID("%s is strake_index() or strake_position(), so %s must be set",
+                          column->in_name, column->out_name);
   if (column->out.kind == STRAKE_VIEW_DISCARD) return STRAKE_OK;
   return strake_check_holds_index(column->out_name, column->out.type, n);
 }
 
 static strake_status check_column(strake_column *column, size_t n, bool is_key, bool may_be_index) {
+  /* A table is one segment. */
+  if (may_be_index && column->in.kind == STRAKE_VIEW_POSITION) column->in.kind = STRAKE_VIEW_INDEX;
   const unsigned in_kinds = STRAKE_IN_MEMORY | (may_be_index ? STRAKE_KIND(INDEX) : 0);
   STRAKE_TRY(strake_check_view(column->in_name, in_kinds, n, &column->in));
   STRAKE_TRY(strake_check_view(column->out_name, STRAKE_IN_MEMORY | STRAKE_KIND(DISCARD), n,

@@ -35,6 +35,17 @@ static inline bool strake_view_in_memory(strake_view view) {
   return view.kind == STRAKE_VIEW_ARRAY || view.kind == STRAKE_VIEW_STRIDED;
 }
 
+/* Whether the view's items depend on the rows or segments of the call. */
+static inline bool strake_view_follows_segments(strake_view view) {
+  return view.kind == STRAKE_VIEW_SEGMENT || view.kind == STRAKE_VIEW_POSITION;
+}
+
+static inline bool strake_any_follows_segments(const strake_view *views, size_t count) {
+  for (size_t k = 0; k < count; k++)
+    if (strake_view_follows_segments(views[k])) return true;
+  return false;
+}
+
 /* The address of item i. The view's stride must be set, as it is in a job. */
 static inline char *strake_view_item(strake_view view, size_t i) {
   return (char *)view.data + (int64_t)i * view.stride;

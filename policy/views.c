@@ -18,6 +18,12 @@ strake_view strake_result(strake_type type, void *value) {
 
 strake_view strake_index(void) { return (strake_view){NULL, 0, STRAKE_U64, STRAKE_VIEW_INDEX}; }
 
+strake_view strake_segment(void) { return (strake_view){NULL, 0, STRAKE_U64, STRAKE_VIEW_SEGMENT}; }
+
+strake_view strake_position(void) {
+  return (strake_view){NULL, 0, STRAKE_U64, STRAKE_VIEW_POSITION};
+}
+
 strake_view strake_pointer(strake_type type, const void *data) {
   return (strake_view){(void *)data, 0, type, STRAKE_VIEW_POINTER};
 }

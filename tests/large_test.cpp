@@ -117,6 +117,38 @@ TEST_P(Large, ScanOfAnIndexPast2To32) {
   EXPECT_EQ(total, (n - 1) / 2 * n);
 }
 
+TEST_P(Large, TransformInSegmentsPast2To32Items) {
+  const size_t n = k2To32 + 5000;
+  const strake_view items = allocate(STRAKE_U8, n);
+  const Buffer offsets = upload(numbers(STRAKE_I64, {0, 3, 3, k2To32 + 1000, Number(n)}));
+  strake_transform_args args =
+      transform_args(n, "uint8_t f(uint64_t s, uint64_t j) { return 50 * s + j + (j >> 32); }", "f",
+                     {strake_segment(), strake_position()}, {items});
+  args.offsets = offsets.view();
+  args.segments = 4;
+  ASSERT_TRUE(succeeds(run(args)));
+  expect_items(STRAKE_U8,
+               "(i < 3 ? i : i < (1ull << 32) + 1000 ? 97 + i + ((i - 3) >> 32) : i - 850) % 256",
+               [](uint64_t i) {
+                 return (i < 3 ? i : i < k2To32 + 1000 ? 97 + i + ((i - 3) >> 32) : i - 850) % 256;
+               });
+}
+
+TEST_P(Large, TransformPast2To32Segments) {
+  const size_t segments = k2To32 + 5;
+  const strake_view offsets = allocate_ones(segments + 1);
+  const uint8_t first = 0, last[] = {2, 4};
+  require(strake_copy(policy(), data(), &first, 1));
+  require(strake_copy(policy(), data() + segments - 1, last, 2));
+  const Buffer out = output(STRAKE_U64, 4);
+  strake_transform_args args =
+      transform_args(4, nullptr, nullptr, {strake_segment()}, {out.view()});
+  args.offsets = offsets;
+  args.segments = segments;
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_TRUE(out.holds(numbers(STRAKE_U64, {0, k2To32 + 3, k2To32 + 4, k2To32 + 4})));
+}
+
 TEST_P(Large, TransformPast2To32Bytes) {
   const size_t n = k2To30 + 3;
   const strake_view items = allocate(STRAKE_U32, n);

@@ -24,6 +24,7 @@ typedef enum strake_algorithm {
   STRAKE_COPY_IF,
   STRAKE_SORT,
   STRAKE_ADJACENT_DIFFERENCE,
+  STRAKE_TRANSFORM_SEGMENTS,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

@@ -32,6 +32,14 @@ const strake_schema strake_gpu_transform_schema = {
     .settings = {{"threads", STRAKE_SETTING_POWER_OF_TWO, 32, 1024, .if_absent = 256},
                  {"thread_bytes", STRAKE_SETTING_POWER_OF_TWO, 16, 256, .if_absent = 32}}};
 
+static const char *const searches[] = {"in_tile", "ahead", NULL};
+
+const strake_schema strake_gpu_transform_segments_schema = {
+    .settings = {
+        {"threads", STRAKE_SETTING_POWER_OF_TWO, 32, 1024, .if_absent = 256},
+        {"thread_bytes", STRAKE_SETTING_POWER_OF_TWO, 16, 128, .if_absent = 32},
+        {"search", STRAKE_SETTING_WORD, .if_absent = STRAKE_SEARCH_IN_TILE, .words = searches}}};
+
 const strake_schema strake_gpu_scan_schema = {
     .settings = {{"warps", STRAKE_SETTING_POWER_OF_TWO, 1, 32, .if_absent = 4},
                  {"thread_bytes", STRAKE_SETTING_POWER_OF_TWO, 16, 512, .if_absent = 128},

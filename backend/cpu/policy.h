@@ -38,6 +38,8 @@ strake_status strake_cpu_run(const strake_cpu_policy *policy, size_t threads, si
 strake_status strake_cpu_copy(strake_policy *policy, void *to, const void *from, size_t bytes);
 strake_status strake_cpu_fill(strake_policy *policy, const strake_fill_job *job);
 strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job);
+strake_status strake_cpu_segmented_transform(strake_policy *policy,
+                                             const strake_segmented_transform_job *job);
 strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *job);
 strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
 strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job *job);

@@ -1,4 +1,5 @@
 #include "backend/cpu/threads/parallel_for.h"
+#include "backend/cpu/transform_plan.h"
 #include "backend/cpu/vector/convert.h"
 #include "backend/host/float_mode.h"
 #include "backend/host/toolchain.h"
@@ -7,8 +8,6 @@
 #include "policy/error.h"
 #include "policy/types.h"
 
-/* A streaming kernel holds a batch of each output on its stack. */
-enum { MAX_STREAMED_ITEM = 64 };
 enum { STRETCH_BYTES = 1024, STRETCHES_AHEAD = 4 };
 
 static const char *const files[] = {strake_text_host_items,    strake_text_cpu_interface,
@@ -49,37 +48,12 @@ static void transform_ahead(const void *context, size_t member, size_t first, si
   }
 }
 
-static size_t widest_in_memory(const strake_view *views, size_t count) {
-  size_t widest = 0;
-  for (size_t k = 0; k < count; k++)
-    if (strake_view_in_memory(views[k]))
-      widest = strake_max(widest, strake_type_size(views[k].type));
-  return widest;
-}
-
-/* A call goes by its widest item in memory, or by an index if it has none. */
-static strake_tuning_key describe_call(const strake_transform_job *job) {
-  const size_t widest =
-      strake_max(widest_in_memory(job->in, job->inputs), widest_in_memory(job->out, job->outputs));
-  return (strake_tuning_key){
-      .algorithm = STRAKE_TRANSFORM,
-      .item = widest ? widest : sizeof(uint64_t),
-      .type = strake_type_name(job->outputs ? job->out[0].type : job->in[0].type),
-      .op = job->fn};
-}
-
-static bool writes_whole_arrays(const strake_transform_job *job) {
-  for (size_t k = 0; k < job->outputs; k++)
-    if (job->out[k].kind != STRAKE_VIEW_ARRAY || job->out[k].stride > MAX_STREAMED_ITEM)
-      return false;
-  return job->outputs > 0 && !job->when;
-}
-
 /* Both loops are compiled together, so that a new size or address never needs the compiler. */
 static strake_status compile(transform_run *run) {
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain,
-                                           .text = &text,
-                                           .constants = {writes_whole_arrays(run->job)}}};
+  strake_kernel_request request = {
+      .key = {.toolchain = &strake_host_toolchain,
+              .text = &text,
+              .constants = {strake_cpu_writes_whole_arrays(run->job)}}};
   strake_bind_transform(run->job, &request.binding);
   const void *loaded;
   STRAKE_TRY(strake_jit_kernel(&request, &loaded));
@@ -91,11 +65,7 @@ static strake_status compile(transform_run *run) {
 strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job) {
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
   const size_t n = strake_host_limited(policy, job->n, job->limit);
-  const size_t footprint =
-      strake_cpu_footprint(job->in, job->inputs) + strake_cpu_footprint(job->out, job->outputs);
-  strake_cpu_plan plan = strake_cpu_plan_call(cpu, describe_call(job), n, footprint);
-  /* Streaming saves the read of a line that is about to be overwritten, but not of an input's. */
-  plan.stream = plan.stream && writes_whole_arrays(job) && !strake_cpu_is_in_place(job);
+  strake_cpu_plan plan = strake_cpu_plan_transform(cpu, STRAKE_TRANSFORM, job, n);
   plan.prefetch = plan.prefetch && !plan.stream; /* each stretch would end with a fence */
   transform_run run = {.job = job,
                        .loops = cpu->loops,

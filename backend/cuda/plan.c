@@ -62,12 +62,15 @@ void strake_launch_pass(strake_launch *launch, void *parameter, size_t bytes) {
   launch->request.key.signature = STRAKE_SIGN(launch->request.key.signature, bytes);
 }
 
-/* But for a value, the parameter is the start of the view itself: its data, and perhaps its stride.
+/* The parameter is the start of the view itself: its data, and perhaps its stride. A value is
+ * passed instead, as is the row length to which the planner points a segment's or position's data.
  */
 void strake_launch_pass_views(strake_launch *launch, strake_view *views, size_t count) {
   for (strake_view *view = views; view < views + count; view++) {
     if (view->kind == STRAKE_VIEW_VALUE)
       strake_launch_pass(launch, view->data, strake_type_size(view->type));
+    else if (strake_view_follows_segments(*view))
+      strake_launch_pass(launch, view->data, sizeof(strake_divisor));
     else if (view->kind == STRAKE_VIEW_NONE || view->kind == STRAKE_VIEW_INDEX)
       strake_launch_pass(launch, view, 1);
     else

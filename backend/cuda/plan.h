@@ -134,4 +134,8 @@ void strake_launch_pass_views(strake_launch *launch, strake_view *views, size_t 
 
 strake_limit strake_limit_of(strake_view limit);
 
+static inline strake_divisor strake_divisor_of(uint64_t value) {
+  return (strake_divisor){value, UINT64_MAX / value};
+}
+
 #endif

@@ -11,7 +11,7 @@ enum { SHORT_PATTERN = 96, LONE_RUN_ORIGIN = 512 };
 enum { PIECE = 3040, PATTERN_BYTES = PIECE + 32 };
 
 static const char *const files[] = {strake_text_cuda_bytes, strake_text_cuda_parallel_for,
-                                    strake_text_cuda_fill, NULL};
+                                    strake_text_cuda_divisor, strake_text_cuda_fill, NULL};
 static const strake_kernel_text text = {
     "cuda fill",
     files,
@@ -50,10 +50,6 @@ static void plan_memset(const strake_fill_job *job, strake_cuda_plan *plan) {
   strake_plan_memset(plan, set);
 }
 
-static strake_divisor divisor(uint64_t value) {
-  return (strake_divisor){value, UINT64_MAX / value};
-}
-
 static size_t alignment_up_to_16(size_t bits) { return strake_lowest_bit(bits | 16); }
 
 /* Returns the rank. The repeats of a piece within a run make one more dimension. */
@@ -63,14 +59,14 @@ static size_t lay_out_runs(const strake_fill_job *job, size_t from, fill_paramet
   const size_t period = strake_min(job->pattern_size - from, PIECE);
   runs->first = (char *)job->first + from;
   runs->bytes = (int64_t)(is_piece ? period : job->run_bytes);
-  runs->period = divisor(period);
+  runs->period = strake_divisor_of(period);
   size_t rank = 0;
   if (is_piece) {
-    parameters->dimensions[rank].extent = divisor(job->run_bytes / job->pattern_size);
+    parameters->dimensions[rank].extent = strake_divisor_of(job->run_bytes / job->pattern_size);
     parameters->dimensions[rank++].stride = job->pattern_size;
   }
   for (size_t d = 0; d < job->rank; d++) {
-    parameters->dimensions[rank].extent = divisor(job->extents[d]);
+    parameters->dimensions[rank].extent = strake_divisor_of(job->extents[d]);
     parameters->dimensions[rank++].stride = job->strides[d];
   }
   return rank;
@@ -97,7 +93,8 @@ static void plan_kernel(const strake_fill_job *job, size_t from, strake_cuda_pla
   }
   const size_t step = alignment_up_to_16(stride_bits);
   const size_t latest_start = rank ? first % step + 16 - step : first % LONE_RUN_ORIGIN;
-  runs->vectors_per_run = divisor(strake_divide_up(latest_start + (size_t)runs->bytes, 16));
+  runs->vectors_per_run =
+      strake_divisor_of(strake_divide_up(latest_start + (size_t)runs->bytes, 16));
   runs->vectors = run_count * runs->vectors_per_run.value;
 
   const bool vectors_are_alike = step % period == 0;

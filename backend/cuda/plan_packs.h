@@ -5,24 +5,29 @@
 #include "backend/cuda/run.h"
 #include "embedded.h"
 
-enum { THREADS, UNROLL, PACK_ITEMS, SHIFTED_INPUTS, SHIFTED_OUTPUTS, HAS_LIMIT };
+enum {
+  THREADS,
+  UNROLL,
+  PACK_ITEMS,
+  SHIFTED_INPUTS,
+  SHIFTED_OUTPUTS,
+  HAS_LIMIT,
+  STRAKE_PACK_CONSTANT_COUNT
+};
 
-/* A strake_kernel_text for the kernel in `file`. */
-#define STRAKE_PACK_KERNEL(name, file)                                                \
-  {                                                                                   \
-    name,                                                                             \
-        (const char *const[]){strake_text_cuda_bytes,                                 \
-                              strake_text_cuda_limit,                                 \
-                              strake_text_cuda_parallel_for,                          \
-                              strake_text_cuda_views,                                 \
-                              strake_text_cuda_packs,                                 \
-                              file,                                                   \
-                              NULL},                                                  \
-    {                                                                                 \
-      STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(PACK_ITEMS), \
-          STRAKE_CONSTANT(SHIFTED_INPUTS), STRAKE_CONSTANT(SHIFTED_OUTPUTS),          \
-          STRAKE_CONSTANT(HAS_LIMIT)                                                  \
-    }                                                                                 \
+#define STRAKE_PACK_FILES                                                           \
+  strake_text_cuda_bytes, strake_text_cuda_limit, strake_text_cuda_parallel_for,    \
+      strake_text_cuda_divisor, strake_text_cuda_row_views, strake_text_cuda_views, \
+      strake_text_cuda_packs
+#define STRAKE_PACK_CONSTANTS                                                     \
+  STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(PACK_ITEMS), \
+      STRAKE_CONSTANT(SHIFTED_INPUTS), STRAKE_CONSTANT(SHIFTED_OUTPUTS),          \
+      STRAKE_CONSTANT(HAS_LIMIT)
+
+/* A strake_kernel_text for the kernel in these files. */
+#define STRAKE_PACK_KERNEL(name, ...)                                                            \
+  {                                                                                              \
+    name, (const char *const[]){STRAKE_PACK_FILES, __VA_ARGS__, NULL}, { STRAKE_PACK_CONSTANTS } \
   }
 
 /* Finds the algorithm's row, and appends a launch over the job's views that lacks only a binding.

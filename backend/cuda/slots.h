@@ -17,6 +17,8 @@ strake_status strake_cuda_copy(strake_policy *policy, void *to, const void *from
 
 strake_status strake_cuda_fill(strake_policy *policy, const strake_fill_job *job);
 strake_status strake_cuda_transform(strake_policy *policy, const strake_transform_job *job);
+strake_status strake_cuda_segmented_transform(strake_policy *policy,
+                                              const strake_segmented_transform_job *job);
 strake_status strake_cuda_scan(strake_policy *policy, const strake_scan_job *job);
 strake_status strake_cuda_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
 strake_status strake_cuda_copy_if(strake_policy *policy, const strake_copy_if_job *job);

@@ -7,8 +7,8 @@
 
 enum { NAME_SIZE = 48 };
 
-static const char *const kind_names[] = {"NONE",   "ARRAY", "STRIDED", "VALUE",
-                                         "RESULT", "INDEX", "POINTER"};
+static const char *const kind_names[] = {"NONE",  "ARRAY",   "STRIDED", "VALUE",   "RESULT",
+                                         "INDEX", "POINTER", "DISCARD", "SEGMENT", "POSITION"};
 static const char *const operator_names[] = {"USER", "ADD", "MULTIPLY", "MIN",     "MAX",
                                              "AND",  "OR",  "XOR",      "SUBTRACT"};
 

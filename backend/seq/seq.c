@@ -78,6 +78,7 @@ static strake_status seq_gather(strake_policy *policy, const strake_gather_job *
     return status;                                                         \
   }
 DEFINE_IN_DEFAULT_FLOAT_MODE(transform, strake_transform_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_transform, strake_segmented_transform_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
@@ -96,6 +97,7 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .copy = seq_copy,
                                            .fill = strake_seq_fill,
                                            .transform = seq_transform,
+                                           .segmented_transform = seq_segmented_transform,
                                            .scan = seq_scan,
                                            .segmented_scan = seq_segmented_scan,
                                            .copy_if = seq_copy_if,

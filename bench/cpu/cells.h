@@ -14,6 +14,7 @@ void add_segmented_cells(Suite &suite, strake_policy *policy);
 void add_copy_if_cells(Suite &suite, strake_policy *policy);
 void add_sort_cells(Suite &suite, strake_policy *policy);
 void add_fill_cells(Suite &suite, strake_policy *policy);
+void add_expansion_cells(Suite &suite, strake_policy *policy);
 void add_transform_cells(Suite &suite, strake_policy *policy);
 void add_adjacent_difference_cells(Suite &suite, strake_policy *policy);
 

@@ -43,6 +43,7 @@ Suite make_suite(strake_policy *policy) {
   add_scan_cells(suite, policy);
   add_fill_cells(suite, policy);
   add_transform_cells(suite, policy);
+  add_expansion_cells(suite, policy);
   add_adjacent_difference_cells(suite, policy);
   add_segmented_cells(suite, policy);
   add_copy_if_cells(suite, policy);

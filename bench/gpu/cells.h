@@ -10,6 +10,7 @@ void add_segmented_cells(Suite &suite, const Device &device);
 void add_copy_if_cells(Suite &suite, const Device &device);
 void add_sort_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
+void add_expansion_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);
 void add_adjacent_difference_cells(Suite &suite, const Device &device);
 void add_limit_cells(Suite &suite, const Device &device);

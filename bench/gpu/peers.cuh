@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gpu/array.cuh"
+#include "problems/expansions.h"
 
 namespace bench::gpu {
 
@@ -51,6 +52,11 @@ struct FillJob {
   const void *value;
 };
 
+template <Expansion form>
+struct ExpansionJob {
+  std::function<ExpansionCall(size_t turn)> call;
+};
+
 template <class Problem>
 struct TransformJob {
   const Array<typename Problem::Item> *in;
@@ -76,6 +82,8 @@ struct Peers {
   static void add(Race &race, const Device &device, const SortJob<Key, has_values> &job);
   template <class T>
   static void add(Race &race, const Device &device, const FillJob<T> &job);
+  template <Expansion form>
+  static void add(Race &race, const Device &device, const ExpansionJob<form> &job);
   template <class Problem>
   static void add(Race &race, const Device &device, const TransformJob<Problem> &job);
   static void add(Race &race, const Device &device, const DifferenceJob &job);

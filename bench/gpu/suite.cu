@@ -51,6 +51,7 @@ Suite make_suite(strake_policy *policy) {
   add_copy_if_cells(suite, *device);
   add_fill_cells(suite, *device);
   add_transform_cells(suite, *device);
+  add_expansion_cells(suite, *device);
   add_adjacent_difference_cells(suite, *device);
   add_limit_cells(suite, *device);
   add_scratch_cells(suite, *device);

@@ -71,6 +71,13 @@ typedef struct strake_transform_args {
   strake_view in[STRAKE_MAX_INPUTS];
   strake_view out[STRAKE_MAX_OUTPUTS];
   strake_view limit;
+  /* Optional rows or segments, as in a scan, for strake_segment() and strake_position(). Items in
+   * no segment are left alone, and no function sees them. The work is shared out by item. Even with
+   * wrong offsets, a segment's number is below `segments` and a position is at most i. */
+  size_t row_length;
+  strake_view offsets;
+  size_t segments;
+  int64_t offset_base;
 } strake_transform_args;
 
 typedef struct strake_scan_args {

@@ -53,6 +53,16 @@ typedef struct strake_transform_job {
   strake_view limit;
 } strake_transform_job;
 
+/* Exactly one of row_length and offsets is set. The transform has no limit, and its inputs may also
+ * be SEGMENT or POSITION. */
+typedef struct strake_segmented_transform_job {
+  size_t row_length;   /* at most n */
+  strake_view offsets; /* ARRAY or STRIDED, of an integer type; its values are unchecked */
+  size_t segments;     /* rows, or segments between offsets: at least 1 */
+  int64_t offset_base;
+  strake_transform_job transform;
+} strake_segmented_transform_job;
+
 typedef enum strake_operator {
   STRAKE_OP_USER,
   STRAKE_OP_ADD,
@@ -195,6 +205,8 @@ typedef struct strake_backend {
   strake_status (*adjacent_difference)(strake_policy *policy,
                                        const strake_adjacent_difference_job *job);
   strake_status (*gather)(strake_policy *policy, const strake_gather_job *job);
+  strake_status (*segmented_transform)(strake_policy *policy,
+                                       const strake_segmented_transform_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

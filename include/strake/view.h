@@ -46,7 +46,9 @@ enum {
   STRAKE_VIEW_RESULT,
   STRAKE_VIEW_INDEX,
   STRAKE_VIEW_POINTER,
-  STRAKE_VIEW_DISCARD
+  STRAKE_VIEW_DISCARD,
+  STRAKE_VIEW_SEGMENT,
+  STRAKE_VIEW_POSITION
 };
 
 /* Items need only their type's own alignment. */
@@ -72,6 +74,12 @@ STRAKE_API strake_view strake_result(strake_type type, void *value);
 
 /* Item i is i, a uint64_t. */
 STRAKE_API strake_view strake_index(void);
+
+/* Inputs of a transform: the number of the row or segment that holds item i, and i's distance from
+ * its start, as uint64_t. With no rows or offsets they are 0 and i, and strake_position() may then
+ * also stand for strake_index() in a sort. */
+STRAKE_API strake_view strake_segment(void);
+STRAKE_API strake_view strake_position(void);
 
 /* Every item is the pointer itself, a T *, for functions that gather, scatter or look up. What
  * they do with it is unchecked. */

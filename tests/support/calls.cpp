@@ -43,6 +43,21 @@ strake_status transform(strake_policy *policy, CallData &data, strake_view limit
   return strake_transform(policy, &args);
 }
 
+strake_status transform_rows(strake_policy *policy, CallData &data) {
+  strake_transform_args args =
+      transform_args(data.n, kSource, "mix", {data.in(), strake_segment()}, {data.out()});
+  args.row_length = 77;
+  return strake_transform(policy, &args);
+}
+
+strake_status transform_by_offsets(strake_policy *policy, CallData &data) {
+  strake_transform_args args =
+      transform_args(data.n, kSource, "mix", {data.in(), strake_position()}, {data.out()});
+  args.offsets = data.offsets(20);
+  args.segments = CallData::kSegments - 50;
+  return strake_transform(policy, &args);
+}
+
 strake_status scan(strake_policy *policy, CallData &data, strake_view limit) {
   strake_scan_args args = scan_args(data.n, {data.in()}, data.out());
   args.limit = limit;
@@ -188,6 +203,8 @@ std::vector<Call> list_calls() {
       {"fill_long_items", "fill", fill_long_items},
       {"convert", "transform", convert_items},
       {"transform", "transform", transform},
+      {"transform_rows", "transform", transform_rows},
+      {"transform_by_offsets", "transform_segments", transform_by_offsets},
       {"scan", "scan", scan},
       {"scan_to_host", "scan", scan_to_host, kToHost},
       {"scan_rows", "scan_rows", scan_rows},

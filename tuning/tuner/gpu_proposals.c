@@ -29,6 +29,15 @@ void strake_gpu_propose_transform(const strake_row *best, unsigned step,
   }
 }
 
+void strake_gpu_propose_transform_segments(const strake_row *best, unsigned step,
+                                           strake_candidates *candidates) {
+  strake_row row = *best;
+  for (uint64_t search = STRAKE_SEARCH_IN_TILE; search <= STRAKE_SEARCH_AHEAD; search++) {
+    row.settings[STRAKE_GPU_TRANSFORM_SEARCH] = search;
+    strake_gpu_propose_transform(&row, step, candidates);
+  }
+}
+
 /* As many blocks as shared memory holds, while each thread may still have 64 registers. */
 static uint64_t blocks_that_fit(uint32_t sm, uint64_t threads, uint64_t tile) {
   const uint64_t by_memory = strake_sm_shared_bytes(sm) / (tile + 4 * threads + KIB(2));

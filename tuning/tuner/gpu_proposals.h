@@ -5,7 +5,8 @@
 #include "tuning/tuner/space.h"
 
 /* Each suits the algorithms with that schema. */
-strake_proposer strake_gpu_propose_fill, strake_gpu_propose_transform, strake_gpu_propose_scan,
-    strake_gpu_propose_scan_rows, strake_gpu_propose_sort;
+strake_proposer strake_gpu_propose_fill, strake_gpu_propose_transform,
+    strake_gpu_propose_transform_segments, strake_gpu_propose_scan, strake_gpu_propose_scan_rows,
+    strake_gpu_propose_sort;
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "policy/arithmetic.h"
+#include "policy/error.h"
 #include "tuning/tuner/cpu_proposals.h"
 #include "tuning/tuner/gpu_proposals.h"
 
@@ -23,6 +24,11 @@ static const strake_grid gpu_fill_rows = {
 
 static const strake_grid gpu_transform = {
     .items = {{{1, 1}, 1}, {{2, 2}, 2}, {{3, 4}, 4}, {{5, 8}, 8}},
+    .sizes = {
+        {{0, MIB(1)}, KIB(256)}, {{MIB(1), MIB(32)}, MIB(8)}, {{MIB(32), UINT64_MAX}, MIB(1024)}}};
+
+static const strake_grid gpu_transform_segments = {
+    .items = {{{3, 4}, 4}, {{5, 8}, 8}},
     .sizes = {
         {{0, MIB(1)}, KIB(256)}, {{MIB(1), MIB(32)}, MIB(8)}, {{MIB(32), UINT64_MAX}, MIB(1024)}}};
 
@@ -164,6 +170,30 @@ static strake_status run_transform(strake_policy *policy, const strake_workload 
                                                            .out = {out}});
 }
 
+/* The second half of `out` takes the offsets, of segments with a mean length of 16. */
+static strake_status run_transform_segments(strake_policy *policy, const strake_workload *workload,
+                                            strake_view in, strake_view out) {
+  static const char source[] =
+      "uint32_t start(uint64_t s) { return s ? 16 * s - (uint32_t)(s * 2654435761u) % 15 : 0; }"
+      "uint64_t f(uint64_t x, uint64_t segment) { return x + segment; }";
+  const size_t n = item_count(workload) / 2, segments = n / 16;
+  const strake_view offsets =
+      strake_array(STRAKE_U32, (char *)out.data + strake_round_up(n * workload->item, 4));
+  if (segments == 0) return STRAKE_OK;
+  STRAKE_TRY(strake_transform(policy, &(strake_transform_args){.n = segments + 1,
+                                                               .source = source,
+                                                               .fn = "start",
+                                                               .in = {strake_index()},
+                                                               .out = {offsets}}));
+  return strake_transform(policy, &(strake_transform_args){.n = n,
+                                                           .source = source,
+                                                           .fn = "f",
+                                                           .in = {in, strake_segment()},
+                                                           .out = {out},
+                                                           .offsets = offsets,
+                                                           .segments = segments});
+}
+
 static strake_scan_args scan_args(const strake_workload *workload, strake_view in,
                                   strake_view out) {
   return (strake_scan_args){.n = item_count(workload),
@@ -239,6 +269,11 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                           .cpu = {&cpu_any_item, strake_cpu_propose},
                           .choose_type = choose_number_and_function,
                           .run = run_transform},
+    [STRAKE_TRANSFORM_SEGMENTS] = {.gpu = {&gpu_transform_segments,
+                                           strake_gpu_propose_transform_segments},
+                                   .cpu = {&cpu_any_item, strake_cpu_propose},
+                                   .choose_type = choose_unsigned,
+                                   .run = run_transform_segments},
     [STRAKE_SCAN] = {.gpu = {&gpu_scan, strake_gpu_propose_scan},
                      .cpu = {&cpu_scan, strake_cpu_propose},
                      .choose_type = choose_number_or_struct,

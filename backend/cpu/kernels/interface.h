@@ -11,6 +11,19 @@ typedef struct strake_cpu_transform_kernel {
   strake_cpu_transform_loop *run_streaming; /* NULL unless STRAKE_STREAMS */
 } strake_cpu_transform_kernel;
 
+/* Adjacent items of a transform in segments. Item first + j is in segment `segment` + steps[j],
+ * which starts at starts[steps[j]]. */
+typedef struct strake_cpu_piece {
+  size_t first;
+  size_t count;
+  uint64_t segment;
+  const uint64_t *starts;
+  const uint16_t *steps; /* NULL: all are 0 */
+} strake_cpu_piece;
+
+typedef void strake_cpu_piece_loop(const strake_view *in, const strake_view *out,
+                                   const strake_cpu_piece *piece);
+
 /* Memory to prefetch in step with a scan: at byte i of its items, from[i >> shift]. */
 typedef struct strake_cpu_lookahead {
   const char *from;

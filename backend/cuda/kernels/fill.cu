@@ -7,13 +7,6 @@ constexpr bool VECTORS_ARE_ALIKE = PATTERN_WORDS == 4;
 /* A lone run's vectors start on a boundary, so that each warp writes whole lines. */
 constexpr uintptr_t VECTOR_ORIGIN = RANK ? 16 : 512;
 
-/* Leaves the quotient in `x`. */
-DEVICE uint64_t take_remainder(const strake_divisor &by, uint64_t &x) {
-  const uint64_t estimate = __umul64hi(x, by.reciprocal), rest = x - estimate * by.value;
-  x = estimate + (rest >= by.value);
-  return rest >= by.value ? rest - by.value : rest;
-}
-
 struct Fill {
   const strake_fill_arguments &runs;
   const strake_fill_dimension *dimensions;

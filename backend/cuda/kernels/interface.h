@@ -46,6 +46,18 @@ typedef struct strake_pack_arguments {
   strake_limit limit;
 } strake_pack_arguments;
 
+/* Of a transform by offsets, and of the search that may precede it. */
+typedef struct strake_offset_arguments {
+  const char *offsets;
+  int64_t offset_stride;
+  uint64_t offset_base;
+  uint64_t segments;
+  uint64_t *tile_segments; /* the segment in which each tile starts, and the tile after the last */
+  int64_t origin;          /* the first tile's first item, which may lie before item 0 */
+  uint32_t tiles;
+  uint32_t tile_items;
+} strake_offset_arguments;
+
 typedef struct strake_tile_arguments {
   uint64_t n;
   uint32_t row_tiles; /* all the tiles, if there are no rows */

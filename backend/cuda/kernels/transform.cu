@@ -1,27 +1,14 @@
 /* Applies `fn` to the items for which `when` holds. */
-#define INPUT_PACK(k, KIND) PackOf<strake_in##k> in##k;
-#define OUTPUT_PACK(k, KIND) PackOf<strake_out##k> out##k;
-#define LOAD_PACK(k, KIND) packs.in##k = load_pack<strake_in##k>(views.in##k, first);
 #define STORE_PACK(k, KIND) store_pack(views.out##k, first, out##k, wanted);
-#define TAKE_ITEM(k, KIND) items.STRAKE_ITEM(k) = packs.in##k.item[j];
 #define PUT_ITEM(k, KIND) out##k.item[j] = results.STRAKE_ITEM(k);
 
 struct Transform {
   const Views &views;
   size_t head;
 
-  struct Packs {
-    STRAKE_INPUTS(INPUT_PACK)
-  };
+  DEVICE InputPacks load(size_t pack) const { return load_packs(views, head + pack * PACK_ITEMS); }
 
-  DEVICE Packs load(size_t pack) const {
-    const size_t first = head + pack * PACK_ITEMS;
-    Packs packs;
-    STRAKE_INPUTS(LOAD_PACK)
-    return packs;
-  }
-
-  DEVICE void store(size_t pack, const Packs &packs) const {
+  DEVICE void store(size_t pack, const InputPacks &packs) const {
     const size_t first = head + pack * PACK_ITEMS;
     STRAKE_OUTPUTS(OUTPUT_PACK)
     unsigned wanted = 0;

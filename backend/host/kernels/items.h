@@ -5,6 +5,8 @@
 #define STRAKE_AT_VALUE(T, view, i) (*(T *)(view).data)
 #define STRAKE_AT_INDEX(T, view, i) ((T)(i))
 #define STRAKE_AT_POINTER(T, view, i) ((T)(view).data)
+#define STRAKE_AT_SEGMENT(T, view, i) ((T)0)
+#define STRAKE_AT_POSITION(T, view, i) ((T)(i))
 
 #define STRAKE_READ(k, KIND) items.STRAKE_ITEM(k) = STRAKE_AT_##KIND(strake_in##k, in[k], i);
 #define STRAKE_WRITE(k, KIND) STRAKE_AT_##KIND(strake_out##k, out[k], i) = items.STRAKE_ITEM(k);

@@ -6,6 +6,12 @@ typedef struct strake_seq_transform_kernel {
   void (*run)(const strake_view *in, const strake_view *out, size_t n);
 } strake_seq_transform_kernel;
 
+typedef struct strake_seq_segment_kernel {
+  /* Transforms the segment that has items [start, end). */
+  void (*run)(const strake_view *in, const strake_view *out, size_t segment, size_t start,
+              size_t end);
+} strake_seq_segment_kernel;
+
 typedef struct strake_seq_copy_if_kernel {
   /* Returns how many items were kept. */
   size_t (*run)(const strake_view *in, const strake_view *out, size_t n, size_t capacity);
