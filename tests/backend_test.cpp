@@ -173,6 +173,18 @@ TEST_F(Backend, AFillsPatternLiesOutsideItsSpan) {
   EXPECT_EQ(seen().pattern, Bytes({'a', 'b', 'c', 'd'}));
 }
 
+TEST_F(Backend, APlainTransformHasNoSegmentOrPositionView) {
+  strake_transform_args args =
+      transform_args(10, "int f(int s, int j) { return j; }", "f",
+                     {strake_segment(), strake_position()}, {array(STRAKE_I32, 0)});
+  require(strake_transform(policy(), &args));
+  EXPECT_EQ(seen().transform.in[0].kind, STRAKE_VIEW_VALUE);
+  EXPECT_EQ(seen().transform.in[1].kind, STRAKE_VIEW_INDEX);
+  args.row_length = 3;
+  EXPECT_TRUE(unsupported(strake_transform(policy(), &args), "segmented_transform"));
+  EXPECT_EQ(seen().calls, 1);
+}
+
 TEST_F(Backend, ATransformsViewsAreNormalised) {
   const double value = 2.5;
   std::memcpy(at(3001), &value, sizeof value);

@@ -1,6 +1,6 @@
 // Transforms in rows and between offsets, against a loop over each segment.
 #include <algorithm>
-#include <numeric>
+#include <cstring>
 
 #include "support/process.h"
 #include "support/segment_checks.h"
@@ -166,7 +166,7 @@ TEST_P(SegmentedTransform, LeavesItemsInNoSegmentAlone) {
   for (const size_t before : {0, 1, 5003})
     for (const size_t after : {0, 3, 9001})
       for (const Bounds &bounds : {Bounds{0, 0, 0}, Bounds{0, 1}, power_law_bounds(30001)})
-          ASSERT_TRUE(mixes(target(), shifted(bounds, before), after)) << before << " before";
+        ASSERT_TRUE(mixes(target(), shifted(bounds, before), after)) << before << " before";
   EXPECT_TRUE(mixes(target(), {7}, 5)) << "with no segments";
   EXPECT_TRUE(mixes(target(), shifted(power_law_bounds(9001), 700001), 2500001));
 }
@@ -264,6 +264,24 @@ TEST_P(SegmentedTransform, CopiesOnlyTheItemsInSegmentsBackwards) {
                                     [&](size_t i, size_t, size_t) { return words[5002 - i]; })));
 }
 
+TEST_P(SegmentedTransform, RepeatsStructs) {
+  const strake_type type = define_type("wide", 100, 4);
+  const Bounds bounds = random_bounds(3001, 200);
+  const Items items = random_bits(type, bounds.size() - 1, 1);
+  Items expected = poison(type, 3001);
+  for (size_t s = 0; s < items.count(); s++)
+    for (size_t i = bounds[s]; i < bounds[s + 1]; i++) memcpy(expected.at(i), items.at(s), 100);
+  const Buffer values = upload(items), offsets = upload(offsets_of(bounds)),
+               out = output(type, 3001);
+  strake_transform_args args = transform_args(
+      3001,
+      "typedef struct { int a[25]; } wide; wide f(uint64_t s, const wide *v) { return v[s]; }", "f",
+      {strake_segment(), strake_pointer(type, values.data())}, {out.view()});
+  set_offsets(args, offsets.view(), bounds);
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_TRUE(out.holds(expected));
+}
+
 TEST_P(SegmentedTransform, TakesOffsetsOfAnyTypeStrideAndBase) {
   const struct {
     strake_type type;
@@ -315,19 +333,28 @@ TEST_P(SegmentedTransform, WhenSeesEachItemOfASegmentOnceAndNoOther) {
 }
 
 TEST_P(SegmentedTransform, ListsTheNeighboursOfAFrontier) {
-  const Buffer rows = upload(items_of({0, 2, 2, 5, 6})),
-               columns = upload(items_of({1, 2, 0, 1, 3, 2}));
-  const Buffer frontier = upload(items_of({2, 1, 0})), offsets = upload(items_of({0, 3, 3, 5}));
-  const Buffer out = output(STRAKE_U32, 6);
+  const Bounds graph = power_law_bounds(100003);
+  const Words edges = random_words(graph.back(), 1);
+  Words vertices, neighbours;
+  Bounds bounds = {0};
+  for (size_t v = graph.size() - 1; v-- > 0;) {
+    if (v % 3 == 0) continue;
+    vertices.push_back(uint32_t(v));
+    neighbours.insert(neighbours.end(), edges.data() + graph[v], edges.data() + graph[v + 1]);
+    bounds.push_back(neighbours.size());
+  }
+  neighbours.resize(edges.size(), kPoisonWord);
+  const Buffer rows = upload(offsets_of(graph)), columns = upload(items_of(edges));
+  const Buffer frontier = upload(items_of(vertices)), offsets = upload(offsets_of(bounds));
+  const Buffer out = output(STRAKE_U32, edges.size());
   strake_transform_args args = transform_args(
-      6, kSource, "neighbour",
+      edges.size(), kSource, "neighbour",
       {strake_segment(), strake_position(), strake_pointer(STRAKE_U32, frontier.data()),
        strake_pointer(STRAKE_U32, rows.data()), strake_pointer(STRAKE_U32, columns.data())},
       {out.view()});
-  args.offsets = offsets.view();
-  args.segments = 3;
+  set_offsets(args, offsets.view(), bounds);
   ASSERT_TRUE(succeeds(run(args)));
-  EXPECT_TRUE(out.holds(items_of({0, 1, 3, 1, 2, kPoisonWord})));
+  EXPECT_TRUE(out.holds(items_of(neighbours)));
 }
 
 TEST_P(SegmentedTransform, RefusesBadArgumentsAndWritesNothing) {

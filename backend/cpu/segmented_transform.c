@@ -20,7 +20,9 @@ static const char *const files[] = {strake_text_host_items,
                                     strake_text_cpu_views,
                                     strake_text_cpu_segmented_transform,
                                     NULL};
-static const strake_kernel_text text = {.name = "cpu segmented transform", .files = files};
+static const strake_kernel_text text = {.name = "cpu segmented transform",
+                                        .files = files,
+                                        .constants = {"STRAKE_GATHERS", "STRAKE_BATCHES"}};
 
 typedef struct segment_run {
   const strake_segmented_transform_job *job;
@@ -117,9 +119,20 @@ static void run_range(const void *context, size_t member, size_t first, size_t c
     run_until(run, &walk, run->job->transform.out, walk.item + count);
 }
 
+static bool has_input(const strake_transform_job *job, uint32_t kind) {
+  for (size_t k = 0; k < job->inputs; k++)
+    if (job->in[k].kind == kind) return true;
+  return false;
+}
+
 static strake_status compile(segment_run *run) {
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
-  strake_bind_transform(&run->job->transform, &request.binding);
+  const strake_transform_job *job = &run->job->transform;
+  const bool gathers = has_input(job, STRAKE_VIEW_POINTER) && has_input(job, STRAKE_VIEW_POSITION);
+  strake_kernel_request request = {
+      .key = {.toolchain = &strake_host_toolchain,
+              .text = &text,
+              .constants = {gathers, gathers && strake_cpu_writes_whole_arrays(job)}}};
+  strake_bind_transform(job, &request.binding);
   const void *kernel;
   STRAKE_TRY(strake_jit_kernel(&request, &kernel));
   run->compiled = *(strake_cpu_piece_loop *const *)kernel;

@@ -134,6 +134,17 @@ TEST_P(Compiling, Transforms) {
   EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
 }
 
+TEST_P(Compiling, ALargeTransformByOffsets) {
+  strake_transform_args args =
+      transform_args(size_t{1} << 33, nullptr, nullptr, {strake_position()},
+                     {strake_array(STRAKE_U8, Planner::address(0, 1))});
+  args.offsets = strake_strided(STRAKE_I64, Planner::address(1), 24);
+  args.segments = 1000;
+  EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
+  EXPECT_TRUE(planner.constant("SEARCHED_AHEAD"));
+  EXPECT_LT(planner.workspace_bytes, args.n / 100);
+}
+
 TEST_P(Compiling, SumsWithEveryWidthOfWord) {
   for (uint32_t word = 8; word <= strake_widest_word(strake_nvrtc_version(), GetParam());
        word *= 2) {

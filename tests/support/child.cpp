@@ -3,7 +3,7 @@
 //   scan        scans three sizes, prints "new values" to stderr, and repeats from two new values
 //   other-scan  the same from a source that differs by one character
 //   each        calls fill, transform and scan once each
-//   built-in    the same without any source
+//   built-in    the same without any source, and a transform in segments
 //   one-core    scans many tiles while confined to one core
 #include <sched.h>
 
@@ -37,12 +37,24 @@ void scan_from_three_values(Target target, bool other_source) {
   }
 }
 
+void number_segments(Target target) {
+  const Buffer offsets(target, numbers(STRAKE_I32, {0, 1, 1, 3})),
+      out(target, poison(STRAKE_F32, 3));
+  strake_transform_args args =
+      transform_args(3, nullptr, nullptr, {strake_segment()}, {out.view()});
+  args.offsets = offsets.view();
+  args.segments = 3;
+  require(strake_transform(target.policy, &args));
+  check(out.holds(numbers(STRAKE_F32, {0, 2, 2})));
+}
+
 void call_each_algorithm(Target target, bool with_source) {
   const Items in = numbers(STRAKE_I32, {1, 2});
   check(fills(target, {{pattern(4), 0, {1000}, {}}}));
   check(transforms(target, "int keep(int x) { return x; }", with_source ? "keep" : nullptr, {in},
                    {convert(in, STRAKE_F64)}));
   check(scans(target, sum(STRAKE_U32), kInclusive, {{1000}}));
+  if (!with_source) number_segments(target);
 }
 
 void confine_to_one_core() {
