@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "algorithms/limit.h"
+#include "algorithms/select.h"
 #include "algorithms/transform.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -17,12 +18,10 @@ static strake_status check_at(strake_find_job *job) {
   return strake_check_apart("at", job->at, 1, "limit", items->limit, 1);
 }
 
-static strake_status keep_last_input(strake_transform_job *items) {
-  if (!items->inputs) return STRAKE_INVALID("when is NULL, and in[0] is not set");
+static strake_status check_test(strake_transform_job *items) {
+  STRAKE_TRY(strake_check_when(items));
+  if (items->when) return strake_check_source(&items->source, true);
   const strake_view last = items->in[items->inputs - 1];
-  if (last.kind == STRAKE_VIEW_POINTER || !strake_type_is_builtin(last.type))
-    return STRAKE_INVALID("when is NULL, but %s is not a number to compare with 0",
-                          strake_input_names[items->inputs - 1]);
   *items = (strake_transform_job){.n = items->n, .inputs = 1, .in = {last}, .limit = items->limit};
   return STRAKE_OK;
 }
@@ -40,8 +39,8 @@ strake_status strake_find_sized(strake_policy *policy, const strake_find_args *a
   strake_value_store values;
   values.policy = policy;
   values.used = 0;
-  STRAKE_TRY(strake_check_transform(&job.items, 0, true, &values));
+  STRAKE_TRY(strake_check_transform_views(&job.items, 0, &values));
   STRAKE_TRY(check_at(&job));
-  if (!given.when) STRAKE_TRY(keep_last_input(&job.items));
+  STRAKE_TRY(check_test(&job.items));
   return policy->backend->find(policy, &job);
 }

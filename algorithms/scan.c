@@ -152,7 +152,7 @@ strake_status strake_check_scan(const strake_scan_args *args, const char *total_
                .exclusive = (args->exclusive && has_prefixes) || args->n == 0,
                .limit = args->limit,
                .offset_base = args->offset_base,
- .equal = args->equal}};
+               .equal = args->equal}};
   memcpy(job->scan.in, args->in, sizeof args->in);
   STRAKE_TRY(check_views(job, total_name, values));
   STRAKE_TRY(strake_check_scan_arithmetic(job, args->op, total_name, values));

@@ -29,6 +29,7 @@ typedef enum strake_algorithm {
   STRAKE_REDUCE_BY_KEY,
   STRAKE_FIND,
   STRAKE_HISTOGRAM,
+  STRAKE_TRANSFORM_SEGMENTS,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

@@ -7,8 +7,8 @@
 
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/threads/task.h"
-#include "policy/float_mode.h"
 #include "policy/error.h"
+#include "policy/float_mode.h"
 
 /* The caller looks this far alone, in about the time that it takes to wake the others. */
 enum { PROBE_BYTES = 16 << 10, FIRST_ROUND_TILES = 4 };

@@ -93,7 +93,8 @@ void strake_bind_histogram(const strake_histogram_job *job, strake_binding *bind
 }
 
 strake_status strake_binding_check(const strake_binding *binding) {
-  static const char *const arguments[] = {"source", "fn", "when", "map", "op", "finish", "equal", "bin"};
+  static const char *const arguments[] = {"source", "fn",     "when",  "map",
+                                          "op",     "finish", "equal", "bin"};
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++) {
     const char *name = binding->strings[role];
     if (name && !strake_source_may_define(binding->strings[STRAKE_ROLE_SOURCE], name))

@@ -87,6 +87,7 @@ static strake_status seq_gather(strake_policy *policy, const strake_gather_job *
     return status;                                                         \
   }
 DEFINE_IN_DEFAULT_FLOAT_MODE(transform, strake_transform_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_transform, strake_segmented_transform_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(reduce_by_key, strake_reduce_by_key_job)
@@ -110,6 +111,7 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .copy = seq_copy,
                                            .fill = strake_seq_fill,
                                            .transform = seq_transform,
+                                           .segmented_transform = seq_segmented_transform,
                                            .scan = seq_scan,
                                            .reduce_by_key = seq_reduce_by_key,
                                            .locate = seq_locate,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gpu/array.cuh"
+#include "problems/expansions.h"
 #include "problems/runs.h"
 
 namespace bench::gpu {
@@ -83,6 +84,11 @@ struct FillJob {
   const void *value;
 };
 
+template <Expansion form>
+struct ExpansionJob {
+  std::function<ExpansionCall(size_t turn)> call;
+};
+
 template <class Problem>
 struct TransformJob {
   const Array<typename Problem::Item> *in;
@@ -124,6 +130,8 @@ struct Peers {
   static void add(Race &race, const Device &device, const HistogramJob<T> &job);
   template <class T>
   static void add(Race &race, const Device &device, const FillJob<T> &job);
+  template <Expansion form>
+  static void add(Race &race, const Device &device, const ExpansionJob<form> &job);
   template <class Problem>
   static void add(Race &race, const Device &device, const TransformJob<Problem> &job);
   static void add(Race &race, const Device &device, const DifferenceJob &job);

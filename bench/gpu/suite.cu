@@ -54,6 +54,7 @@ Suite make_suite(strake_policy *policy) {
   add_select_cells(suite, *device);
   add_fill_cells(suite, *device);
   add_transform_cells(suite, *device);
+  add_expansion_cells(suite, *device);
   add_adjacent_difference_cells(suite, *device);
   add_histogram_cells(suite, *device);
   add_limit_cells(suite, *device);

@@ -54,6 +54,16 @@ typedef struct strake_transform_job {
   strake_view limit;
 } strake_transform_job;
 
+/* Exactly one of row_length and offsets is set. The transform has no limit, and its inputs may also
+ * be SEGMENT or POSITION. */
+typedef struct strake_segmented_transform_job {
+  size_t row_length;   /* at most n */
+  strake_view offsets; /* ARRAY or STRIDED, of an integer type; its values are unchecked */
+  size_t segments;     /* rows, or segments between offsets: at least 1 */
+  int64_t offset_base;
+  strake_transform_job transform;
+} strake_segmented_transform_job;
+
 typedef enum strake_operator {
   STRAKE_OP_USER,
   STRAKE_OP_ADD,
@@ -85,8 +95,7 @@ typedef struct strake_scan_job {
   bool exclusive;
   strake_view limit;   /* never with rows or offsets */
   int64_t offset_base; /* of the segmented job that ends in this one */
-  const char
-      *equal; /* for the keys of the job that ends in this one; it makes their types matter */
+  const char *equal;   /* for that job's keys, whose types then matter */
 } strake_scan_job;
 
 /* Exactly one of row_length, keys and offsets is set. scan.total is NONE, or an ARRAY or STRIDED
@@ -269,6 +278,8 @@ typedef struct strake_backend {
   strake_status (*locate)(strake_policy *policy, const strake_locate_job *job);
   strake_status (*find)(strake_policy *policy, const strake_find_job *job);
   strake_status (*histogram)(strake_policy *policy, const strake_histogram_job *job);
+  strake_status (*segmented_transform)(strake_policy *policy,
+                                       const strake_segmented_transform_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */
