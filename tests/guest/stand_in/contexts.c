@@ -4,7 +4,7 @@
 
 #include "calls.h"
 
-enum { DEVICES = 2, MAX_DEPTH = 8, MAX_STREAMS = 64, MAX_GRAPHS = 64, MAX_LOANS = 64 };
+enum { DEVICES = 2, MAX_DEPTH = 8, MAX_STREAMS = 64, MAX_GRAPHS = 64, MAX_LOANS = 256 };
 
 struct CUctx_st {
   atomic_bool is_active;
@@ -269,7 +269,8 @@ CUresult cuUserObjectRelease(CUuserObject loan, unsigned references) {
 CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject loan, unsigned references,
                                  unsigned flags) {
   MAY_FAIL();
-  DEMAND(flags == CU_GRAPH_USER_OBJECT_MOVE && graph->loan_count < MAX_LOANS, "wrong flags");
+  DEMAND(flags == CU_GRAPH_USER_OBJECT_MOVE, "wrong flags");
+  DEMAND(graph->loan_count < MAX_LOANS, "the stand-in has no room for more loans");
   graph->loans[graph->loan_count++] = loan;
   return CUDA_SUCCESS;
 }
