@@ -34,7 +34,7 @@ extern "C" {
 #endif
 
 enum { STRAKE_MAX_INPUTS = 8, STRAKE_MAX_OUTPUTS = 4, STRAKE_MAX_COLUMNS = 8 };
-enum { STRAKE_MAX_KEYS = 4 };
+enum { STRAKE_MAX_KEYS = 4, STRAKE_MAX_CONTEXT = 4 };
 
 /* Limits, the same on every backend. A call past one is UNSUPPORTED. */
 enum {
@@ -42,7 +42,7 @@ enum {
   STRAKE_MAX_FILL_SIZE = 1 << 20,    /* bytes in one item of a fill */
   STRAKE_MAX_ACCUMULATOR_SIZE = 512, /* bytes in a scan's accumulator, `init` or `total` */
   STRAKE_MAX_KEPT_BYTES = 512,       /* one item of each output of a copy_if, unique or partition */
-  STRAKE_MAX_KEY_BYTES = 512,        /* all the keys of one item, in a call that finds runs */
+  STRAKE_MAX_KEY_BYTES = 512,        /* all the keys of one item in a run, or a key under `less` */
   STRAKE_MAX_VALUE_BYTES = 2048,     /* all the strake_value inputs of a call together */
   STRAKE_MAX_SOURCE_LENGTH = 1 << 20
 };
@@ -225,11 +225,12 @@ typedef struct strake_partition_args {
  * as equals, ..., infinity, other NaNs. NaNs of one sign go by their bits, like large numbers. */
 typedef struct strake_sort_args {
   size_t n;
-  /* Of a built-in type. They may be a field of the values, which sorts structs: the key then moves
-   * only with its struct, unless `sorted_keys` asks for a copy. */
+  /* Of a built-in type, unless there is a `less`. They may be a field of the values, which sorts
+   * structs: the key then moves only with its struct, unless `sorted_keys` asks for a copy. */
   strake_view keys;
   /* Optional: of any type, moved with the keys as raw bytes. strake_index() gives the permutation,
-   * in `sorted_values` of any integer type that holds n - 1. */
+   * in `sorted_values` of any integer type that holds n - 1. strake_position() counts it from the
+   * start of each row or segment. */
   strake_view values;
   strake_view sorted_keys;   /* optional: of the same type, or strake_discard(). Else in place */
   strake_view sorted_values; /* likewise */
@@ -238,6 +239,16 @@ typedef struct strake_sort_args {
   /* With bits > 0, integer keys go by those bits alone, as an unsigned number. */
   uint32_t low_bit, bits;
   bool nans_greatest; /* all NaNs are equal, and greater than infinity, as in NumPy */
+  /* Optional: bool less(Key a, Key b, context...) orders keys of any type, and `descending` swaps
+   * its arguments. If it is no strict weak order, the sort gives some permutation. */
+  const char *source;
+  const char *less;
+  strake_view context[STRAKE_MAX_CONTEXT]; /* strake_value or strake_pointer */
+  /* Optional rows or segments, as in a scan. Each is sorted alone, and items in none are left. */
+  size_t row_length;
+  strake_view offsets;
+  size_t segments;
+  int64_t offset_base;
 } strake_sort_args;
 
 /* Sorts the rows of a table, stably. Keys go as in strake_sort, and other columns are of any type.
@@ -252,6 +263,71 @@ typedef struct strake_sort_columns_args {
   bool nans_greatest;
   strake_view limit;
 } strake_sort_columns_args;
+
+/* The first k items of a stable descending sort, or ascending with `smallest`, so ties go to the
+ * earlier item. Row or segment s goes to items s * k onward; where it has fewer than k, the rest
+ * are left alone. */
+typedef struct strake_top_k_args {
+  size_t n;
+  size_t k;
+  strake_view keys;       /* of a built-in type */
+  strake_view values;     /* optional, and as in a sort */
+  strake_view top_keys;   /* k items for each row or segment, or strake_discard() */
+  strake_view top_values; /* likewise */
+  bool smallest;
+  bool nans_greatest;
+  bool unsorted; /* the same items, in input order */
+  strake_view limit;
+  size_t row_length; /* these four are as in a sort */
+  strake_view offsets;
+  size_t segments;
+  int64_t offset_base;
+} strake_top_k_args;
+
+/* What a merge keeps. As in std::set_union, the j-th of equal keys in `a` is matched with the j-th
+ * in `b`, and a pair that is kept gives the item of `a`. */
+enum {
+  STRAKE_MERGE_ALL,
+  STRAKE_UNION,
+  STRAKE_INTERSECTION,
+  STRAKE_DIFFERENCE,
+  STRAKE_SYMMETRIC_DIFFERENCE
+};
+
+/* Merges two sorted arrays. Of equal keys, those of `a` come first. Unsorted input gives
+ * unspecified items, and no access outside the arrays. */
+typedef struct strake_merge_args {
+  size_t a_n, b_n;
+  /* Values are optional, and an intersection or difference needs no `b_values`. */
+  strake_view a_keys, a_values, b_keys, b_values;
+  /* With room for the most that the operation can keep. Either may be strake_discard(). */
+  strake_view keys, values;
+  uint32_t keep;     /* from the enum above */
+  strake_view count; /* optional, one integer: how many were kept */
+  bool descending;   /* these five give the order, as in a sort */
+  bool nans_greatest;
+  const char *source;
+  const char *less;
+  strake_view context[STRAKE_MAX_CONTEXT];
+} strake_merge_args;
+
+/* For each of n needles: how many of `sorted` come before it, and how many do not come after it. */
+typedef struct strake_search_args {
+  size_t n;
+  /* Of the type of `sorted`. Among integers they may be strake_index(), which is compared by value;
+   * `lower` then turns sorted row numbers into CSR offsets. */
+  strake_view needles;
+  size_t sorted_n;
+  strake_view sorted;
+  strake_view sorted_limit; /* as `limit`, for sorted_n */
+  strake_view lower, upper; /* of integer types that hold sorted_n; either is optional */
+  strake_view limit;
+  bool descending; /* these five give the order, as in a sort */
+  bool nans_greatest;
+  const char *source;
+  const char *less;
+  strake_view context[STRAKE_MAX_CONTEXT];
+} strake_search_args;
 
 /* out[0] = in[0], and out[i] = op(in[i], in[i - 1]). Items first convert to the type of `out`. It
  * may run in place. That, or a conversion, takes a second pass and scratch for n items. */
@@ -310,6 +386,12 @@ STRAKE_API strake_status strake_sort_sized(strake_policy *policy, const strake_s
 STRAKE_API strake_status strake_sort_columns_sized(strake_policy *policy,
                                                    const strake_sort_columns_args *args,
                                                    size_t size);
+STRAKE_API strake_status strake_top_k_sized(strake_policy *policy, const strake_top_k_args *args,
+                                            size_t size);
+STRAKE_API strake_status strake_merge_sized(strake_policy *policy, const strake_merge_args *args,
+                                            size_t size);
+STRAKE_API strake_status strake_search_sized(strake_policy *policy, const strake_search_args *args,
+                                             size_t size);
 STRAKE_API strake_status strake_adjacent_difference_sized(
     strake_policy *policy, const strake_adjacent_difference_args *args, size_t size);
 STRAKE_API strake_status strake_histogram_sized(strake_policy *policy,
@@ -357,6 +439,18 @@ static inline strake_status strake_sort(strake_policy *policy, const strake_sort
 static inline strake_status strake_sort_columns(strake_policy *policy,
                                                 const strake_sort_columns_args *args) {
   return strake_sort_columns_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_top_k(strake_policy *policy, const strake_top_k_args *args) {
+  return strake_top_k_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_merge(strake_policy *policy, const strake_merge_args *args) {
+  return strake_merge_sized(policy, args, sizeof *args);
+}
+
+static inline strake_status strake_search(strake_policy *policy, const strake_search_args *args) {
+  return strake_search_sized(policy, args, sizeof *args);
 }
 
 static inline strake_status strake_adjacent_difference(
