@@ -97,6 +97,19 @@ strake_status strake_keep_value(const char *name, strake_view *view, strake_valu
   return STRAKE_OK;
 }
 
+strake_status strake_keep_values(const char *const *names, strake_view *views, size_t count,
+                                 strake_value_store *store) {
+  size_t value_bytes = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (views[i].kind == STRAKE_VIEW_VALUE) value_bytes += strake_type_size(views[i].type);
+    if (value_bytes > STRAKE_MAX_VALUE_BYTES)
+      return STRAKE_UNSUPPORTED("%s: the values of a call are past the limit of %d bytes", names[i],
+                                STRAKE_MAX_VALUE_BYTES);
+    STRAKE_TRY(strake_keep_value(names[i], &views[i], store));
+  }
+  return STRAKE_OK;
+}
+
 strake_status strake_check_inputs(size_t n, strake_view *in, size_t *count,
                                   strake_value_store *store) {
   return strake_check_inputs_of(STRAKE_INPUT_KINDS, n, in, count, store);
@@ -106,15 +119,7 @@ strake_status strake_check_inputs_of(unsigned kinds, size_t n, strake_view *in, 
                                      strake_value_store *store) {
   if (n > PTRDIFF_MAX) return STRAKE_INVALID("n: %zu overflows a signed 64-bit count", n);
   STRAKE_TRY(strake_check_views(strake_input_names, kinds, n, in, STRAKE_MAX_INPUTS, count));
-  size_t value_bytes = 0;
-  for (size_t i = 0; i < *count; i++) {
-    if (in[i].kind == STRAKE_VIEW_VALUE) value_bytes += strake_type_size(in[i].type);
-    if (value_bytes > STRAKE_MAX_VALUE_BYTES)
-      return STRAKE_UNSUPPORTED("%s: the values of a call are past the limit of %d bytes",
-                                strake_input_names[i], STRAKE_MAX_VALUE_BYTES);
-    STRAKE_TRY(strake_keep_value(strake_input_names[i], &in[i], store));
-  }
-  return STRAKE_OK;
+  return strake_keep_values(strake_input_names, in, *count, store);
 }
 
 bool strake_same_items(strake_view a, strake_view b, size_t n) {

@@ -38,6 +38,10 @@ strake_status strake_check_inputs_of(unsigned kinds, size_t n, strake_view *in, 
 
 strake_status strake_keep_value(const char *name, strake_view *view, strake_value_store *store);
 
+/* The same for each VALUE in a list, which together must be within the limit. */
+strake_status strake_keep_values(const char *const *names, strake_view *views, size_t count,
+                                 strake_value_store *store);
+
 /* Refuses a VALUE or RESULT that the backend knows the host could not use. */
 strake_status strake_check_host(strake_policy *policy, const char *name, strake_view view);
 

@@ -15,6 +15,11 @@ void strake_add_transform_operands(strake_cuda_operands *operands, strake_transf
   strake_add_operand(operands, "limit", &job->limit, 1);
 }
 
+void strake_add_order_operands(strake_cuda_operands *operands, strake_order *order) {
+  for (size_t k = 0; k < order->contexts; k++)
+    strake_add_operand(operands, strake_context_names[k], &order->context[k], 1);
+}
+
 uint32_t strake_kernel_sm(const strake_gpu *gpu) {
   return (uint32_t)strake_min(gpu->sm, gpu->target % STRAKE_TARGET_PTX);
 }

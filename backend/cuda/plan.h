@@ -113,6 +113,9 @@ static inline void strake_add_operand(strake_cuda_operands *operands, const char
 void strake_add_transform_operands(strake_cuda_operands *operands, strake_transform_job *job,
                                    size_t output_items);
 
+/* The pointers in an order's context. */
+void strake_add_order_operands(strake_cuda_operands *operands, strake_order *order);
+
 /* The SM whose instructions kernels may use. An old NVRTC may not know the GPU's own. */
 uint32_t strake_kernel_sm(const strake_gpu *gpu);
 

@@ -92,9 +92,20 @@ void strake_bind_histogram(const strake_histogram_job *job, strake_binding *bind
   shape_views(&beside, 1, binding->shape.out);
 }
 
+void strake_bind_order(const strake_order *order, strake_binding *binding) {
+  *binding = (strake_binding){
+      .shape = {.ordered = order->key_type,
+                .descending = order->descending,
+                .nans_greatest = order->nans_greatest,
+                .inputs = (uint32_t)order->contexts,
+                .is_bound = 1},
+      .strings = {[STRAKE_ROLE_SOURCE] = order->source, [STRAKE_ROLE_LESS] = order->less}};
+  shape_views(order->context, order->contexts, binding->shape.in);
+}
+
 strake_status strake_binding_check(const strake_binding *binding) {
-  static const char *const arguments[] = {"source", "fn",     "when",  "map",
-                                          "op",     "finish", "equal", "bin"};
+  static const char *const arguments[] = {"source", "fn",    "when", "map", "op",
+                                          "finish", "equal", "bin",  "less"};
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++) {
     const char *name = binding->strings[role];
     if (name && !strake_source_may_define(binding->strings[STRAKE_ROLE_SOURCE], name))

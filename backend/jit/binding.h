@@ -9,6 +9,10 @@
  * With keys, the types strake_key0 ..., STRAKE_KEYS(X), strake_keys like strake_inputs, and
  *   int strake_equal(strake_keys earlier, strake_keys later)      whether they are in one run
  *
+ * With an order, whose context is the inputs, the type strake_key, STRAKE_HAS_LESS and
+ *   int strake_less(strake_key, strake_key, const strake_inputs *)   whether the first comes first
+ * Without a user's `less`, keys also ascend by the integer strake_rank strake_rank_of(strake_key).
+ *
  * With an `fn`, or with no accumulator, strake_outputs strake_apply(strake_inputs).
  * With a `bin`, strake_i64 strake_bin(strake_inputs) takes its place.
  *
@@ -41,6 +45,9 @@ typedef struct strake_binding_shape {
   strake_type total;
   strake_type accumulator; /* 0 in a transform */
   strake_type place;       /* of indices, in a reduction that has `at`; else 0 */
+  strake_type ordered;     /* the keys of an order; else 0 */
+  uint16_t descending;
+  uint16_t nans_greatest;
   uint32_t inputs;
   uint32_t outputs;
   uint32_t keys;
@@ -62,6 +69,7 @@ typedef enum strake_role {
   STRAKE_ROLE_FINISH,
   STRAKE_ROLE_EQUAL,
   STRAKE_ROLE_BIN,
+  STRAKE_ROLE_LESS,
   STRAKE_ROLE_COUNT
 } strake_role;
 
@@ -80,6 +88,8 @@ void strake_bind_adjacent_difference(const strake_adjacent_difference_job *job,
 void strake_bind_histogram(const strake_histogram_job *job, strake_binding *binding);
 
 void strake_bind_select(const strake_select_job *job, strake_binding *binding);
+
+void strake_bind_order(const strake_order *order, strake_binding *binding);
 
 /* Adds keys to a binding. Without `equal` they go by their bytes, but for a real's two zeros, and a
  * user's type among them is opaque. */

@@ -229,6 +229,57 @@ static void write_bin(FILE *text, const strake_binding *binding) {
   fputs("  return STRAKE_CONVERT(strake_i64, strake_y0);\n}\n", text);
 }
 
+/* A real's rank is its magnitude with its sign, so the two zeros tie. */
+static void write_rank(FILE *text, const strake_binding_shape *shape) {
+  const strake_type type = shape->ordered;
+  const bool is_integer = strake_type_is_integer(type);
+  const size_t bits = 8 * strake_type_size(type);
+  fprintf(text, "typedef strake_%c%d strake_rank;\n",
+          is_integer && !strake_type_is_signed(type) ? 'u' : 'i', bits == 64 ? 64 : 32);
+  open_function(text, "keys", "strake_rank strake_rank_of(strake_key strake_x)");
+  if (is_integer) {
+    fprintf(text, "  return %s(strake_rank)strake_x;\n}\n", shape->descending ? "~" : "");
+    return;
+  }
+  const unsigned long most = UINT64_MAX >> (65 - bits);
+  if (bits == 16)
+    fputs("  const strake_rank strake_bits = (strake_i16)strake_x;\n", text);
+  else
+    fprintf(text, "  const strake_rank strake_bits = (strake_rank)strake_f%zu_bits(strake_x);\n",
+            bits);
+  fprintf(text, "  const strake_rank strake_size = strake_bits & %lu;\n  return %s(", most,
+          shape->descending ? "-" : "");
+  if (shape->nans_greatest)
+    fprintf(text, "strake_size > %lu ? %lu : ", (unsigned long)strake_infinity_bits(type), most);
+  fputs("strake_bits < 0 ? -strake_size : strake_size);\n}\n", text);
+}
+
+static void write_order(FILE *text, const strake_binding *binding) {
+  const strake_binding_shape *shape = &binding->shape;
+  const strake_view_shape key = {shape->ordered, STRAKE_VIEW_ARRAY};
+  const bool has_less = binding->strings[STRAKE_ROLE_LESS] != NULL;
+  write_typedef(text, "keys", "strake_key", key);
+  fprintf(text, "#define STRAKE_HAS_LESS %d\n", has_less);
+  if (!has_less) write_rank(text, shape);
+  open_function(text, "less",
+                "int strake_less(strake_key strake_a, strake_key strake_b, "
+                "const strake_inputs *strake_context)");
+  if (!has_less) {
+    fputs("  return strake_rank_of(strake_a) < strake_rank_of(strake_b);\n}\n", text);
+    return;
+  }
+  write_load(text, shape->descending, key, "strake_a");
+  write_load(text, !shape->descending, key, "strake_b");
+  for (size_t k = 0; k < shape->inputs; k++) {
+    char stored[NAME_SIZE];
+    snprintf(stored, sizeof stored, "strake_context->strake_item%zu", k);
+    write_load(text, 2 + k, shape->in[k], stored);
+  }
+  fputs("  return !!", text);
+  write_call(text, binding, STRAKE_ROLE_LESS, 2 + shape->inputs, 0);
+  fputs(";\n}\n", text);
+}
+
 static void write_scan_facts(FILE *text, const strake_binding *binding) {
   const strake_binding_shape *shape = &binding->shape;
   write_typedef(text, "accumulator", "strake_acc", (strake_view_shape){shape->accumulator, 0});
@@ -309,7 +360,9 @@ void strake_binding_write(const strake_binding *binding, FILE *text) {
           binding->strings[STRAKE_ROLE_FN] != NULL, shape->keys != 0);
   write_when(text, binding);
   if (shape->keys) write_keys(text, binding);
-  if (binding->strings[STRAKE_ROLE_BIN])
+  if (shape->ordered)
+    write_order(text, binding);
+  else if (binding->strings[STRAKE_ROLE_BIN])
     write_bin(text, binding);
   else if (binding->strings[STRAKE_ROLE_FN] || !shape->accumulator)
     write_apply(text, binding);

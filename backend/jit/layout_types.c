@@ -88,9 +88,9 @@ static void write_layout_type(strake_type type, const char *source, FILE *text) 
 
 void strake_layout_types_write(const strake_binding *binding, FILE *text) {
   const strake_binding_shape *shape = &binding->shape;
-  strake_type types[3 + STRAKE_MAX_INPUTS + STRAKE_MAX_OUTPUTS + STRAKE_MAX_KEYS] = {
-      shape->accumulator, shape->init.type, shape->total};
-  size_t count = 3;
+  strake_type types[4 + STRAKE_MAX_INPUTS + STRAKE_MAX_OUTPUTS + STRAKE_MAX_KEYS] = {
+      shape->accumulator, shape->init.type, shape->total, shape->ordered};
+  size_t count = 4;
   for (size_t k = 0; k < shape->inputs; k++) types[count++] = shape->in[k].type;
   for (size_t k = 0; k < shape->outputs; k++) types[count++] = shape->out[k].type;
   for (size_t k = 0; k < shape->keys; k++) types[count++] = shape->key[k].type;

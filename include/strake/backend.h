@@ -162,6 +162,19 @@ typedef struct strake_select_job {
   strake_transform_job items;
 } strake_select_job;
 
+/* An order of keys. With `less` they go by less(a, b, context...), which may be no strict weak
+ * order, and have at most STRAKE_MAX_KEY_BYTES. Without it they are of a built-in type and go as in
+ * strake_sort_args. `source` is set exactly when `less` is. Jobs hold this, so it never grows. */
+typedef struct strake_order {
+  strake_type key_type;
+  bool descending;    /* swaps the two keys of every comparison */
+  bool nans_greatest; /* only for real keys without `less` */
+  const char *source;
+  const char *less;
+  size_t contexts;
+  strake_view context[STRAKE_MAX_CONTEXT]; /* VALUE or POINTER */
+} strake_order;
+
 /* Never empty. Each pair of arrays is either the same or apart. The fields after `limit`, and a
  * NULL `sorted_keys`, come with STRAKE_FEATURE_SORT_FORMS. */
 typedef struct strake_sort_job {
