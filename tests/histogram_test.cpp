@@ -169,6 +169,15 @@ TEST_P(HistogramPaths, CountsManyItemsInOneBin) {
   }
 }
 
+// On the CPU these are counted in bytes, which the common bin overflows many times.
+TEST_P(HistogramPaths, CountsSkewedItemsInVeryManyBins) {
+  constexpr size_t bins = 300007;
+  Items items = some_bins(400009, bins);
+  std::fill_n(static_cast<int32_t *>(static_cast<void *>(items.at(9000))), 5000, 77);
+  for (const strake_type type : {STRAKE_I32, STRAKE_U64})
+    EXPECT_TRUE(gives(items, {}, sums(by_value(items), bins, type)));
+}
+
 TEST_P(HistogramPaths, CountsBytesByEachRule) {
   for (const size_t n : {size_t{1}, size_t{4099}, 3 * kCount}) {
     const Items bytes = random_bits(STRAKE_U8, n, n), small = random_bits(STRAKE_I8, n, n);

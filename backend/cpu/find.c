@@ -11,7 +11,7 @@
 #include "policy/float_mode.h"
 
 /* The caller looks this far alone, in about the time that it takes to wake the others. */
-enum { PROBE_BYTES = 16 << 10, FIRST_ROUND_TILES = 4 };
+enum { PROBE_BYTES = 64 << 10, FIRST_ROUND_TILES = 4 };
 
 typedef struct search {
   strake_find_loop *loop;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/cpu/binner.h"
+#include "backend/cpu/prefetch.h"
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/threads/task.h"
 #include "backend/cpu/vector/convert.h"
@@ -17,6 +18,7 @@ enum {
    */
   COPIES = 4,
   MAX_COPIED_BYTES = 20 << 10,
+  MAX_WIDE_COUNTERS = 1 << 18,
   COUNTERS_PER_ITEM = 16, /* that clearing and adding up may cost, in all the tables */
   MAX_TABLE_BYTES = 256 << 20
 };
@@ -32,7 +34,7 @@ typedef struct histogram {
   strake_cpu_plan plan;
   size_t n;
   bool by_byte;             /* tables count each value of a byte, and its bin is found afterwards */
-  strake_type counter_type; /* U32 or U64 */
+  strake_type counter_type; /* U32 or U64, or U8 where those would not fit in a core's cache */
   size_t copies;
   size_t copy_length; /* in counters, with one for items in no bin */
   size_t table_bytes; /* 0: there are no tables */
@@ -93,12 +95,10 @@ static void add_runs(const strake_histogram_job *job, const uint32_t *bins, cons
   }
 }
 
-/* The processor's own prefetching stops while a batch is counted. */
-static void prefetch_batch(strake_view view, size_t first) {
-  if (view.kind != STRAKE_VIEW_ARRAY) return;
-  for (const char *line = strake_view_item(view, first);
-       line < strake_view_item(view, first + BATCH); line += STRAKE_LINE)
-    __builtin_prefetch(line);
+static void count_with_carries(const strake_histogram_job *job, uint8_t *counters,
+                               const uint32_t *bins, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (++counters[bins[i]] == 0) add_to_out(job, bins[i], BYTE_VALUES);
 }
 
 /* As in sorted items. The counter would otherwise wait for its own store each time. */
@@ -112,7 +112,7 @@ static void count_batch(const histogram *work, void *counters, size_t first, siz
   alignas(STRAKE_LINE) uint32_t bins[BATCH];
   alignas(STRAKE_LINE) uint64_t converted[BATCH];
   strake_binner_find(&work->binner, job->in, first, count, bins);
-  if (first + 3 * (size_t)BATCH <= work->n) prefetch_batch(job->in[0], first + 2 * (size_t)BATCH);
+  strake_prefetch_batch(job->in[0], work->n, first, BATCH);
   if (job->item_bins.kind)
     strake_cpu_convert(loops, job->item_bins, first, strake_array(STRAKE_U32, bins), 0, count,
                        false);
@@ -121,6 +121,10 @@ static void count_batch(const histogram *work, void *counters, size_t first, siz
                                           : NULL;
   if (!counters)
     add_runs(job, bins, weights, count);
+  else if (work->counter_type == STRAKE_U8 && is_one_run(bins, count))
+    add_to_out(job, bins[0], count);
+  else if (work->counter_type == STRAKE_U8)
+    count_with_carries(job, counters, bins, count);
   else if (!weights && work->counter_type == STRAKE_U32 && is_one_run(bins, count))
     ((uint32_t *)counters)[bins[0]] += (uint32_t)count;
   else if (work->counter_type == STRAKE_U32)
@@ -177,6 +181,26 @@ static void add_range(const void *context, size_t member, size_t first, size_t c
   add_tables(work, work->binner.job->out, first, count);
 }
 
+/* `out` already has the carries. */
+static void add_byte_tables(const void *context, size_t member, size_t first, size_t count) {
+  (void)member;
+  const histogram *work = context;
+  const strake_view out = work->binner.job->out;
+  uint32_t batch[BATCH] = {0};
+  const strake_view sums = strake_array(STRAKE_U32, batch);
+  for (const size_t end = first + count; first < end; first += BATCH) {
+    const size_t length = strake_min(BATCH, end - first);
+    strake_cpu_convert(work->binner.loops, sums, 0, out, first, length, false);
+    for (size_t each = 0; each < work->plan.threads; each++) {
+      const table *own = table_of(work, each);
+      if (!own->is_used) continue;
+      const uint8_t *counters = (const uint8_t *)own->counters + first;
+      for (size_t i = 0; i < length; i++) batch[i] += counters[i];
+    }
+    strake_cpu_convert(work->binner.loops, out, first, sums, 0, length, false);
+  }
+}
+
 static void clear_range(const void *context, size_t member, size_t first, size_t count) {
   (void)member;
   const strake_binner *binner = &((const histogram *)context)->binner;
@@ -212,10 +236,13 @@ static void run(void *context, char *memory) {
   strake_binner_start(&work->binner, memory + work->plan.threads * work->table_bytes);
   for (size_t member = 0; work->table_bytes && member < work->plan.threads; member++)
     table_of(work, member)->is_used = false;
-  if (!work->table_bytes || work->by_byte) for_each_bin(work, 4, clear_range);
+  const bool carries = work->counter_type == STRAKE_U8;
+  if (!work->table_bytes || work->by_byte || carries) for_each_bin(work, 4, clear_range);
   strake_cpu_parallel_for(&work->plan, work->n, work->plan.call.item, count_range, work);
   if (work->by_byte)
     add_bytes_to_bins(work);
+  else if (carries)
+    for_each_bin(work, work->plan.threads + 4, add_byte_tables);
   else if (work->table_bytes)
     for_each_bin(work, work->plan.threads * work->copies * 4, add_range);
 }
@@ -230,10 +257,13 @@ static void run_serially(void *context, char *memory) {
 static void plan_tables(histogram *work) {
   const strake_histogram_job *job = work->binner.job;
   const bool is_wide = job->weights.kind ? strake_type_size(job->out.type) == 8 : work->n >> 32;
-  work->counter_type = is_wide ? STRAKE_U64 : STRAKE_U32;
   work->by_byte = !job->bin && job->in[0].kind == STRAKE_VIEW_ARRAY && job->in[0].stride == 1 &&
                   !job->weights.kind && !job->item_bins.kind;
-  const size_t size = is_wide ? 8 : 4, slots = work->by_byte ? BYTE_VALUES : job->bins;
+  const size_t slots = work->by_byte ? BYTE_VALUES : job->bins;
+  work->counter_type = is_wide                                           ? STRAKE_U64
+                       : !job->weights.kind && slots > MAX_WIDE_COUNTERS ? STRAKE_U8
+                                                                         : STRAKE_U32;
+  const size_t size = strake_type_size(work->counter_type);
   work->copy_length = strake_round_up(slots + 1, STRAKE_LINE / 4);
   work->copies = COPIES * slots * size <= MAX_COPIED_BYTES ? COPIES : 1;
   work->table_bytes =

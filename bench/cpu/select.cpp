@@ -128,7 +128,8 @@ Result measure_partition(strake_policy *policy, size_t n) {
   return race.run(timing_for(n));
 }
 
-// Each timed call first copies the input, which would otherwise be partitioned already.
+// Each timed call first copies the input, which would otherwise be partitioned already. It uses its
+// own threads for that, since another pool's would go on spinning.
 Result measure_partition_in_place(strake_policy *policy, size_t n) {
   Array<uint32_t> input(n), output(n), picked(n), scratch(n);
   input.generate(SelectionInput{});
@@ -144,7 +145,10 @@ Result measure_partition_in_place(strake_policy *policy, size_t n) {
   Race race;
   race.reset = [&] { output.spoil(); };
   race.is_correct = [&] { return output.holds(PartitionOutput{n}); };
-  race.strake = on_a_copy([&] { partition_with_strake(policy, items, items, nullptr, n, &count); });
+  race.strake = [&](size_t) {
+    check(strake_copy(policy, items, input.data(), input.bytes()));
+    partition_with_strake(policy, items, items, nullptr, n, &count);
+  };
   race.add_rival("omp", on_a_copy([&] {
                    const size_t kept = omp_partition(items, picked.data(), rest, n);
                    threaded_memcpy(items, picked.data(), kept * sizeof *items);
@@ -156,9 +160,10 @@ Result measure_partition_in_place(strake_policy *policy, size_t n) {
                  }));
 #endif
 #if BENCH_HAVE_TBB
-  race.add_rival("std-par", on_a_copy([=] {
-                   std::stable_partition(std::execution::par_unseq, items, items + n, IsOdd{});
-                 }));
+  race.add_rival("std-par", [&](size_t) {
+    std::copy_n(std::execution::par_unseq, input.data(), n, items);
+    std::stable_partition(std::execution::par_unseq, items, items + n, IsOdd{});
+  });
 #endif
   return race.run(timing_for(n));
 }

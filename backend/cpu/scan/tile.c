@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backend/cpu/prefetch.h"
 #include "backend/cpu/scan/tree.h"
 #include "policy/types.h"
 
@@ -47,7 +48,9 @@ static const void *total_by_stretches(scan_tile *tile, size_t stretch) {
   const strake_scan_setup *setup = tile->setup;
   char *totals = tile->stage + stretch * setup->size;
   for (size_t k = 0; k < tile->count / stretch; k++) {
-    const char *items = strake_scan_read(setup, tile->first + k * stretch, stretch, tile->stage);
+    const size_t first = tile->first + k * stretch;
+    const char *items = strake_scan_read(setup, first, stretch, tile->stage);
+    strake_prefetch_batch(setup->job->in[0], tile->pass->end, first, stretch);
     memcpy(totals + k * setup->size, strake_tree_sweep_up(&tile->tree, items, stretch),
            setup->size);
   }

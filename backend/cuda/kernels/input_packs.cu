@@ -22,11 +22,13 @@ struct InputPack<T, View, true> {
   }
 
   DEVICE T item(const View &, size_t, unsigned j) const {
-    /* Left to itself, the compiler spends two instructions on most bytes. */
+    /* One instruction for each byte, and off the logic unit, which the user's tests keep busy. */
     if constexpr (IS_SAME<T, uint8_t> && PACK_ITEMS >= 4) {
       Bits<PackOf<T>, 4> bits;
       bits.value = pack;
-      return __byte_perm(bits.word[j / 4], 0, 0x4440 + j % 4);
+      const uint32_t byte = __dp4a(bits.word[j / 4], 1u << j % 4 * 8, 0u);
+      __builtin_assume(byte < 256);
+      return byte;
     } else {
       return pack.item[j];
     }

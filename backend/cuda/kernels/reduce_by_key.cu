@@ -29,38 +29,57 @@ using RunsNode = NodeOf<RunsOperator>;
  * many, it holds a part of them at a time. */
 class HeadList {
  public:
-  DEVICE HeadList(char *memory) : list((int16_t *)memory + 1) {}
+  DEVICE HeadList(char *memory) : list((uint16_t *)memory + 1) {}
 
+  /* Lists the first part. */
   DEVICE void start(uint32_t heads) {
     through_own = warp_inclusive_sum(__popc(heads));
     count = __shfl_sync(ALL_LANES, through_own, 31);
     next = through_own - __popc(heads);
     unlisted = __brev(heads); /* since finding the highest bit takes one instruction */
-    fill(0);
+    fill();
   }
 
-  /* Calls visit(j, before, place) for head j. `before` is the place of head j - 1, or -1. */
-  template <class Visit>
-  DEVICE void for_each(const Visit &visit) {
+  /* Whether there was another part to list. */
+  DEVICE bool advance() {
+    if (done + ROOM >= count) return false;
+    done += ROOM;
+    __syncwarp();
+    if (lane_id() == 0) list[-1] = list[ROOM - 1];
+    __syncwarp();
+    fill();
+    return true;
+  }
+
+  DEVICE bool is_empty() const { return count == 0; }
+  DEVICE unsigned first_place() const { return list[0]; }
+
+  /* Calls visit(j, the place of head j - 1, that of head j) for the part's heads below `end`, but
+   * for the warp's first. A head always goes to the same lane. */
+  template <unsigned BATCH, class Visit>
+  DEVICE void for_each(unsigned end, const Visit &visit) const {
+    const int listed = least<int>(least(count, end) - done, ROOM);
 #pragma unroll 1
-    for (unsigned done = 0; done < count; done += ROOM) {
-      if (done) fill(done);
-#pragma unroll 1
-      for (int j = lane_id(); j < least(count - done, ROOM); j += 32)
-        visit(done + j, list[j - 1], (uint16_t)list[j]);
-      __syncwarp();
+    for (int first = lane_id() + (done == 0); first < listed; first += 32 * BATCH) {
+      unsigned starts[BATCH], places[BATCH];
+#pragma unroll
+      for (int k = 0; k < BATCH; k++) {
+        const int j = least(first + 32 * k, listed - 1);
+        starts[k] = list[j - 1], places[k] = list[j];
+      }
+#pragma unroll
+      for (int k = 0; k < BATCH; k++)
+        if (first + 32 * k < listed) visit(done + first + 32 * k, starts[k], places[k]);
     }
   }
 
  private:
-  static constexpr unsigned ROOM = LIST_BYTES / sizeof(int16_t) - 32;
-  int16_t *const list;
-  unsigned count, through_own, next;
+  static constexpr unsigned ROOM = LIST_BYTES / sizeof(uint16_t) - 32;
+  uint16_t *const list;
+  unsigned count, through_own, next, done = 0;
   uint32_t unlisted;
 
-  DEVICE void fill(unsigned done) {
-    if (lane_id() == 0) list[-1] = done ? list[ROOM - 1] : -1;
-    __syncwarp();
+  DEVICE void fill() {
 #pragma unroll 1
     for (const unsigned end = least(through_own, done + ROOM); next < end; next++) {
       const unsigned bit = highest_lane(unlisted);
@@ -141,8 +160,13 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   const bool owns_end = n - first < WARP_ITEMS;
   const uint32_t end = owns_end && stage.count - own < ITEMS ? 1u << (stage.count - own) : 0;
   HeadList list(stage.memory + WARP_BYTES - LIST_BYTES);
-  const Runs before = look_back.run({state.nodes, tiles, state.epoch}, tile, warp,
-                                    [&]() INLINED { list.start(heads | end); });
+  const auto fold = [&](unsigned, unsigned start, unsigned place)
+                        INLINED { totals.fold(start, place); };
+  /* The folding fills the wait for earlier tiles, so that after it there are only stores. */
+  const Runs before = look_back.run({state.nodes, tiles, state.epoch}, tile, warp, [&]() INLINED {
+    list.start(heads | end);
+    list.for_each<1>(WARP_ITEMS, fold);
+  });
 
   if (owns_end && lane_id() == 0) store_number(arguments.count, 0, before.heads + warp_heads);
   const unsigned stored = items_within(before.heads, arguments.capacity, warp_heads);
@@ -150,15 +174,29 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   const strake_column out = from_item(arguments.totals, before.heads - 1);
   strake_column out_keys[4];
   STRAKE_KEYS(START_OUT_KEY)
-  /* The very first head ends no run. */
-  const unsigned skipped = before.heads == 0;
-  list.for_each([&](unsigned j, int start, unsigned place) INLINED {
-    if (j < stored) {
-      keys.copy_keys(out_keys, j, place);
-      if (arguments.starts.bytes) store_number(arguments.starts, before.heads + j, first + place);
-    }
-    if (j < skipped || j >= closed) return;
-    const Acc sum = totals.total(before.open, start, place);
+  const auto store_keys = [&](unsigned j, unsigned, unsigned place)
+                              INLINED { keys.copy_keys(out_keys, j, place); };
+  const auto store_start = [&](unsigned j, unsigned, unsigned place) INLINED {
+    store_number(arguments.starts, before.heads + j, first + place);
+  };
+  const auto store_total = [&](unsigned j, const Acc &sum) INLINED {
     item_of<strake_total>(out, j) = strake_to_total((const strake_acc &)sum);
-  });
+  };
+  if (list.is_empty()) return;
+  const unsigned first_place = list.first_place();
+  for (;; list.for_each<1>(WARP_ITEMS, fold)) {
+    list.for_each<sizeof(strake_keys) <= 16 ? 4 : 1>(stored, store_keys);
+    if (arguments.starts.bytes) list.for_each<1>(stored, store_start);
+    list.for_each<sizeof(Acc) <= 16 ? 4 : 1>(
+        closed, [&](unsigned j, unsigned start, unsigned place)
+                    INLINED { store_total(j, totals.total(start, place)); });
+    if (!list.advance()) break;
+  }
+  if (lane_id() == 0 && stored) {
+    store_keys(0, 0, first_place);
+    store_start(0, 0, first_place);
+  }
+  /* The very first head ends no run. */
+  if (lane_id() == 0 && closed && before.heads)
+    store_total(0, totals.first_total(before.open, first_place));
 }

@@ -58,7 +58,7 @@ DEVICE Acc step_total(const Views &views, size_t first, const InputPacks (&packs
   int32_t low = 0;
   visit_items(views, first, packs, [&](Acc item, unsigned) INLINED {
     const int32_t small = (int32_t)((uint32_t)item << 8) >> 8;
-    low += small;
+    low += small * (int32_t)gridDim.y; /* 1, unseen, or the sums would be narrowed and masked */
     total = strake_combine(total, (uint64_t)item - small);
   });
   total = strake_combine(total, low);

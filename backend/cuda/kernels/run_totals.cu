@@ -16,10 +16,15 @@ struct RunTotals {
     return sweep_up_lanes<32>(Node{breaks ? strake_combine(empty, total) : total, breaks != 0});
   }
 
-  /* Of the run that ends before `end`. It starts at `start`, or if that is negative, in an earlier
-   * warp, where its total so far is `prefix`. */
-  DEVICE Acc total(const Acc &prefix, int start, unsigned end) const {
-    return strake_combine(start < 0 ? prefix : empty, times(end - most(start, 0)));
+  /* For the run at places [start, end). A lane calls fold, and later total. */
+  DEVICE void fold(unsigned, unsigned) const {}
+  DEVICE Acc total(unsigned start, unsigned end) const {
+    return strake_combine(empty, times(end - start));
+  }
+
+  /* For the run that starts in an earlier warp, where its total so far is `prefix`. */
+  DEVICE Acc first_total(const Acc &prefix, unsigned end) const {
+    return strake_combine(prefix, times(end));
   }
 
   DEVICE strake_acc times(unsigned count) const {
@@ -77,12 +82,28 @@ struct RunTotals {
       return sweep_up_singly(own, heads, breaks);
   }
 
-  /* The first block is the one that holds the run's head. None after it has a break. */
-  DEVICE Acc total(const Acc &prefix, int start, unsigned end) const {
-    const strake_acc *last = stage.items() + end - 1;
-    unsigned rest = start < 0 ? end : end & (1u << highest_lane(end ^ start)) - 1;
-    Acc total = prefix;
-    if (start >= 0) copy_item(&total, last - rest);
+  /* The first block is the one that holds the run's head. The total takes the run's last place. */
+  DEVICE void fold(unsigned start, unsigned end) const {
+    strake_acc *last = stage.items() + end - 1;
+    const unsigned rest = end & (1u << highest_lane(end ^ start)) - 1;
+    Acc total;
+    copy_item(&total, last - rest);
+    total = extend(total, last, rest);
+    copy_item(last, &total);
+  }
+
+  DEVICE Acc total(unsigned, unsigned end) const {
+    Acc total;
+    copy_item(&total, stage.items() + end - 1);
+    return total;
+  }
+
+  DEVICE Acc first_total(const Acc &prefix, unsigned end) const {
+    return extend(prefix, stage.items() + end - 1, end);
+  }
+
+  /* By the `rest` places up to `last`, which have no break. */
+  static DEVICE Acc extend(Acc total, const strake_acc *last, unsigned rest) {
 #pragma unroll 1
     while (rest) {
       rest ^= 1u << highest_lane(rest);
