@@ -40,8 +40,8 @@ strake_status strake_cpu_fill(strake_policy *policy, const strake_fill_job *job)
 strake_status strake_cpu_transform(strake_policy *policy, const strake_transform_job *job);
 strake_status strake_cpu_segmented_transform(strake_policy *policy,
                                              const strake_segmented_transform_job *job);
-strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *job);
-strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segmented_job *job);
+strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *given);
+strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segmented_job *given);
 strake_status strake_cpu_reduce_by_key(strake_policy *policy, const strake_reduce_by_key_job *job);
 strake_status strake_cpu_locate(strake_policy *policy, const strake_locate_job *job);
 strake_status strake_cpu_find(strake_policy *policy, const strake_find_job *job);
