@@ -12,7 +12,14 @@ strake_status strake_check_limit(const strake_policy *policy, strake_view *limit
   return strake_require_feature(policy, STRAKE_FEATURE_LIMIT, "limit");
 }
 
-strake_status strake_set_limit_aside(strake_temporaries *temporaries, strake_view *limit) {
+strake_status strake_check_count_and_limit(strake_view count, strake_view limit) {
+  if (strake_same_items(count, limit, 1)) return STRAKE_OK;
+  return strake_check_apart("count", count, 1, "limit", limit, 1);
+}
+
+strake_status strake_set_limit_aside(strake_temporaries *temporaries, strake_view count,
+                                     strake_view *limit) {
+  if (count.kind != STRAKE_VIEW_ARRAY || count.data != limit->data) return STRAKE_OK;
   strake_policy *policy = temporaries->policy;
   STRAKE_REQUIRE_SLOT(policy, transform);
   strake_transform_job copy = {.n = 1, .inputs = 1, .outputs = 1, .in = {*limit}};

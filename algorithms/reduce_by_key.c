@@ -3,7 +3,7 @@
 #include "algorithms/keys.h"
 #include "algorithms/limit.h"
 #include "algorithms/scan.h"
-#include "policy/arithmetic.h"
+#include "algorithms/select.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
@@ -78,8 +78,7 @@ static strake_status check_count_overlap(const strake_reduce_by_key_job *job) {
   for (size_t k = 0; k < scan->inputs; k++)
     STRAKE_TRY(strake_check_apart("count", count, 1, strake_input_names[k], scan->in[k], scan->n));
   STRAKE_TRY(strake_check_apart("count", count, 1, "init", scan->init, 1));
-  if (strake_same_items(count, scan->limit, 1)) return STRAKE_OK;
-  return strake_check_apart("count", count, 1, "limit", scan->limit, 1);
+  return strake_check_count_and_limit(count, scan->limit);
 }
 
 static strake_status check_overlap(const strake_reduce_by_key_job *job) {
@@ -96,11 +95,10 @@ static strake_status check_overlap(const strake_reduce_by_key_job *job) {
   return check_count_overlap(job);
 }
 
-static strake_status reduce_over_limit(strake_policy *policy, strake_reduce_by_key_job *job) {
-  strake_temporaries temporaries = {.policy = policy};
-  strake_status status = strake_set_limit_aside(&temporaries, &job->scan.limit);
-  if (status == STRAKE_OK) status = policy->backend->reduce_by_key(policy, job);
-  return strake_give_back(&temporaries, status);
+static strake_status run_with(strake_temporaries *temporaries, strake_reduce_by_key_job *job) {
+  strake_policy *policy = temporaries->policy;
+  STRAKE_TRY(strake_set_limit_aside(temporaries, job->count, &job->scan.limit));
+  return policy->backend->reduce_by_key(policy, job);
 }
 
 strake_status strake_reduce_by_key_sized(strake_policy *policy,
@@ -109,19 +107,18 @@ strake_status strake_reduce_by_key_sized(strake_policy *policy,
   STRAKE_REQUIRE_SLOT(policy, reduce_by_key);
   strake_reduce_by_key_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));
-  strake_reduce_by_key_job job = {.starts = given.starts,
-                                  .count = given.count,
-                                  .capacity = given.capacity || given.has_capacity
-                                                  ? strake_min(given.capacity, given.n)
-                                                  : given.n,
-                                  .scan = {.n = given.n,
-                                           .source = given.source,
-                                           .map = given.map,
-                                           .init = given.init,
-                                           .total = given.out,
-                                           .accumulator = given.accumulator,
-                                           .limit = given.limit,
-                                           .equal = given.equal}};
+  strake_reduce_by_key_job job = {
+      .starts = given.starts,
+      .count = given.count,
+      .capacity = strake_capacity_of(given.n, given.capacity, given.has_capacity),
+      .scan = {.n = given.n,
+               .source = given.source,
+               .map = given.map,
+               .init = given.init,
+               .total = given.out,
+               .accumulator = given.accumulator,
+               .limit = given.limit,
+               .equal = given.equal}};
   memcpy(job.keys, given.keys, sizeof given.keys);
   memcpy(job.out_keys, given.out_keys, sizeof given.out_keys);
   memcpy(job.scan.in, given.in, sizeof given.in);
@@ -133,7 +130,9 @@ strake_status strake_reduce_by_key_sized(strake_policy *policy,
   STRAKE_TRY(check_totals(&job, given.op, &values));
   STRAKE_TRY(check_numbers(&job));
   STRAKE_TRY(check_overlap(&job));
-  if (job.count.kind == STRAKE_VIEW_ARRAY && job.count.data == job.scan.limit.data)
-    return reduce_over_limit(policy, &job);
-  return given.n || job.count.kind ? policy->backend->reduce_by_key(policy, &job) : STRAKE_OK;
+  if (!given.n && !job.count.kind) return STRAKE_OK;
+  strake_temporaries temporaries;
+  temporaries.policy = policy;
+  temporaries.count = 0;
+  return strake_give_back(&temporaries, run_with(&temporaries, &job));
 }

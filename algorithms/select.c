@@ -118,8 +118,7 @@ strake_status strake_check_select_results(strake_select_job *job) {
       STRAKE_TRY(
           strake_check_apart("count", count, 1, strake_rest_names[j], job->rest[k], items->n));
   }
-  if (strake_same_items(count, items->limit, 1)) return STRAKE_OK;
-  return strake_check_apart("count", count, 1, "limit", items->limit, 1);
+  return strake_check_count_and_limit(count, items->limit);
 }
 
 /* The first release's form has a slot of its own, which is all that an older backend has. */
@@ -128,8 +127,7 @@ static strake_status run_with(strake_temporaries *temporaries, strake_select_job
   strake_transform_job *items = &job->items;
   for (size_t k = 0; k < items->outputs && job->appends_rest; k++)
     STRAKE_TRY(strake_borrow(temporaries, items->out[k].type, items->n, &job->rest[k]));
-  if (job->count.kind == STRAKE_VIEW_ARRAY && job->count.data == items->limit.data)
-    STRAKE_TRY(strake_set_limit_aside(temporaries, &items->limit));
+  STRAKE_TRY(strake_set_limit_aside(temporaries, job->count, &items->limit));
   if (job->moves || !items->when) return policy->backend->select(policy, job);
   return policy->backend->copy_if(policy, &(strake_copy_if_job){job->capacity, job->count, *items});
 }
