@@ -84,6 +84,7 @@ strake_limit strake_limit_of(strake_view limit) {
                         strake_type_is_signed(limit.type)};
 }
 
-strake_indices strake_indices_of(strake_view at) {
-  return (strake_indices){at.data, at.stride, (uint32_t)strake_type_size(at.type)};
+strake_column strake_column_of(strake_view view) {
+  return (strake_column){view.data, view.stride,
+                         view.kind ? (uint32_t)strake_type_size(view.type) : 0};
 }

@@ -133,7 +133,7 @@ void strake_launch_pass(strake_launch *launch, void *parameter, size_t bytes);
 void strake_launch_pass_views(strake_launch *launch, strake_view *views, size_t count);
 
 strake_limit strake_limit_of(strake_view limit);
-strake_indices strake_indices_of(strake_view at);
+strake_column strake_column_of(strake_view view);
 
 static inline strake_divisor strake_divisor_of(uint64_t value) {
   return (strake_divisor){value, UINT64_MAX / value};

@@ -42,7 +42,7 @@ static strake_status plan_find(void *given, strake_cuda_plan *plan) {
   strake_launch *launch = strake_plan_packs(plan, &text, STRAKE_FIND, &job->items, 0);
   bind(&items, &launch->request.binding);
   strake_find_arguments *arguments = &STRAKE_PLAN_ARGUMENTS(plan, find_parameters)->find;
-  arguments->at = strake_indices_of(job->at);
+  arguments->at = strake_column_of(job->at);
   strake_launch_pass(launch, arguments, sizeof *arguments);
   launch->tile_state = &arguments->state;
 

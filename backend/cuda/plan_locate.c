@@ -30,7 +30,7 @@ static strake_status plan_locate(void *given, strake_cuda_plan *plan) {
   if (!scan->total.kind) scan->total = strake_array(value, NULL);
   STRAKE_TRY(strake_scan_planner.plan(&job->reduction, plan));
 
-  STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments)->at = strake_indices_of(job->at);
+  STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments)->at = strake_column_of(job->at);
   scan->accumulator = value;
   for (strake_launch *launch = plan->launches; launch < plan->launches + plan->count; launch++) {
     launch->request.binding.shape.accumulator = value;

@@ -20,11 +20,6 @@ static const strake_kernel_text text = {
     {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(SM),
      STRAKE_CONSTANT(IS_ENCODING), STRAKE_CONSTANT(KEYS_OFFSET), STRAKE_CONSTANT(LIST_BYTES)}};
 
-static strake_column column_of(strake_view view) {
-  return (strake_column){view.data, view.stride,
-                         view.kind ? (uint32_t)strake_type_size(view.type) : 0};
-}
-
 /* The keys follow the accumulators in a warp's stage. An encoding has no accumulators there, but
  * the stage is still never smaller than they would be. */
 static strake_tiles fit_tiles(const strake_reduce_by_key_job *job, const strake_cuda_plan *plan,
@@ -61,12 +56,12 @@ static strake_status plan_reduce_by_key(void *given, strake_cuda_plan *plan) {
   *arguments = (strake_reduce_by_key_arguments){
       .tiles = {.n = scan->n, .limit = strake_limit_of(scan->limit)},
       .capacity = job->capacity,
-      .totals = column_of(scan->total),
-      .starts = column_of(job->starts),
-      .count = column_of(job->count)};
+      .totals = strake_column_of(scan->total),
+      .starts = strake_column_of(job->starts),
+      .count = strake_column_of(job->count)};
   for (size_t k = 0; k < job->key_count; k++) {
-    arguments->keys[k] = column_of(job->keys[k]);
-    arguments->out_keys[k] = column_of(job->out_keys[k]);
+    arguments->keys[k] = strake_column_of(job->keys[k]);
+    arguments->out_keys[k] = strake_column_of(job->out_keys[k]);
   }
 
   strake_launch *launch = strake_plan_kernel(plan, &text);

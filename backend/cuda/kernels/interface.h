@@ -20,12 +20,12 @@ typedef struct strake_tile_state {
   uint32_t epoch; /* above 0, and in no node yet */
 } strake_tile_state;
 
-/* Integers that receive indices. */
-typedef struct strake_indices {
+/* A view whose layout is known only when the kernel runs. */
+typedef struct strake_column {
   char *data;
   int64_t stride;
-  uint32_t bytes;
-} strake_indices;
+  uint32_t bytes; /* in an item; 0: there is no such view */
+} strake_column;
 
 typedef struct strake_divisor {
   uint64_t value;
@@ -81,22 +81,15 @@ typedef struct strake_scan_arguments {
   uint64_t offset_base;
   char *totals;
   int64_t total_stride;
-  strake_indices at;
+  strake_column at;
   char *marks; /* keys or offsets */
   int64_t mark_stride;
 } strake_scan_arguments;
 
 typedef struct strake_find_arguments {
   strake_tile_state state;
-  strake_indices at;
+  strake_column at;
 } strake_find_arguments;
-
-/* A view whose layout is known only when the kernel runs. */
-typedef struct strake_column {
-  char *data;
-  int64_t stride;
-  uint32_t bytes; /* in an item; 0: there is no such view */
-} strake_column;
 
 typedef struct strake_reduce_by_key_arguments {
   strake_tile_arguments tiles;

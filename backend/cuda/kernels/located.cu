@@ -1,5 +1,5 @@
 /* Indices as results. It comes before any file that uses the binding's accumulator. */
-STRAKE_INLINE void store_index(const strake_indices &to, size_t i, uint64_t index) {
+STRAKE_INLINE void store_index(const strake_column &to, size_t i, uint64_t index) {
   char *address = to.data + (int64_t)i * to.stride;
   if (to.bytes == 8) *(uint64_t *)address = index;
   if (to.bytes == 4) *(uint32_t *)address = index;
