@@ -72,7 +72,7 @@ static strake_status check_map(strake_scan_job *job) {
     STRAKE_TRY(strake_check_conversion("in[0]", job->in[0], "accumulator", job->accumulator));
   }
   if (job->inputs > job->map_inputs && !job->finish)
-    return STRAKE_INVALID("%s is set, but neither map nor finish takes it",
+    return STRAKE_INVALID("%s is set, but there is no map or other function to take it",
                           strake_input_names[job->map_inputs]);
   return STRAKE_OK;
 }
