@@ -111,9 +111,7 @@ static strake_status find_order(strake_policy *policy, const strake_table *table
   return STRAKE_OK;
 }
 
-/* Whether the last step would write where the column's items are. Each field of a struct that is
- * sorted in place counts. */
-static bool is_overwritten(const strake_table *table, const strake_column *column) {
+bool strake_is_overwritten(const strake_table *table, const strake_column *column) {
   for (const strake_column *each = table->column; each < table->column + table->columns; each++)
     if (each->out.kind &&
         (uintptr_t)column->in.data - (uintptr_t)each->out.data < strake_type_size(each->out.type))
@@ -137,7 +135,7 @@ static strake_status sort_by_order(strake_temporaries *temporaries, const strake
     if (each == table->column) {
       from = strake_array(each->in.type, keys.data);
       indices = (strake_view){0};
-    } else if (is_overwritten(table, each)) {
+    } else if (strake_is_overwritten(table, each)) {
       STRAKE_TRY(strake_borrow(temporaries, each->in.type, table->n, &from));
       add_move(&set_aside, each, each->in, from, (strake_view){0});
     }

@@ -19,10 +19,16 @@ typedef struct strake_table {
   strake_view limit;
   bool nans_greatest;
   uint32_t low_bit, bits; /* only with one key */
+  bool has_less;          /* so the key may be of any type */
+  size_t row_length;      /* 0, or the most that strake_position() counts to */
 } strake_table;
 
 /* Checks and normalises the views. A column with no `out` is sorted in place. */
 strake_status strake_check_table(const strake_policy *policy, strake_table *table);
+
+/* Whether an output of a checked table is where the column's items are. Each field of a struct that
+ * is sorted in place counts. */
+bool strake_is_overwritten(const strake_table *table, const strake_column *column);
 
 /* Sorts a checked table. */
 strake_status strake_sort_table(strake_policy *policy, const strake_table *table);

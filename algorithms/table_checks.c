@@ -12,17 +12,21 @@ static strake_status check_indices(const strake_column *column, size_t n) {
   return strake_check_holds_index(column->out_name, column->out.type, n);
 }
 
-static strake_status check_column(strake_column *column, size_t n, bool is_key, bool may_be_index) {
+static strake_status check_column(const strake_table *table, strake_column *column) {
+  const size_t n = table->n, place = (size_t)(column - table->column);
+  const bool is_key = place<table->keys, may_be_index = place> 0 && place + 1 == table->columns;
+  const bool counts_rows = table->row_length && column->in.kind == STRAKE_VIEW_POSITION;
   /* A table is one segment. */
   if (may_be_index && column->in.kind == STRAKE_VIEW_POSITION) column->in.kind = STRAKE_VIEW_INDEX;
   const unsigned in_kinds = STRAKE_IN_MEMORY | (may_be_index ? STRAKE_KIND(INDEX) : 0);
   STRAKE_TRY(strake_check_view(column->in_name, in_kinds, n, &column->in));
   STRAKE_TRY(strake_check_view(column->out_name, STRAKE_IN_MEMORY | STRAKE_KIND(DISCARD), n,
                                &column->out));
-  if (is_key && !strake_type_is_builtin(column->in.type))
+  if (is_key && !table->has_less && !strake_type_is_builtin(column->in.type))
     return STRAKE_INVALID("%s: %s is not a built-in type", column->in_name,
                           strake_type_name(column->in.type));
-  if (column->in.kind == STRAKE_VIEW_INDEX) return check_indices(column, n);
+  if (column->in.kind == STRAKE_VIEW_INDEX)
+    return check_indices(column, counts_rows ? table->row_length : n);
   if (!strake_view_in_memory(column->out) || column->out.type == column->in.type) return STRAKE_OK;
   return STRAKE_INVALID("%s: its type, %s, is not that of %s, %s", column->out_name,
                         strake_type_name(column->out.type), column->in_name,
@@ -76,8 +80,8 @@ static strake_status check_input(const strake_table *table, const strake_column 
 
 strake_status strake_check_table(const strake_policy *policy, strake_table *table) {
   strake_column *const first = table->column, *const end = first + table->columns;
-  for (size_t j = 0; j < table->columns; j++)
-    STRAKE_TRY(check_column(&first[j], table->n, j<table->keys, j> 0 && j + 1 == table->columns));
+  for (strake_column *column = first; column < end; column++)
+    STRAKE_TRY(check_column(table, column));
   STRAKE_TRY(strake_check_limit(policy, &table->limit));
   for (strake_column *key = first; key < first + table->keys; key++)
     if (moves_with_struct(table, key)) key->out = strake_discard();

@@ -30,6 +30,7 @@ typedef enum strake_algorithm {
   STRAKE_FIND,
   STRAKE_HISTOGRAM,
   STRAKE_TRANSFORM_SEGMENTS,
+  STRAKE_SORT_SEGMENTS,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

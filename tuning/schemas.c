@@ -61,6 +61,13 @@ const strake_schema strake_gpu_sort_schema = {
         {"shortcuts", STRAKE_SETTING_WORD, .if_absent = 1, .words = switches},
         {"prefetch", STRAKE_SETTING_WORD, .if_absent = 0, .words = switches}}};
 
+const strake_schema strake_gpu_sort_segments_schema = {
+    .settings = {{"threads", STRAKE_SETTING_POWER_OF_TWO, 64, 1024, .if_absent = 256},
+                 {"items", STRAKE_SETTING_NUMBER, 3, 31, .if_absent = 17},
+                 {"blocks", STRAKE_SETTING_NUMBER, 1, 16, .if_absent = 4},
+                 {"ways", STRAKE_SETTING_POWER_OF_TWO, 2, 8, .if_absent = 4},
+                 {"prefetch", STRAKE_SETTING_WORD, .if_absent = 0, .words = switches}}};
+
 static const char *histogram_obstacle(const strake_row *row) {
   const uint64_t threads = row->settings[STRAKE_GPU_TRANSFORM_THREADS];
   return row->settings[STRAKE_GPU_HISTOGRAM_BLOCKS] * threads > strake_sm_threads(row->target)

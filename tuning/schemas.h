@@ -5,7 +5,8 @@
 #include "tuning/row.h"
 
 extern const strake_schema strake_gpu_fill_schema, strake_gpu_transform_schema,
-    strake_gpu_scan_schema, strake_gpu_sort_schema, strake_gpu_histogram_schema;
+    strake_gpu_scan_schema, strake_gpu_sort_schema, strake_gpu_sort_segments_schema,
+    strake_gpu_histogram_schema;
 
 extern const strake_schema strake_cpu_fill_schema, strake_cpu_transform_schema,
     strake_cpu_scan_schema, strake_cpu_scan_segments_schema, strake_cpu_reduce_schema,

@@ -50,6 +50,13 @@ void strake_plan_memset(strake_cuda_plan *plan, strake_memset memset) {
   launch->memset = memset;
 }
 
+void strake_plan_repeat(strake_cuda_plan *plan, uint32_t rounds, uint32_t *round) {
+  plan->repeat.first = plan->count;
+  plan->repeat.rounds = rounds;
+  plan->repeat.round = round;
+  *round = 0;
+}
+
 void strake_plan_workspace_at(strake_cuda_plan *plan, void *pointer, size_t offset) {
   plan->arrays[plan->array_count].pointer = pointer;
   plan->arrays[plan->array_count++].offset = offset;

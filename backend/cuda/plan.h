@@ -32,7 +32,7 @@ enum {
   STRAKE_MAX_BLOCKS = INT32_MAX,
   STRAKE_MAX_LAUNCHES = 8,
   STRAKE_MAX_PARAMETERS = 4 + STRAKE_MAX_INPUTS + STRAKE_MAX_OUTPUTS,
-  STRAKE_MAX_WORKSPACE_ARRAYS = 8,
+  STRAKE_MAX_WORKSPACE_ARRAYS = 16,
   STRAKE_MAX_ARGUMENT_BYTES = 4096
 };
 
@@ -74,6 +74,11 @@ typedef struct strake_cuda_plan {
     void *pointer; /* the address of the pointer to set */
     size_t offset;
   } arrays[STRAKE_MAX_WORKSPACE_ARRAYS];
+  struct {
+    size_t first;    /* the launches from this one on are queued `rounds` times */
+    uint32_t rounds; /* 0: once */
+    uint32_t *round; /* among their parameters, and counted from 0 by the runner */
+  } repeat;
   size_t count;
   strake_launch launches[STRAKE_MAX_LAUNCHES];
   alignas(16) char arguments[STRAKE_MAX_ARGUMENT_BYTES]; /* the planner's, for its parameters */
@@ -125,6 +130,9 @@ const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_tuning_key key);
 /* Appends a launch that has no binding, constants, grid or parameters yet. */
 strake_launch *strake_plan_kernel(strake_cuda_plan *plan, const strake_kernel_text *text);
 void strake_plan_memset(strake_cuda_plan *plan, strake_memset memset);
+
+/* Repeats all the launches that are appended after this. They have no tile state. */
+void strake_plan_repeat(strake_cuda_plan *plan, uint32_t rounds, uint32_t *round);
 
 /* Has the runner point *pointer at `bytes` of junk, aligned to 256, for the whole plan. Returns
  * their offset in the workspace, at which the second function can point another. */

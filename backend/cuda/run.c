@@ -22,6 +22,7 @@ static strake_status make_plan(runner *run, size_t part) {
   plan->part = part;
   plan->parts = 1;
   plan->route = "kernel";
+  plan->repeat.rounds = 0;
   plan->count = plan->array_count = plan->workspace_bytes = plan->tile_state_bytes = 0;
   return run->planner->plan(run->job, plan);
 }
@@ -85,6 +86,15 @@ static strake_status queue(runner *run, size_t i) {
   return run->memset_was_refused ? STRAKE_OK : strake_driver_status(result, "cuMemset");
 }
 
+static strake_status queue_later_rounds(runner *run) {
+  const strake_cuda_plan *plan = &run->plan;
+  for (uint32_t round = 1; round < plan->repeat.rounds; round++) {
+    *plan->repeat.round = round;
+    for (size_t i = plan->repeat.first; i < plan->count; i++) STRAKE_TRY(queue(run, i));
+  }
+  return STRAKE_OK;
+}
+
 static strake_status queue_with_tile_state(runner *run) {
   const strake_cuda_plan *plan = &run->plan;
   uint32_t users = 0;
@@ -99,6 +109,7 @@ static strake_status queue_with_tile_state(runner *run) {
     }
     status = queue(run, i);
   }
+  if (status == STRAKE_OK && !run->call.is_warm_up) status = queue_later_rounds(run);
   strake_tile_state_close(&run->call, &lease);
   return status;
 }

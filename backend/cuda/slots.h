@@ -26,6 +26,8 @@ strake_status strake_cuda_locate(strake_policy *policy, const strake_locate_job 
 strake_status strake_cuda_find(strake_policy *policy, const strake_find_job *job);
 strake_status strake_cuda_copy_if(strake_policy *policy, const strake_copy_if_job *job);
 strake_status strake_cuda_select(strake_policy *policy, const strake_select_job *job);
+strake_status strake_cuda_segmented_sort(strake_policy *policy,
+                                         const strake_segmented_sort_job *job);
 strake_status strake_cuda_sort(strake_policy *policy, const strake_sort_job *job);
 strake_status strake_cuda_adjacent_difference(strake_policy *policy,
                                               const strake_adjacent_difference_job *job);

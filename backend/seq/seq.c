@@ -96,6 +96,7 @@ DEFINE_IN_DEFAULT_FLOAT_MODE(find, strake_find_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(select, strake_select_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_sort, strake_segmented_sort_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(histogram, strake_histogram_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(adjacent_difference, strake_adjacent_difference_job)
 
@@ -120,6 +121,7 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .copy_if = seq_copy_if,
                                            .select = seq_select,
                                            .sort = seq_sort,
+                                           .segmented_sort = seq_segmented_sort,
                                            .histogram = seq_histogram,
                                            .adjacent_difference = seq_adjacent_difference,
                                            .gather = seq_gather};

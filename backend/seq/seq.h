@@ -22,6 +22,8 @@ strake_status strake_seq_locate(strake_policy *policy, const strake_locate_job *
 strake_status strake_seq_find(strake_policy *policy, const strake_find_job *job);
 strake_status strake_seq_copy_if(strake_policy *policy, const strake_copy_if_job *job);
 strake_status strake_seq_select(strake_policy *policy, const strake_select_job *job);
-strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *given);
+strake_status strake_seq_segmented_sort(strake_policy *policy,
+                                        const strake_segmented_sort_job *job);
+strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *job);
 
 #endif

@@ -195,6 +195,25 @@ typedef struct strake_sort_job {
   bool values_are_indices;
 } strake_sort_job;
 
+/* Sorts each row or segment alone. Never empty. Exactly one of row_length and offsets is set, and a
+ * whole sort by `less` is one row. An output is its own input, or is apart from it. */
+typedef struct strake_segmented_sort_job {
+  size_t n;
+  strake_order order;
+  uint32_t low_bit, bits;    /* as in strake_sort_job */
+  strake_view keys;          /* ARRAY or STRIDED */
+  strake_view sorted_keys;   /* likewise, or NONE if there are values */
+  strake_view values;        /* NONE, ARRAY, STRIDED, INDEX or POSITION */
+  strake_view sorted_values; /* in memory exactly when there are values */
+  /* Whether each item of that input lies inside the same item of either output. */
+  bool overwrites_keys, overwrites_values;
+  strake_view limit;   /* only with one row */
+  size_t row_length;   /* at most n */
+  strake_view offsets; /* ARRAY or STRIDED. If they fall or leave [0, n], nothing is written */
+  size_t segments;     /* rows, or segments between offsets: at least 1 */
+  int64_t offset_base;
+} strake_segmented_sort_job;
+
 /* to[i] = from[indices[i]], as raw bytes. */
 typedef struct strake_gather_column {
   strake_view from;    /* ARRAY or STRIDED, of the type of `to`; or INDEX, if that is an integer */
@@ -293,6 +312,7 @@ typedef struct strake_backend {
   strake_status (*histogram)(strake_policy *policy, const strake_histogram_job *job);
   strake_status (*segmented_transform)(strake_policy *policy,
                                        const strake_segmented_transform_job *job);
+  strake_status (*segmented_sort)(strake_policy *policy, const strake_segmented_sort_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

@@ -127,6 +127,11 @@ AssertionResult runs(Target target, const strake_row &row) {
     case STRAKE_REDUCE_BY_KEY: return runs_its_calls(target, row, item > 4 ? 8 : 4);
     case STRAKE_SORT:
       return sorts(target, random_bits(unsigned_type(item), 300001, 1), {item > 8 ? 4U : 0U});
+    case STRAKE_SORT_SEGMENTS: {
+      SortForm form = {item > 8 ? 8U : 0U};
+      form.offsets = offsets_of({5, 200000, 0, 3000, 100, 30000});
+      return sorts(target, random_bits(unsigned_type(item), form.offsets.back(), 1), form);
+    }
     default: return runs_its_calls(target, row);
   }
 }

@@ -231,6 +231,35 @@ strake_status sort(strake_policy *policy, CallData &data, strake_view limit) {
   return strake_sort(policy, &args);
 }
 
+strake_sort_args sort_of_keys(CallData &data) {
+  strake_sort_args args = {};
+  args.n = data.n;
+  args.keys = data.in();
+  args.sorted_keys = data.out();
+  return args;
+}
+
+strake_status sort_rows(strake_policy *policy, CallData &data) {
+  strake_sort_args args = sort_of_keys(data);
+  args.row_length = std::min<size_t>(77, (data.n + 1) / 2);
+  return strake_sort(policy, &args);
+}
+
+strake_status sort_by_offsets(strake_policy *policy, CallData &data) {
+  strake_sort_args args = sort_of_keys(data);
+  args.offsets = data.offsets(20);
+  args.segments = CallData::kSegments - 50;
+  return strake_sort(policy, &args);
+}
+
+strake_status sort_by_less(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_sort_args args = sort_of_keys(data);
+  args.source = "bool less(uint32_t a, uint32_t b) { return a % 1024 < b % 1024; }";
+  args.less = "less";
+  args.limit = limit;
+  return strake_sort(policy, &args);
+}
+
 strake_status sort_columns(strake_policy *policy, CallData &data, strake_view limit) {
   strake_sort_columns_args args{};
   args.n = data.n;
@@ -322,6 +351,9 @@ std::vector<Call> list_calls() {
       {"partition", "partition", partition<true>},
       {"partition_into_one", "partition", partition<false>},
       {"sort", "sort", sort},
+      {"sort_rows", "sort_segments", sort_rows},
+      {"sort_by_offsets", "sort_segments", sort_by_offsets},
+      {"sort_by_less", "sort_segments", sort_by_less},
       {"sort_columns", "transform", sort_columns, kComposed},
       {"histogram", "histogram", histogram<STRAKE_U32>},
       {"histogram_of_reals", "scan_segments", histogram<STRAKE_F32>, kComposed},

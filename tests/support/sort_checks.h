@@ -20,6 +20,13 @@ struct SortForm {
   uint32_t low_bit = 0, bits = 0;
   int64_t steps[4] = {1, 1, 1, 1};  // in items: keys, values, sorted_keys and sorted_values
   std::optional<size_t> limit = std::nullopt;
+  size_t row_length = 0;
+  Order offsets = {};  // before offset_base is added
+  strake_type offset_type = STRAKE_I32;
+  int64_t offset_base = 0, offset_step = 1;
+  bool has_positions = false;  // with index_type: strake_position() in place of strake_index()
+  // If set, a `less` orders keys of a blob_type by these bits of their first and last bytes.
+  uint32_t less_mask = 0;
 };
 
 strake_sort_args sort_args(size_t n, strake_view keys, strake_view values = {},
@@ -31,6 +38,9 @@ Items repeated_keys(strake_type type, size_t n, size_t distinct, uint64_t seed =
 
 // Both signs of zero, the least number, one, the greatest number, infinity, and four NaNs.
 Items special_reals(strake_type type, size_t n);
+
+// Offsets from `first` on, for segments of these lengths.
+Order offsets_of(const Order &lengths, size_t first = 0);
 
 // Sorts the items that `order` names, stably, by their keys.
 void sort_order(const Items &keys, const SortForm &form, Order &order);

@@ -132,6 +132,27 @@ void strake_gpu_propose_scan_rows(const strake_row *best, unsigned step,
   propose_scan(best, UINT64_MAX, step, candidates);
 }
 
+/* The planner cuts `items` and `blocks` to what fits. */
+void strake_gpu_propose_sort_segments(const strake_row *best, unsigned step,
+                                      strake_candidates *candidates) {
+  const uint64_t blocks = best->settings[STRAKE_GPU_MERGE_SORT_BLOCKS];
+  if (step == 0) {
+    strake_row row = *best;
+    for (uint64_t threads = 128; threads <= 512; threads *= 2) {
+      row.settings[STRAKE_GPU_MERGE_SORT_THREADS] = threads;
+      row.settings[STRAKE_GPU_MERGE_SORT_BLOCKS] = 1024 / threads;
+      STRAKE_PROPOSE(&row, STRAKE_GPU_MERGE_SORT_ITEMS, candidates, 9, 13, 17);
+      if (best->item.most <= 8) STRAKE_PROPOSE(&row, STRAKE_GPU_MERGE_SORT_ITEMS, candidates, 23);
+    }
+  } else if (step == 1) {
+    STRAKE_PROPOSE(best, STRAKE_GPU_MERGE_SORT_BLOCKS, candidates, (3 * blocks + 3) / 4,
+                   strake_min(blocks + (blocks + 3) / 4, 16));
+  } else if (best->size.most > KIB(64)) {
+    if (step == 2) STRAKE_PROPOSE(best, STRAKE_GPU_MERGE_SORT_WAYS, candidates, 2, 4, 8);
+    if (step == 3) STRAKE_PROPOSE(best, STRAKE_GPU_MERGE_SORT_PREFETCH, candidates, 0, 1);
+  }
+}
+
 void strake_gpu_propose_sort(const strake_row *best, unsigned step, strake_candidates *candidates) {
   /* A thread has an odd number of items. */
   static const uint64_t counts[] = {3, 5, 7, 11, 17, 25, 33, 41, 51, 63, 81};

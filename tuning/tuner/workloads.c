@@ -60,6 +60,10 @@ static const strake_grid gpu_sort = {.items = {{{1, 4}, 4}, {{5, 8}, 8}, {{9, 16
                                                {{MIB(32), MIB(128)}, MIB(64)},
                                                {{MIB(128), UINT64_MAX}, MIB(1024)}}};
 
+static const strake_grid gpu_sort_segments = {
+    .items = {{{1, 4}, 4}, {{5, 8}, 8}, {{9, UINT64_MAX}, 16}},
+    .sizes = {{{0, KIB(1)}, 400}, {{KIB(1), KIB(64)}, KIB(12)}, {{KIB(64), UINT64_MAX}, MIB(4)}}};
+
 static const strake_grid gpu_histogram = {.items = {{{1, 1}, 1}, {{2, 4}, 4}},
                                           .sizes = {{{0, KIB(64)}, KIB(16)},
                                                     {{KIB(64), MIB(2)}, MIB(1)},
@@ -85,6 +89,10 @@ static const strake_grid cpu_sort = {
     .items = {{{1, 4}, 4}, {{5, 8}, 8}},
     .sizes = {
         {{0, KIB(128)}, KIB(64)}, {{KIB(128), MIB(8)}, MIB(1)}, {{MIB(8), UINT64_MAX}, MIB(32)}}};
+
+static const strake_grid cpu_sort_segments = {
+    .items = {{{1, UINT64_MAX}, 4}},
+    .sizes = {{{0, KIB(64)}, KIB(1)}, {{KIB(64), UINT64_MAX}, MIB(1)}}};
 
 static strake_status choose_number(strake_workload *workload) {
   static const strake_type types[] = {
@@ -295,8 +303,8 @@ static strake_status run_partition(strake_policy *policy, const strake_workload 
                                        .out = {out}});
 }
 
-static strake_status run_sort(strake_policy *policy, const strake_workload *workload,
-                              strake_view in, strake_view out) {
+static strake_sort_args sort_args(const strake_workload *workload, strake_view in,
+                                  strake_view out) {
   strake_sort_args args = {.n = item_count(workload), .keys = in, .sorted_keys = out};
   if (workload->item > 8) {
     args.keys = strake_array(STRAKE_U64, in.data);
@@ -304,6 +312,20 @@ static strake_status run_sort(strake_policy *policy, const strake_workload *work
     args.values = strake_array(STRAKE_U64, (const char *)in.data + workload->footprint / 2);
     args.sorted_values = strake_array(STRAKE_U64, (char *)out.data + workload->footprint / 2);
   }
+  return args;
+}
+
+static strake_status run_sort(strake_policy *policy, const strake_workload *workload,
+                              strake_view in, strake_view out) {
+  const strake_sort_args args = sort_args(workload, in, out);
+  return strake_sort(policy, &args);
+}
+
+/* At least two rows, since one would be a plain sort. */
+static strake_status run_sort_segments(strake_policy *policy, const strake_workload *workload,
+                                       strake_view in, strake_view out) {
+  strake_sort_args args = sort_args(workload, in, out);
+  args.row_length = strake_min(workload->size / workload->item, (args.n + 1) / 2);
   return strake_sort(policy, &args);
 }
 
@@ -366,6 +388,12 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                      .choose_type = choose_sort_item,
                      .run = run_sort,
                      .needs_random_bits = true},
+    [STRAKE_SORT_SEGMENTS] = {.gpu = {&gpu_sort_segments, strake_gpu_propose_sort_segments},
+                              .cpu = {&cpu_sort_segments, strake_cpu_propose_sort},
+                              .choose_type = choose_sort_item,
+                              .run = run_sort_segments,
+                              .needs_random_bits = true,
+                              .row_unit = item_size},
     [STRAKE_ADJACENT_DIFFERENCE] = {.gpu = {&gpu_transform, strake_gpu_propose_transform},
                                     .cpu = {&cpu_any_item, strake_cpu_propose},
                                     .choose_type = choose_number,
