@@ -434,6 +434,24 @@ TEST_P(LargeSort, Past2To32Keys) {
   expect_items(STRAKE_U8, "i / 0x1000001", [](uint64_t i) { return i / 0x1000001; });
 }
 
+TEST_P(Large, TopKFindsItemsPast2To32) {
+  const size_t n = k2To32 + 1000;
+  const strake_view keys = allocate_ones(n);
+  const uint8_t two = 2;
+  for (const size_t i : {n - 1, k2To32 + 1, k2To31})
+    require(strake_copy(policy(), data() + i, &two, 1));
+  const Buffer at = output(STRAKE_U64, 5);
+  strake_top_k_args args{};
+  args.n = n;
+  args.k = 5;
+  args.keys = keys;
+  args.top_keys = strake_discard();
+  args.values = strake_index();
+  args.top_values = at.view();
+  ASSERT_TRUE(succeeds(strake_top_k(policy(), &args)));
+  EXPECT_TRUE(at.holds(numbers(STRAKE_U64, {k2To31, k2To32 + 1, Number(n - 1), 0, 1})));
+}
+
 class LargeCudaSort : public Large {
  protected:
   // Item i is the C expression `formula`.

@@ -31,6 +31,7 @@ typedef enum strake_algorithm {
   STRAKE_HISTOGRAM,
   STRAKE_TRANSFORM_SEGMENTS,
   STRAKE_SORT_SEGMENTS,
+  STRAKE_TOP_K,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

@@ -68,7 +68,7 @@ const strake_schema strake_gpu_sort_segments_schema = {
                  {"ways", STRAKE_SETTING_POWER_OF_TWO, 2, 8, .if_absent = 4},
                  {"prefetch", STRAKE_SETTING_WORD, .if_absent = 0, .words = switches}}};
 
-static const char *histogram_obstacle(const strake_row *row) {
+static const char *resident_obstacle(const strake_row *row) {
   const uint64_t threads = row->settings[STRAKE_GPU_TRANSFORM_THREADS];
   return row->settings[STRAKE_GPU_HISTOGRAM_BLOCKS] * threads > strake_sm_threads(row->target)
              ? "blocks: one SM of the target cannot hold that many blocks of that many threads"
@@ -81,7 +81,16 @@ const strake_schema strake_gpu_histogram_schema = {
                  {"blocks", STRAKE_SETTING_NUMBER, 1, 16, .if_absent = 1},
                  {"table", STRAKE_SETTING_NUMBER, 0, 256 << 10, .if_absent = 40 << 10},
                  {"one_block", STRAKE_SETTING_NUMBER, 0, 1 << 20, .if_absent = 16 << 10}},
-    .obstacle = histogram_obstacle};
+    .obstacle = resident_obstacle};
+
+const strake_schema strake_gpu_top_k_schema = {
+    .settings = {{"threads", STRAKE_SETTING_POWER_OF_TWO, 32, 1024, .if_absent = 512},
+                 {"thread_bytes", STRAKE_SETTING_POWER_OF_TWO, 16, 128, .if_absent = 64},
+                 {"blocks", STRAKE_SETTING_NUMBER, 1, 16, .if_absent = 2},
+                 {"candidates", STRAKE_SETTING_POWER_OF_TWO, 64, 4096, .if_absent = 1024},
+                 {"part", STRAKE_SETTING_NUMBER, 1, 1 << 30, .if_absent = 32 << 10},
+                 {"prefetch", STRAKE_SETTING_NUMBER, 0, 8, .if_absent = 0}},
+    .obstacle = resident_obstacle};
 
 const char strake_stream_from[] = "stream_from", strake_prefetch_from[] = "prefetch_from",
            strake_tickets_from[] = "tickets_from";

@@ -15,6 +15,6 @@ extern const strake_schema strake_cpu_fill_schema, strake_cpu_transform_schema,
 /* The names of the CPU's thresholds. Every schema uses these, so their addresses identify them. */
 extern const char strake_stream_from[], strake_prefetch_from[], strake_tickets_from[];
 
-extern const strake_schema strake_gpu_transform_segments_schema;
+extern const strake_schema strake_gpu_transform_segments_schema, strake_gpu_top_k_schema;
 
 #endif

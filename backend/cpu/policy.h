@@ -44,6 +44,7 @@ strake_status strake_cpu_scan(strake_policy *policy, const strake_scan_job *give
 strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segmented_job *given);
 strake_status strake_cpu_reduce_by_key(strake_policy *policy, const strake_reduce_by_key_job *job);
 strake_status strake_cpu_locate(strake_policy *policy, const strake_locate_job *job);
+strake_status strake_cpu_top_k(strake_policy *policy, const strake_top_k_job *job);
 strake_status strake_cpu_find(strake_policy *policy, const strake_find_job *job);
 strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job *job);
 strake_status strake_cpu_select(strake_policy *policy, const strake_select_job *job);

@@ -41,6 +41,7 @@ Suite make_suite(strake_policy *policy) {
   suite.facts.emplace_back("tbb", format("%d.%d", TBB_VERSION_MAJOR, TBB_VERSION_MINOR));
 #endif
   add_scan_cells(suite, policy);
+  add_top_k_cells(suite, policy);
   add_fill_cells(suite, policy);
   add_transform_cells(suite, policy);
   add_expansion_cells(suite, policy);

@@ -13,6 +13,7 @@ void add_copy_if_cells(Suite &suite, const Device &device);
 void add_select_cells(Suite &suite, const Device &device);
 void add_sort_cells(Suite &suite, const Device &device);
 void add_histogram_cells(Suite &suite, const Device &device);
+void add_top_k_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
 void add_expansion_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);

@@ -102,6 +102,11 @@ struct HistogramJob {
   float high;  // of a range from 0
 };
 
+struct TopKJob {
+  const Array<float> &keys, &top_keys;
+  const Array<uint32_t> &top_indices;
+};
+
 struct DifferenceJob {
   const Array<uint32_t> &in, &out;
 };
@@ -119,6 +124,7 @@ struct Peers {
   static void add(Race &race, const Device &device, const ReduceJob &job);
   template <class Problem>
   static void add(Race &race, const Device &device, const WholeReduceJob<Problem> &job);
+  static void add(Race &race, const Device &device, const TopKJob &job);
   static void add(Race &race, const Device &device, const CopyIfJob &job);
   static void add(Race &race, const Device &device, const UniqueJob &job);
   static void add(Race &race, const Device &device, const FlaggedJob &job);

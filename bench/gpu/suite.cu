@@ -61,6 +61,7 @@ Suite make_suite(strake_policy *policy) {
   add_scratch_cells(suite, *device);
   add_compile_cells(suite, *device);
   add_sort_cells(suite, *device);  // after the cell that times the process's first sort
+  add_top_k_cells(suite, *device);
   return suite;
 }
 

@@ -261,6 +261,29 @@ typedef struct strake_histogram_job {
   strake_view limit;
 } strake_histogram_job;
 
+enum { STRAKE_MAX_SELECTED = 2048 };
+
+/* Never empty. A whole array is one segment. Outputs are apart from all other views. */
+typedef struct strake_top_k_job {
+  size_t n;
+  size_t k;       /* at most n and any row_length; without `chosen`, at most STRAKE_MAX_SELECTED */
+  size_t pitch;   /* the caller's k: segment s goes to items s * pitch onward */
+  size_t outputs; /* items in each output */
+  strake_view keys;                 /* ARRAY or STRIDED */
+  strake_view values;               /* also INDEX or POSITION; NONE exactly when top_values is */
+  strake_view top_keys, top_values; /* NONE, ARRAY or STRIDED */
+  bool smallest, nans_greatest, unsorted;
+  strake_view limit; /* only with one segment and no offsets */
+  size_t row_length; /* below n; these four are otherwise as in a segmented transform */
+  strake_view offsets;
+  size_t segments;
+  int64_t offset_base;
+  /* NONE, or a temporary ARRAY of u32 or u64: the unchecked positions of the items to store. A
+   * segment's start where its keys do, or at s * k if they are in rows. */
+  strake_view chosen;
+  bool chosen_are_in_rows;
+} strake_top_k_job;
+
 /* One comma-separated part of a spec: "cuda:1,word=8" has {"", "1"} and {"word", "8"}. */
 typedef struct strake_option {
   const char *key;
@@ -313,6 +336,7 @@ typedef struct strake_backend {
   strake_status (*segmented_transform)(strake_policy *policy,
                                        const strake_segmented_transform_job *job);
   strake_status (*segmented_sort)(strake_policy *policy, const strake_segmented_sort_job *job);
+  strake_status (*top_k)(strake_policy *policy, const strake_top_k_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

@@ -160,6 +160,31 @@ strake_status argmax_of_segments(strake_policy *policy, CallData &data) {
   return strake_reduce(policy, &args);
 }
 
+strake_top_k_args top_k_args(CallData &data, size_t k) {
+  strake_top_k_args args{};
+  args.n = data.n;
+  args.k = k;
+  args.keys = data.in();
+  args.values = strake_index();
+  args.top_keys = data.out();
+  args.top_values = data.second_out();
+  return args;
+}
+
+template <size_t k>
+strake_status top_k(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_top_k_args args = top_k_args(data, k);
+  args.limit = limit;
+  return strake_top_k(policy, &args);
+}
+
+strake_status top_k_of_segments(strake_policy *policy, CallData &data) {
+  strake_top_k_args args = top_k_args(data, std::min<size_t>(data.n / CallData::kSegments, 20));
+  args.offsets = data.offsets();
+  args.segments = CallData::kSegments;
+  return strake_top_k(policy, &args);
+}
+
 template <bool to_host>
 strake_status find(strake_policy *policy, CallData &data, strake_view limit) {
   strake_find_args args{};
@@ -342,6 +367,9 @@ std::vector<Call> list_calls() {
       {"argmin", "reduce", argmin<false>},
       {"argmin_to_host", "reduce", argmin<true>, kToHost},
       {"argmax_of_segments", "scan_segments", argmax_of_segments},
+      {"top_k", "top_k", top_k<100>},
+      {"top_k_of_segments", "top_k", top_k_of_segments},
+      {"top_k_by_sorting", "top_k", top_k<3000>, kComposed},
       {"find", "find", find<false>},
       {"find_to_host", "find", find<true>, kToHost},
       {"copy_if", "copy_if", copy_if<false>},

@@ -38,6 +38,18 @@ void strake_gpu_propose_find(const strake_row *best, unsigned step, strake_candi
   }
 }
 
+void strake_gpu_propose_top_k(const strake_row *best, unsigned step,
+                              strake_candidates *candidates) {
+  if (step == 0)
+    strake_gpu_propose_histogram(best, step, candidates);
+  else if (step == 1)
+    STRAKE_PROPOSE(best, STRAKE_GPU_TOP_K_PREFETCH, candidates, 0, 1, 2);
+  else if (step == 2)
+    STRAKE_PROPOSE(best, STRAKE_GPU_TOP_K_CANDIDATES, candidates, 256, 512, 1024, 2048);
+  else
+    STRAKE_PROPOSE(best, STRAKE_GPU_TOP_K_PART, candidates, KIB(16), KIB(32), KIB(64), KIB(128));
+}
+
 void strake_gpu_propose_histogram(const strake_row *best, unsigned step,
                                   strake_candidates *candidates) {
   if (step == 0) {

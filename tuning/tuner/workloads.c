@@ -272,6 +272,13 @@ static strake_status run_find(strake_policy *policy, const strake_workload *work
                                   .at = strake_array(STRAKE_U64, out.data)});
 }
 
+static strake_status run_top_k(strake_policy *policy, const strake_workload *workload,
+                               strake_view in, strake_view out) {
+  return strake_top_k(
+      policy,
+      &(strake_top_k_args){.n = item_count(workload), .k = 100, .keys = in, .top_keys = out});
+}
+
 static strake_status run_copy_if(strake_policy *policy, const strake_workload *workload,
                                  strake_view in, strake_view out) {
   return strake_copy_if(policy,
@@ -412,6 +419,11 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                               .cpu = {&cpu_any_item, strake_cpu_propose},
                               .choose_type = choose_unsigned,
                               .run = run_reduce_by_key},
+    [STRAKE_TOP_K] = {.gpu = {&gpu_scan_like, strake_gpu_propose_top_k},
+                      .cpu = {&cpu_any_item, strake_cpu_propose},
+                      .choose_type = choose_unsigned,
+                      .run = run_top_k,
+                      .needs_random_bits = true},
     [STRAKE_FIND] = {.gpu = {&gpu_scan_like, strake_gpu_propose_find},
                      .cpu = {&cpu_any_item, strake_cpu_propose},
                      .choose_type = choose_unsigned,

@@ -8,6 +8,7 @@
 #include "backend/cpu/vector/sort_loops.h"
 #include "backend/host/heads.h"
 #include "backend/jit/kernels/numeric.h"
+#include "policy/key_codes.h"
 
 /* Kernel files have no includes of their own, so these follow what they need. */
 #include "backend/cpu/kernels/interface.h"
@@ -27,6 +28,16 @@ typedef void strake_cpu_conversion(void *to, const void *from, size_t count);
 /* The index of the first of count > 0 items that gives their min, or their max. */
 typedef size_t strake_cpu_extreme_loop(const void *items, size_t count);
 
+enum { STRAKE_TOP_K_LANES = 32 };
+
+typedef struct strake_cpu_top_k_loops {
+  /* Lists which of count <= 65536 keys have codes of at most `cutoff`, and returns how many do. */
+  size_t (*contenders)(const strake_key_codes *codes, const char *keys, size_t count,
+                       uint64_t cutoff, uint16_t *list);
+  /* A code that at least k of the keys do not exceed, where k <= STRAKE_TOP_K_LANES <= count. */
+  uint64_t (*bound)(const strake_key_codes *codes, const char *keys, size_t count, size_t k);
+} strake_cpu_top_k_loops;
+
 /* A thread that has used `stream` calls strake_end_streaming before others may read. */
 typedef struct strake_cpu_loops {
   const char *name;
@@ -44,6 +55,7 @@ typedef struct strake_cpu_loops {
   strake_head_loop *mark_integer_heads; /* for one key, which is an ARRAY of integers */
   /* By accumulator, and then for min and max. */
   strake_cpu_extreme_loop *first_extreme[STRAKE_CPU_BUILTIN_TYPES][2];
+  strake_cpu_top_k_loops top_k[4]; /* for keys of 1, 2, 4 and 8 bytes */
   strake_cpu_sort_loops sort;
   strake_cpu_bin_loops bins;
 } strake_cpu_loops;

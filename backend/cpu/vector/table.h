@@ -2,6 +2,7 @@
 #include "backend/cpu/vector/bins.h"
 #include "backend/cpu/vector/bytes.h"
 #include "backend/cpu/vector/compress.h"
+#include "backend/cpu/vector/contenders.h"
 #include "backend/cpu/vector/conversions.h"
 #include "backend/cpu/vector/extremes.h"
 #include "backend/cpu/vector/heads.h"
@@ -43,24 +44,26 @@ DEFINE_REAL_OPERATORS(64)
 #define REAL_ROW(bits) \
   { NULL, &add_f##bits, &multiply_f##bits, &min_f##bits, &max_f##bits }
 
-const strake_cpu_loops LOOPS = {.name = LOOPS_NAME,
-                                .repeat = repeat,
-                                .stream_copy = stream_copy,
-                                .count_marks = count_marks,
-                                .compress = compress,
-                                .convert = {CONVERSIONS(CONVERSION_ENTRY)},
-                                .operators = {[STRAKE_I8] = INTEGER_ROW(i, 8),
-                                              [STRAKE_I16] = INTEGER_ROW(i, 16),
-                                              [STRAKE_I32] = INTEGER_ROW(i, 32),
-                                              [STRAKE_I64] = INTEGER_ROW(i, 64),
-                                              [STRAKE_U8] = INTEGER_ROW(u, 8),
-                                              [STRAKE_U16] = INTEGER_ROW(u, 16),
-                                              [STRAKE_U32] = INTEGER_ROW(u, 32),
-                                              [STRAKE_U64] = INTEGER_ROW(u, 64),
-                                              [STRAKE_F32] = REAL_ROW(32),
-                                              [STRAKE_F64] = REAL_ROW(64)},
-                                .real_segment_loops = {REAL_SEGMENT_ROW(32), REAL_SEGMENT_ROW(64)},
-                                .mark_integer_heads = mark_integer_heads,
-                                .first_extreme = {EXTREME_TYPES(EXTREME_ENTRY)},
-                                .bins = {bin_floats, bin_doubles, bin_words, bin_longs},
-                                .sort = {find_bounds, find_digits, find_buckets, find_descents}};
+const strake_cpu_loops LOOPS = {
+    .name = LOOPS_NAME,
+    .repeat = repeat,
+    .stream_copy = stream_copy,
+    .count_marks = count_marks,
+    .compress = compress,
+    .convert = {CONVERSIONS(CONVERSION_ENTRY)},
+    .operators = {[STRAKE_I8] = INTEGER_ROW(i, 8),
+                  [STRAKE_I16] = INTEGER_ROW(i, 16),
+                  [STRAKE_I32] = INTEGER_ROW(i, 32),
+                  [STRAKE_I64] = INTEGER_ROW(i, 64),
+                  [STRAKE_U8] = INTEGER_ROW(u, 8),
+                  [STRAKE_U16] = INTEGER_ROW(u, 16),
+                  [STRAKE_U32] = INTEGER_ROW(u, 32),
+                  [STRAKE_U64] = INTEGER_ROW(u, 64),
+                  [STRAKE_F32] = REAL_ROW(32),
+                  [STRAKE_F64] = REAL_ROW(64)},
+    .real_segment_loops = {REAL_SEGMENT_ROW(32), REAL_SEGMENT_ROW(64)},
+    .mark_integer_heads = mark_integer_heads,
+    .first_extreme = {EXTREME_TYPES(EXTREME_ENTRY)},
+    .top_k = {TOP_K_ENTRY(8), TOP_K_ENTRY(16), TOP_K_ENTRY(32), TOP_K_ENTRY(64)},
+    .bins = {bin_floats, bin_doubles, bin_words, bin_longs},
+    .sort = {find_bounds, find_digits, find_buckets, find_descents}};
