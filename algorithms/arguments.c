@@ -154,22 +154,21 @@ strake_status strake_check_output_overlap(const char *name, strake_view out, siz
   return STRAKE_OK;
 }
 
-static strake_status check_holds(const char *name, strake_type type, const char *what,
+strake_status strake_check_holds(const char *name, strake_type type, const char *what,
                                  size_t most) {
   if (!strake_type_is_integer(type))
     return STRAKE_INVALID("%s: %s is not an integer type", name, strake_type_name(type));
-  const size_t value_bits = 8 * strake_type_size(type) - (type <= STRAKE_I64);
-  if (value_bits < 64 && most >> value_bits)
+  if (most > strake_type_most(type))
     return STRAKE_INVALID("%s: %s cannot hold %s = %zu", name, strake_type_name(type), what, most);
   return STRAKE_OK;
 }
 
 strake_status strake_check_holds_count(const char *name, strake_type type, size_t n) {
-  return check_holds(name, type, "n", n);
+  return strake_check_holds(name, type, "n", n);
 }
 
 strake_status strake_check_holds_index(const char *name, strake_type type, size_t n) {
-  return check_holds(name, type, "n - 1", n ? n - 1 : 0);
+  return strake_check_holds(name, type, "n - 1", n ? n - 1 : 0);
 }
 
 strake_status strake_check_conversion(const char *from_name, strake_view from, const char *to_name,

@@ -55,6 +55,9 @@ strake_status strake_check_holds_count(const char *name, strake_type type, size_
 /* The same for the index of any of n items. */
 strake_status strake_check_holds_index(const char *name, strake_type type, size_t n);
 
+/* The same for `most`, which messages call `what`. */
+strake_status strake_check_holds(const char *name, strake_type type, const char *what, size_t most);
+
 /* Refuses any overlap between two views. Either may be absent or outside the policy's memory. */
 strake_status strake_check_apart(const char *a_name, strake_view a, size_t a_count,
                                  const char *b_name, strake_view b, size_t b_count);

@@ -4,12 +4,17 @@
 #include "policy/types.h"
 #include "policy/vtable.h"
 
-strake_status strake_check_limit(const strake_policy *policy, strake_view *limit) {
-  STRAKE_TRY(strake_check_view("limit", STRAKE_IN_MEMORY, 1, limit));
+strake_status strake_check_named_limit(const strake_policy *policy, const char *name,
+                                       strake_view *limit) {
+  STRAKE_TRY(strake_check_view(name, STRAKE_IN_MEMORY, 1, limit));
   if (!limit->kind) return STRAKE_OK;
   if (!strake_type_is_integer(limit->type))
-    return STRAKE_INVALID("limit: %s is not an integer type", strake_type_name(limit->type));
-  return strake_require_feature(policy, STRAKE_FEATURE_LIMIT, "limit");
+    return STRAKE_INVALID("%s: %s is not an integer type", name, strake_type_name(limit->type));
+  return strake_require_feature(policy, STRAKE_FEATURE_LIMIT, name);
+}
+
+strake_status strake_check_limit(const strake_policy *policy, strake_view *limit) {
+  return strake_check_named_limit(policy, "limit", limit);
 }
 
 strake_status strake_check_count_and_limit(strake_view count, strake_view limit) {

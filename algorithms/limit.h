@@ -6,6 +6,8 @@
 
 /* Checks and normalises a limit, if there is one, and that the backend honours it. */
 strake_status strake_check_limit(const strake_policy *policy, strake_view *limit);
+strake_status strake_check_named_limit(const strake_policy *policy, const char *name,
+                                       strake_view *limit);
 
 /* Refuses a count that overlaps the limit without being it. */
 strake_status strake_check_count_and_limit(strake_view count, strake_view limit);

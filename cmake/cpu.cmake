@@ -2,7 +2,8 @@
 option(STRAKE_WIDE_LOOPS "On x86-64, build AVX2 and AVX-512 loops too. OFF builds sooner" ON)
 set(vector backend/cpu/vector)
 set(loops ${vector}/loops_baseline.c ${vector}/loops_avx2.c ${vector}/loops_avx512.c
-          ${vector}/segment_loops.c backend/host/keys.c backend/host/marks.c)
+          ${vector}/segment_loops.c backend/host/keys.c backend/host/marks.c
+          backend/host/merge.c backend/host/search.c)
 
 # They rely on constant folding and the vectoriser, so every build type optimises them.
 set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)

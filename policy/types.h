@@ -17,6 +17,11 @@ static inline bool strake_type_is_signed(strake_type type) {
   return type >= STRAKE_I8 && type <= STRAKE_I64;
 }
 
+/* Of an integer type. */
+static inline uint64_t strake_type_most(strake_type type) {
+  return UINT64_MAX >> (64 - 8 * strake_type_size(type) + strake_type_is_signed(type));
+}
+
 /* The type that functions and accumulators see. */
 static inline strake_type strake_type_widened(strake_type type) {
   return type == STRAKE_F16 || type == STRAKE_BF16 ? (strake_type)STRAKE_F32 : type;

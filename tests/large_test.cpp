@@ -1,5 +1,7 @@
 // Counts and byte offsets past 32 bits. A test takes a little over 4 GiB of the policy's memory, or
 // twice that with keys, a sort, a partition or differences.
+#include <utility>
+
 #include "support/segment_checks.h"
 #include "support/sort_checks.h"
 
@@ -386,6 +388,58 @@ TEST_P(Large, AdjacentDifferencePast2To32Items) {
   expect_items(STRAKE_U8, "i == 0 ? 0 : i % 251 ? 1 : 6", [](uint64_t i) -> uint64_t {
     return i == 0 ? 0 : i % 251 ? 1 : 6;
   });
+}
+
+// Each input is one array twice, in which a key lasts for 2^24 items.
+TEST_P(Large, AMergeAndAUnionPast2To32Items) {
+  const size_t n = k2To31 + 10;
+  void *keys = nullptr;
+  require(strake_alloc(policy(), n, &keys));
+  tabulate_bytes(keys, n, "i >> 24");
+  strake_merge_args args{};
+  args.a_n = args.b_n = n;
+  args.a_keys = args.b_keys = strake_array(STRAKE_U8, keys);
+  args.keys = allocate(STRAKE_U8, 2 * n);
+  EXPECT_TRUE(succeeds(strake_merge(policy(), &args)));
+  expect_items(STRAKE_U8, "i >> 25", [](uint64_t i) { return i >> 25; });
+
+  uint64_t count = 0;
+  args.a_n = 2 * n;
+  args.a_keys = std::exchange(args.keys, strake_discard());
+  args.keep = STRAKE_UNION;
+  args.count = strake_result(STRAKE_U64, &count);
+  EXPECT_TRUE(succeeds(strake_merge(policy(), &args)));
+  EXPECT_EQ(count, 2 * n);
+  strake_free(policy(), keys);
+}
+
+TEST_P(Large, ASearchAmongMoreThan2To32Keys) {
+  strake_search_args args{};
+  args.sorted_n = k2To32 + 20;
+  args.sorted = allocate(STRAKE_U8, args.sorted_n);
+  tabulate_bytes(data(), args.sorted_n, "i >> 25");
+  const Buffer needles = upload(numbers(STRAKE_U8, {127, 0, 200, 128}));
+  const Buffer lower = output(STRAKE_U64, 4), upper = output(STRAKE_I64, 4);
+  args.n = 4;
+  args.needles = needles.view();
+  args.lower = lower.view();
+  args.upper = upper.view();
+  ASSERT_TRUE(succeeds(strake_search(policy(), &args)));
+  EXPECT_TRUE(lower.holds(numbers(STRAKE_U64, {k2To32 - (1 << 25), 0, k2To32 + 20, k2To32})));
+  EXPECT_TRUE(upper.holds(numbers(STRAKE_I64, {k2To32, 1 << 25, k2To32 + 20, k2To32 + 20})));
+}
+
+TEST_P(Large, ASearchForMoreThan2To32Needles) {
+  const Buffer sorted = upload(numbers(STRAKE_I64, {-1, k2To31, k2To32 + 5}));
+  strake_search_args args{};
+  args.n = k2To32 + 20;
+  args.needles = strake_index();
+  args.sorted_n = 3;
+  args.sorted = sorted.view();
+  args.lower = allocate(STRAKE_U8, args.n);
+  ASSERT_TRUE(succeeds(strake_search(policy(), &args)));
+  expect_items(STRAKE_U8, "1u + (i > 0x80000000) + (i > 0x100000005)",
+               [](uint64_t i) -> uint64_t { return 1 + (i > k2To31) + (i > k2To32 + 5); });
 }
 
 TEST_P(Large, AHistogramsBinPast2To32Items) {

@@ -61,6 +61,28 @@ const strake_schema strake_gpu_sort_schema = {
         {"shortcuts", STRAKE_SETTING_WORD, .if_absent = 1, .words = switches},
         {"prefetch", STRAKE_SETTING_WORD, .if_absent = 0, .words = switches}}};
 
+const strake_schema strake_gpu_merge_schema = {
+    .settings = {
+        {"warps", STRAKE_SETTING_POWER_OF_TWO, 2, 32, .if_absent = 8},
+        {"thread_bytes", STRAKE_SETTING_NUMBER, 4, 512, .if_absent = 92},
+        {"blocks", STRAKE_SETTING_NUMBER, 1, 32, .if_absent = 2},
+        {"load", STRAKE_SETTING_WORD, .if_absent = STRAKE_LOAD_ASYNC, .words = loads},
+        {"search", STRAKE_SETTING_WORD, .if_absent = STRAKE_SEARCH_AHEAD, .words = searches},
+        {"lanes", STRAKE_SETTING_POWER_OF_TWO, 1, 32, .if_absent = 1},
+        {"prefetch", STRAKE_SETTING_WORD, .if_absent = 1, .words = switches},
+        {"window", STRAKE_SETTING_NUMBER, 0, 16, .if_absent = 3}}};
+
+const strake_schema strake_gpu_search_schema = {
+    .settings = {
+        {"threads", STRAKE_SETTING_POWER_OF_TWO, 64, 1024, .if_absent = 256},
+        {"thread_bytes", STRAKE_SETTING_POWER_OF_TWO, 4, 128, .if_absent = 32},
+        {"blocks", STRAKE_SETTING_NUMBER, 1, 32, .if_absent = 4},
+        {"table", STRAKE_SETTING_NUMBER, 1 << 10, 256 << 10, .if_absent = 16 << 10},
+        {"together", STRAKE_SETTING_POWER_OF_TWO, 1, 16, .if_absent = 2},
+        {"search", STRAKE_SETTING_WORD, .if_absent = STRAKE_SEARCH_AHEAD, .words = searches},
+        {"lanes", STRAKE_SETTING_POWER_OF_TWO, 1, 32, .if_absent = 1},
+        {"samples_from", STRAKE_SETTING_NUMBER, 0, UINT64_MAX, .if_absent = 32 << 20}}};
+
 const strake_schema strake_gpu_sort_segments_schema = {
     .settings = {{"threads", STRAKE_SETTING_POWER_OF_TWO, 64, 1024, .if_absent = 256},
                  {"items", STRAKE_SETTING_NUMBER, 3, 31, .if_absent = 17},
@@ -118,6 +140,8 @@ const strake_schema strake_cpu_scan_segments_schema = {
     .settings = {THREAD_BYTES, PASS_TILE(32 << 10), STREAM_FROM, TICKETS_FROM}};
 const strake_schema strake_cpu_reduce_schema = {
     .settings = {THREAD_BYTES, PASS_TILE(64 << 10), TICKETS_FROM}};
+const strake_schema strake_cpu_merge_schema = {
+    .settings = {THREAD_BYTES, PASS_TILE(128 << 10), STREAM_FROM}};
 const strake_schema strake_cpu_find_schema = {.settings = {THREAD_BYTES, PASS_TILE(64 << 10)}};
 const strake_schema strake_cpu_sort_schema = {.settings = {THREAD_BYTES, LOOP_TILE}};
 const strake_schema strake_cpu_histogram_schema = {.settings = {THREAD_BYTES, LOOP_TILE}};

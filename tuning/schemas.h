@@ -12,6 +12,9 @@ extern const strake_schema strake_cpu_fill_schema, strake_cpu_transform_schema,
     strake_cpu_scan_schema, strake_cpu_scan_segments_schema, strake_cpu_reduce_schema,
     strake_cpu_find_schema, strake_cpu_sort_schema, strake_cpu_histogram_schema;
 
+extern const strake_schema strake_gpu_merge_schema, strake_gpu_search_schema,
+    strake_cpu_merge_schema;
+
 /* The names of the CPU's thresholds. Every schema uses these, so their addresses identify them. */
 extern const char strake_stream_from[], strake_prefetch_from[], strake_tickets_from[];
 

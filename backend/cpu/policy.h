@@ -46,6 +46,8 @@ strake_status strake_cpu_reduce_by_key(strake_policy *policy, const strake_reduc
 strake_status strake_cpu_locate(strake_policy *policy, const strake_locate_job *job);
 strake_status strake_cpu_top_k(strake_policy *policy, const strake_top_k_job *job);
 strake_status strake_cpu_find(strake_policy *policy, const strake_find_job *job);
+strake_status strake_cpu_merge(strake_policy *policy, const strake_merge_job *job);
+strake_status strake_cpu_search(strake_policy *policy, const strake_search_job *job);
 strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job *job);
 strake_status strake_cpu_select(strake_policy *policy, const strake_select_job *job);
 strake_status strake_cpu_segmented_sort(strake_policy *policy,

@@ -100,3 +100,10 @@ strake_column strake_column_of(strake_view view) {
   return (strake_column){view.data, view.stride,
                          view.kind ? (uint32_t)strake_type_size(view.type) : 0};
 }
+
+size_t strake_tree_nodes(size_t tiles) {
+  if (tiles == 1) return 0;
+  size_t nodes = 0;
+  for (; tiles; tiles /= 32) nodes += tiles;
+  return nodes;
+}

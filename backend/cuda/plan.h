@@ -146,6 +146,13 @@ void strake_launch_pass_views(strake_launch *launch, strake_view *views, size_t 
 strake_limit strake_limit_of(strake_view limit);
 strake_column strake_column_of(strake_view view);
 
+static inline strake_places strake_places_of(strake_view view) {
+  return (strake_places){(char *)view.data, view.stride};
+}
+
+/* The nodes of tile state through which that many tiles pass their totals. */
+size_t strake_tree_nodes(size_t tiles);
+
 static inline strake_divisor strake_divisor_of(uint64_t value) {
   return (strake_divisor){value, UINT64_MAX / value};
 }

@@ -38,8 +38,6 @@ static size_t outputs_size(const strake_transform_job *job) {
   return strake_max(strake_round_up(size, align), 1);
 }
 
-static strake_places places_of(strake_view view) { return (strake_places){view.data, view.stride}; }
-
 /* Any number of items may have been rejected, and the blocks that find none end at once. */
 static void plan_appends(const strake_select_job *job, strake_cuda_plan *plan,
                          all_arguments *arguments) {
@@ -47,8 +45,8 @@ static void plan_appends(const strake_select_job *job, strake_cuda_plan *plan,
   const size_t split = strake_plan_workspace(plan, &arguments->select.split, sizeof(strake_split));
   for (size_t k = 0; k < job->items.outputs; k++) {
     strake_append_arguments *append = &arguments->append[k];
-    *append =
-        (strake_append_arguments){.from = job->rest[k].data, .to = places_of(job->items.out[k])};
+    *append = (strake_append_arguments){.from = job->rest[k].data,
+                                        .to = strake_places_of(job->items.out[k])};
     strake_plan_workspace_at(plan, &append->split, split);
     const size_t size = strake_type_size(job->rest[k].type);
     const size_t unit = strake_min(strake_type_align(job->rest[k].type), 16);
@@ -78,7 +76,7 @@ static strake_status plan_select(void *given, strake_cuda_plan *plan) {
       .capacity = job->capacity,
       .count = job->count.data,
       .count_bytes = job->count.kind ? (uint32_t)strake_type_size(job->count.type) : 0};
-  for (size_t k = 0; k < items->outputs; k++) arguments->rest[k] = places_of(job->rest[k]);
+  for (size_t k = 0; k < items->outputs; k++) arguments->rest[k] = strake_places_of(job->rest[k]);
   strake_launch *launch = strake_plan_kernel(plan, &select_text);
   strake_bind_select(job, &launch->request.binding);
   launch->request.key.constants[SM] = strake_kernel_sm(plan->gpu);

@@ -100,13 +100,6 @@ static void set_constants(const strake_cuda_plan *plan, const strake_tiles *tile
       accumulator > 64 || accumulator > 16 * strake_type_align(tiles->accumulator);
 }
 
-static size_t nodes_in_tree(size_t tiles) {
-  if (tiles == 1) return 0;
-  size_t nodes = 0;
-  for (; tiles; tiles /= 32) nodes += tiles;
-  return nodes;
-}
-
 strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tiles, size_t rows,
                                 size_t row_tiles, strake_tile_arguments *arguments,
                                 strake_launch *launch) {
@@ -124,7 +117,7 @@ strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tile
   arguments->prefetch_tiles = (uint32_t)strake_divide_up(
       plan->row->settings[STRAKE_GPU_SCAN_PREFETCH], strake_tile_items(tiles) * tiles->item_bytes);
   launch->tile_state = &arguments->state;
-  plan->tile_state_bytes =
-      strake_max(plan->tile_state_bytes, rows * nodes_in_tree(row_tiles) * constants[NODE_BYTES]);
+  plan->tile_state_bytes = strake_max(plan->tile_state_bytes,
+                                      rows * strake_tree_nodes(row_tiles) * constants[NODE_BYTES]);
   return STRAKE_OK;
 }

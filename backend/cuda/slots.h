@@ -25,6 +25,8 @@ strake_status strake_cuda_reduce_by_key(strake_policy *policy, const strake_redu
 strake_status strake_cuda_locate(strake_policy *policy, const strake_locate_job *job);
 strake_status strake_cuda_top_k(strake_policy *policy, const strake_top_k_job *job);
 strake_status strake_cuda_find(strake_policy *policy, const strake_find_job *job);
+strake_status strake_cuda_merge(strake_policy *policy, const strake_merge_job *job);
+strake_status strake_cuda_search(strake_policy *policy, const strake_search_job *job);
 strake_status strake_cuda_copy_if(strake_policy *policy, const strake_copy_if_job *job);
 strake_status strake_cuda_select(strake_policy *policy, const strake_select_job *job);
 strake_status strake_cuda_segmented_sort(strake_policy *policy,

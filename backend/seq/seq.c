@@ -92,6 +92,8 @@ DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(reduce_by_key, strake_reduce_by_key_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(locate, strake_locate_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(merge, strake_merge_job)
+DEFINE_IN_DEFAULT_FLOAT_MODE(search, strake_search_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(find, strake_find_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(select, strake_select_job)
@@ -117,6 +119,8 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .reduce_by_key = seq_reduce_by_key,
                                            .locate = seq_locate,
                                            .top_k = strake_seq_top_k,
+                                           .merge = seq_merge,
+                                           .search = seq_search,
                                            .find = seq_find,
                                            .segmented_scan = seq_segmented_scan,
                                            .copy_if = seq_copy_if,

@@ -18,6 +18,8 @@ void add_select_cells(Suite &suite, strake_policy *policy);
 void add_sort_cells(Suite &suite, strake_policy *policy);
 void add_histogram_cells(Suite &suite, strake_policy *policy);
 void add_top_k_cells(Suite &suite, strake_policy *policy);
+void add_merge_cells(Suite &suite, strake_policy *policy);
+void add_search_cells(Suite &suite, strake_policy *policy);
 void add_fill_cells(Suite &suite, strake_policy *policy);
 void add_expansion_cells(Suite &suite, strake_policy *policy);
 void add_transform_cells(Suite &suite, strake_policy *policy);

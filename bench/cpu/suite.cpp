@@ -42,6 +42,8 @@ Suite make_suite(strake_policy *policy) {
 #endif
   add_scan_cells(suite, policy);
   add_top_k_cells(suite, policy);
+  add_merge_cells(suite, policy);
+  add_search_cells(suite, policy);
   add_fill_cells(suite, policy);
   add_transform_cells(suite, policy);
   add_expansion_cells(suite, policy);

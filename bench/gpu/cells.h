@@ -14,6 +14,8 @@ void add_select_cells(Suite &suite, const Device &device);
 void add_sort_cells(Suite &suite, const Device &device);
 void add_histogram_cells(Suite &suite, const Device &device);
 void add_top_k_cells(Suite &suite, const Device &device);
+void add_merge_cells(Suite &suite, const Device &device);
+void add_search_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
 void add_expansion_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);

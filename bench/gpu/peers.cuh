@@ -4,6 +4,7 @@
 
 #include "gpu/array.cuh"
 #include "problems/expansions.h"
+#include "problems/merges.h"
 #include "problems/runs.h"
 
 namespace bench::gpu {
@@ -44,6 +45,14 @@ struct CopyIfJob {
   uint32_t *in, *out;
   size_t n;
   uint64_t *count;
+};
+
+struct MergeJob {
+  std::function<MergeCall(size_t turn)> call_of;
+};
+
+struct SearchJob {
+  std::function<SearchCall(size_t turn)> call_of;
 };
 
 struct UniqueJob {
@@ -126,6 +135,8 @@ struct Peers {
   static void add(Race &race, const Device &device, const WholeReduceJob<Problem> &job);
   static void add(Race &race, const Device &device, const TopKJob &job);
   static void add(Race &race, const Device &device, const CopyIfJob &job);
+  static void add(Race &race, const Device &device, const MergeJob &job);
+  static void add(Race &race, const Device &device, const SearchJob &job);
   static void add(Race &race, const Device &device, const UniqueJob &job);
   static void add(Race &race, const Device &device, const FlaggedJob &job);
   static void add(Race &race, const Device &device, const PartitionJob &job);

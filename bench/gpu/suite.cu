@@ -62,6 +62,8 @@ Suite make_suite(strake_policy *policy) {
   add_compile_cells(suite, *device);
   add_sort_cells(suite, *device);  // after the cell that times the process's first sort
   add_top_k_cells(suite, *device);
+  add_merge_cells(suite, *device);  // these two sort their input
+  add_search_cells(suite, *device);
   return suite;
 }
 

@@ -284,6 +284,29 @@ typedef struct strake_top_k_job {
   bool chosen_are_in_rows;
 } strake_top_k_job;
 
+/* Keys and outputs are ARRAY or STRIDED, and outputs are apart from all other views. Whether the
+ * inputs are sorted is unchecked. `capacity` is 0 only when there is a count to store. */
+typedef struct strake_merge_job {
+  size_t a_n, b_n;
+  size_t capacity; /* the most that sorted input can keep; no more is stored, or counted */
+  strake_view a_keys, b_keys;
+  strake_view a_values, b_values; /* may be INDEX, if `values` are integers; NONE if not needed */
+  strake_view keys, values;       /* either may be NONE */
+  strake_view count; /* NONE, RESULT or ARRAY, of an integer type that holds capacity */
+  uint32_t keep;
+  strake_order order;
+} strake_merge_job;
+
+/* n is not 0. Views are ARRAY or STRIDED, and outputs are apart from all other views. */
+typedef struct strake_search_job {
+  size_t n, sorted_n;
+  strake_view needles;      /* may be INDEX, among integer keys with no `less` */
+  strake_view sorted;       /* its order is unchecked */
+  strake_view lower, upper; /* of integer types that hold sorted_n; one may be NONE */
+  strake_view limit, sorted_limit;
+  strake_order order;
+} strake_search_job;
+
 /* One comma-separated part of a spec: "cuda:1,word=8" has {"", "1"} and {"word", "8"}. */
 typedef struct strake_option {
   const char *key;
@@ -337,6 +360,8 @@ typedef struct strake_backend {
                                        const strake_segmented_transform_job *job);
   strake_status (*segmented_sort)(strake_policy *policy, const strake_segmented_sort_job *job);
   strake_status (*top_k)(strake_policy *policy, const strake_top_k_job *job);
+  strake_status (*merge)(strake_policy *policy, const strake_merge_job *job);
+  strake_status (*search)(strake_policy *policy, const strake_search_job *job);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

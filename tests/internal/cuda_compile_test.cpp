@@ -75,6 +75,22 @@ TEST_P(Compiling, EveryCall) {
   }
 }
 
+TEST_P(Compiling, MergesAndSearchesThatCutTheirTilesAhead) {
+  strake_merge_args merge{};
+  merge.a_n = merge.b_n = 1 << 26;
+  merge.a_keys = merge.b_keys = strake_array(STRAKE_I16, Planner::address(0));
+  merge.keys = strake_array(STRAKE_I16, Planner::address(1));
+  EXPECT_TRUE(compiles(strake_merge(planner.policy, &merge)));
+  strake_search_args search{};
+  search.n = search.sorted_n = 1 << 26;
+  search.needles = search.sorted = strake_array(STRAKE_F64, Planner::address(0));
+  search.lower = strake_array(STRAKE_U32, Planner::address(1));
+  search.source = "bool less(double a, double b, const double *c) { return a * *c < b * *c; }";
+  search.less = "less";
+  search.context[0] = strake_pointer(STRAKE_F64, Planner::address(2));
+  EXPECT_TRUE(compiles(strake_search(planner.policy, &search)));
+}
+
 TEST_P(Compiling, HistogramsOfManyBins) {
   strake_histogram_args args{};
   args.n = 1000;

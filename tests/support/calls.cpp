@@ -308,6 +308,32 @@ strake_status adjacent_difference(strake_policy *policy, CallData &data, strake_
   return strake_adjacent_difference(policy, &args);
 }
 
+template <uint32_t keep>
+strake_status merge(strake_policy *policy, CallData &data) {
+  strake_merge_args args{};
+  args.a_n = data.n / 3;
+  args.b_n = data.n - args.a_n;
+  args.a_keys = args.b_keys = data.keys();
+  args.a_values = data.in();
+  args.b_values = strake_index();
+  args.keys = data.out();
+  args.values = data.second_out();
+  args.keep = keep;
+  if (keep != STRAKE_MERGE_ALL) args.count = data.host_totals();
+  return strake_merge(policy, &args);
+}
+
+strake_status search(strake_policy *policy, CallData &data, strake_view limit) {
+  strake_search_args args{};
+  args.n = data.n;
+  args.needles = strake_index();
+  args.sorted_n = CallData::kSegments + 1;
+  args.sorted = data.offsets();
+  args.upper = data.out();
+  args.limit = limit;
+  return strake_search(policy, &args);
+}
+
 template <strake_type out_type>
 strake_status histogram(strake_policy *policy, CallData &data, strake_view limit) {
   strake_histogram_args args{};
@@ -370,6 +396,9 @@ std::vector<Call> list_calls() {
       {"top_k", "top_k", top_k<100>},
       {"top_k_of_segments", "top_k", top_k_of_segments},
       {"top_k_by_sorting", "top_k", top_k<3000>, kComposed},
+      {"merge", "merge", merge<STRAKE_MERGE_ALL>},
+      {"union_to_host", "set_operation", merge<STRAKE_UNION>, kToHost},
+      {"search", "search", search},
       {"find", "find", find<false>},
       {"find_to_host", "find", find<true>, kToHost},
       {"copy_if", "copy_if", copy_if<false>},

@@ -102,11 +102,28 @@ static strake_status list_cells(const strake_tuner *tuner, const strake_tune_arg
              : STRAKE_UNSUPPORTED("algorithm: %s has nothing to tune on this backend", only);
 }
 
+typedef enum input_kind { FLOATS, RANDOM_BITS, PREPARED } input_kind;
+
+/* `kind` is what the input array holds. */
+static strake_status fill_input(const strake_tuner *tuner, const strake_workload *workload,
+                                input_kind *kind) {
+  const strake_workload_entry *entry = &strake_workloads[workload->algorithm];
+  const strake_arrays *arrays = &tuner->arrays;
+  const input_kind before = *kind;
+  *kind = entry->prepare ? PREPARED : entry->needs_random_bits ? RANDOM_BITS : FLOATS;
+  if (entry->prepare)
+    return entry->prepare(tuner->policy, workload, strake_array(workload->type, arrays->in),
+                          arrays->bytes / workload->item);
+  if (*kind == before) return STRAKE_OK;
+  return *kind == RANDOM_BITS ? strake_arrays_randomise(tuner->policy, arrays)
+                              : strake_arrays_repeat_floats(tuner->policy, arrays);
+}
+
 /* Every cell gets a step before any gets its next, so a short budget still spreads. */
 static strake_status search_cells(const strake_tuner *tuner, const strake_tune_args *args,
                                   double budget, cell_list *list) {
   const size_t steps = STRAKE_SEARCH_STEPS * list->count;
-  bool has_random_bits = false;
+  input_kind input = FLOATS;
   for (size_t done = 0; done < steps; done++) {
     const double spent = 1 - (tuner->deadline - strake_seconds()) / budget,
                  share = (double)done / (double)steps;
@@ -114,12 +131,9 @@ static strake_status search_cells(const strake_tuner *tuner, const strake_tune_a
     if (args->progress)
       args->progress(args->context, spent >= 1 ? 1 : spent > share ? spent : share);
     strake_cell *cell = &list->cells[done % list->count];
-    if (strake_workloads[cell->workload.algorithm].needs_random_bits != has_random_bits) {
-      has_random_bits = !has_random_bits;
-      STRAKE_TRY(has_random_bits ? strake_arrays_randomise(tuner->policy, &tuner->arrays)
-                                 : strake_arrays_repeat_floats(tuner->policy, &tuner->arrays));
-    }
-    const strake_status status = strake_search_step(tuner, (unsigned)(done / list->count), cell);
+    strake_status status = fill_input(tuner, &cell->workload, &input);
+    if (status == STRAKE_OK)
+      status = strake_search_step(tuner, (unsigned)(done / list->count), cell);
     /* With no C compiler, the cells that need none are still worth having. */
     if (status != STRAKE_ERROR_UNAVAILABLE || args->type) STRAKE_TRY(status);
   }

@@ -6,6 +6,7 @@
 #include "policy/error.h"
 #include "tuning/tuner/cpu_proposals.h"
 #include "tuning/tuner/gpu_proposals.h"
+#include "tuning/tuner/order_workloads.h"
 
 #define KIB STRAKE_KIB
 #define MIB STRAKE_MIB
@@ -424,6 +425,21 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                       .choose_type = choose_unsigned,
                       .run = run_top_k,
                       .needs_random_bits = true},
+    [STRAKE_MERGE] = {.gpu = {&strake_gpu_order_grid, strake_gpu_propose_merge},
+                      .cpu = {&strake_cpu_order_grid, strake_cpu_propose},
+                      .choose_type = choose_unsigned,
+                      .run = strake_run_merge,
+                      .prepare = strake_prepare_sorted_halves},
+    [STRAKE_SET_OPERATION] = {.gpu = {&strake_gpu_order_grid, strake_gpu_propose_merge},
+                              .cpu = {&strake_cpu_order_grid, strake_cpu_propose},
+                              .choose_type = choose_unsigned,
+                              .run = strake_run_merge,
+                              .prepare = strake_prepare_sorted_halves},
+    [STRAKE_SEARCH] = {.gpu = {&strake_gpu_order_grid, strake_gpu_propose_search},
+                       .cpu = {&strake_cpu_order_grid, strake_cpu_propose},
+                       .choose_type = choose_unsigned,
+                       .run = strake_run_search,
+                       .prepare = strake_prepare_sorted_halves},
     [STRAKE_FIND] = {.gpu = {&gpu_scan_like, strake_gpu_propose_find},
                      .cpu = {&cpu_any_item, strake_cpu_propose},
                      .choose_type = choose_unsigned,

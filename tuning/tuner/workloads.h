@@ -30,6 +30,9 @@ typedef struct strake_workload_entry {
   strake_status (*run)(strake_policy *policy, const strake_workload *workload, strake_view in,
                        strake_view out);
   bool needs_random_bits; /* in its input, since its time depends on the values */
+  /* Optional: fills the n items of the whole input array, for a call that needs them in order. */
+  strake_status (*prepare)(strake_policy *policy, const strake_workload *workload, strake_view in,
+                           size_t n);
   /* Set if the size measures one row of an array: the footprint is a multiple of this. */
   size_t (*row_unit)(const strake_workload *workload);
 } strake_workload_entry;

@@ -1,0 +1,241 @@
+/* The body of a strake_merge_loop. Where the two arrays alternate at random, branches would mostly
+ * be mispredicted, so several parts of the tile are merged at once, with none. Where one array
+ * gives long runs, those are skipped through. */
+#ifndef STRAKE_HOST_KERNELS_MERGE_LOOP_H
+#define STRAKE_HOST_KERNELS_MERGE_LOOP_H
+
+enum {
+  STRAKE_STREAMS = 4,
+  STRAKE_STRETCH = 16384, /* items, after which long runs are tried again */
+  STRAKE_STRIDE = 8,      /* of a skip */
+  STRAKE_RUN_COST = 10,   /* in items that the streams would have merged in that time */
+  STRAKE_MOST_CREDIT = 512
+};
+
+typedef struct strake_merger {
+  strake_comparer comparer;
+  unsigned keeps;
+  strake_key_run a, b; /* whose item 0 is the tile's first */
+} strake_merger;
+
+/* Items yet to be merged, and where their entries go. */
+typedef struct strake_part {
+  size_t a, a_end, b, b_end;
+  uint32_t *entries;
+} strake_part;
+
+STRAKE_ORDER_INLINE size_t strake_part_size(const strake_part *part) {
+  return part->a_end - part->a + part->b_end - part->b;
+}
+
+/* How many of `limit` keys, from item `from` of the run up or down, are equal to `key`. */
+STRAKE_ORDER_INLINE size_t strake_count_equal(strake_comparer comparer, strake_key_run run,
+                                              size_t from, bool goes_up, size_t limit,
+                                              strake_held key) {
+  size_t low = 0;
+  for (size_t reach = 1; low < limit; reach = strake_least(2 * reach, limit)) {
+    const size_t probe = low + strake_least(reach - 1, (limit - low) / 2);
+    const strake_held other = STRAKE_KEY_AT(comparer, run, goes_up ? from + probe : from - probe);
+    if (goes_up ? strake_before(comparer, key, other) : strake_before(comparer, other, key))
+      limit = probe;
+    else
+      low = probe + 1;
+  }
+  return low;
+}
+
+/* Splits off the first `count` items of `rest`, by merge path. For a set operation the cut then
+ * moves within its run of equal keys, so that the k-th of `a` stays with the k-th of `b`. */
+STRAKE_ORDER_INLINE strake_part strake_cut(strake_merger merger, strake_part *rest, size_t count) {
+  const strake_comparer comparer = merger.comparer;
+  count = strake_least(count, strake_part_size(rest));
+  const size_t diagonal = rest->a + rest->b + count;
+  size_t a = rest->a + count - strake_least(count, rest->b_end - rest->b);
+  for (size_t high = strake_least(rest->a + count, rest->a_end); a < high;) {
+    const size_t middle = a + (high - a) / 2;
+    if (strake_before(comparer, STRAKE_KEY_AT(comparer, merger.b, diagonal - 1 - middle),
+                      STRAKE_KEY_AT(comparer, merger.a, middle)))
+      high = middle;
+    else
+      a = middle + 1;
+  }
+  size_t b = diagonal - a;
+  if (!(merger.keeps & STRAKE_PAIRED_B) && b < rest->b_end) {
+    const strake_held key = STRAKE_KEY_AT(comparer, merger.b, b);
+    const size_t in_a = strake_count_equal(comparer, merger.a, a - 1, false, a - rest->a, key);
+    const size_t lone = in_a - strake_count_equal(comparer, merger.b, b - 1, false,
+                                                  strake_least(b - rest->b, in_a), key);
+    const size_t partners = strake_count_equal(comparer, merger.b, b, true,
+                                               strake_least((lone + 1) / 2, rest->b_end - b), key);
+    a -= strake_least(partners, lone / 2);
+    b += partners;
+  }
+  const strake_part part = {rest->a, a, rest->b, b, rest->entries};
+  rest->a = a, rest->b = b;
+  return part;
+}
+
+/* Where the keys from `at` on stop being before `key`, or with `takes_equal` stop not being after.
+ */
+STRAKE_ORDER_INLINE size_t strake_end_of_run(strake_comparer comparer, strake_key_run run,
+                                             size_t at, size_t end, strake_held key,
+                                             bool takes_equal) {
+#define STRAKE_IS_IN_RUN(i)                                                     \
+  (takes_equal ? !strake_before(comparer, key, STRAKE_KEY_AT(comparer, run, i)) \
+               : strake_before(comparer, STRAKE_KEY_AT(comparer, run, i), key))
+  while (end - at >= STRAKE_STRIDE && STRAKE_IS_IN_RUN(at + STRAKE_STRIDE - 1)) at += STRAKE_STRIDE;
+  if (end - at < STRAKE_STRIDE) {
+    while (at < end && STRAKE_IS_IN_RUN(at)) at++;
+    return at;
+  }
+  for (size_t half = STRAKE_STRIDE / 2; half; half /= 2)
+    at += half * STRAKE_IS_IN_RUN(at + half - 1);
+  return at;
+#undef STRAKE_IS_IN_RUN
+}
+
+/* Lists `count` items in a row if they are kept, and returns where the next entry goes. */
+STRAKE_ORDER_INLINE uint32_t *strake_list_run(uint32_t *entries, size_t first, size_t count,
+                                              bool is_kept) {
+  if (!is_kept) return entries;
+  for (size_t k = 0; k < count; k++) entries[k] = (uint32_t)first + (uint32_t)k;
+  return entries + count;
+}
+
+/* Merges run by run, until the part is empty or `credit` has been spent on short runs. */
+STRAKE_ORDER_INLINE void strake_merge_runs(strake_merger merger, strake_part *part,
+                                           int64_t credit) {
+  const strake_comparer comparer = merger.comparer;
+  const unsigned keeps = merger.keeps;
+  const bool keeps_all = keeps & STRAKE_PAIRED_B;
+  const int64_t most_credit = credit + STRAKE_MOST_CREDIT;
+  strake_part p = *part;
+  while (p.a < p.a_end && p.b < p.b_end && credit > 0) {
+    const size_t a = strake_end_of_run(comparer, merger.a, p.a, p.a_end,
+                                       STRAKE_KEY_AT(comparer, merger.b, p.b), keeps_all);
+    size_t b = p.b;
+    if (a < p.a_end)
+      b = strake_end_of_run(comparer, merger.b, b, p.b_end, STRAKE_KEY_AT(comparer, merger.a, a),
+                            false);
+    /* In a merge, only a faulty order leads here. */
+    const bool is_pair = a < p.a_end && b == p.b;
+    p.entries = strake_list_run(p.entries, p.a, a - p.a, keeps & STRAKE_LONE_A);
+    p.entries = strake_list_run(p.entries, a, 1, is_pair && keeps & STRAKE_PAIRED_A);
+    p.entries = strake_list_run(p.entries, p.b | STRAKE_FROM_B, b - p.b, keeps & STRAKE_LONE_B);
+    credit += (int64_t)(a - p.a + b - p.b) - 2 * (int64_t)STRAKE_RUN_COST;
+    credit = credit < most_credit ? credit : most_credit;
+    p.a = a + is_pair;
+    p.b = b + (is_pair && !keeps_all);
+  }
+  if (p.a == p.a_end || p.b == p.b_end) {
+    p.entries = strake_list_run(p.entries, p.a, p.a_end - p.a, keeps & STRAKE_LONE_A);
+    p.entries =
+        strake_list_run(p.entries, p.b | STRAKE_FROM_B, p.b_end - p.b, keeps & STRAKE_LONE_B);
+    p.a = p.a_end;
+    p.b = p.b_end;
+  }
+  *part = p;
+}
+
+/* Takes `steps` steps in each part, none of which runs out of either side. Keys are adjacent. */
+STRAKE_ORDER_INLINE void strake_step_together(strake_merger merger, bool keeps_all,
+                                              strake_part *parts, size_t steps) {
+  const strake_comparer comparer = merger.comparer;
+  size_t a[STRAKE_STREAMS], b[STRAKE_STREAMS];
+  uint32_t *entries[STRAKE_STREAMS];
+  for (size_t s = 0; s < STRAKE_STREAMS; s++) a[s] = parts[s].a, b[s] = parts[s].b;
+  for (size_t s = 0; s < STRAKE_STREAMS; s++) entries[s] = parts[s].entries;
+  for (size_t step = 0; step < steps; step++) {
+#pragma GCC unroll 4
+    for (size_t s = 0; s < STRAKE_STREAMS; s++) {
+      const strake_held x = strake_hold(comparer, merger.a.data + a[s] * comparer.size);
+      const strake_held y = strake_hold(comparer, merger.b.data + b[s] * comparer.size);
+      const size_t b_is_less = strake_before(comparer, y, x);
+      const uint32_t differ = (uint32_t)(a[s] ^ b[s] ^ STRAKE_FROM_B);
+      const uint32_t entry = (uint32_t)a[s] ^ (differ & (0 - (uint32_t)b_is_less));
+      a[s] += 1 - b_is_less;
+      if (keeps_all) {
+        entries[s][step] = entry;
+        b[s] += b_is_less;
+      } else {
+        const size_t takes_b = b_is_less | !strake_before(comparer, x, y);
+        *entries[s] = entry;
+        entries[s] += merger.keeps >> (2 * takes_b - b_is_less) & 1;
+        b[s] += takes_b;
+      }
+    }
+  }
+  for (size_t s = 0; s < STRAKE_STREAMS; s++) parts[s].a = a[s], parts[s].b = b[s];
+  for (size_t s = 0; s < STRAKE_STREAMS; s++)
+    parts[s].entries = entries[s] + (keeps_all ? steps : 0);
+}
+
+/* Merges for as long as all the parts have items of both arrays. */
+STRAKE_ORDER_INLINE void strake_merge_streams(strake_merger merger, strake_part *parts) {
+  for (;;) {
+    size_t steps = SIZE_MAX;
+    for (size_t s = 0; s < STRAKE_STREAMS; s++)
+      steps = strake_least(steps,
+                           strake_least(parts[s].a_end - parts[s].a, parts[s].b_end - parts[s].b));
+    if (steps == 0) return;
+    if (merger.keeps & STRAKE_PAIRED_B)
+      strake_step_together(merger, true, parts, steps);
+    else
+      strake_step_together(merger, false, parts, steps);
+  }
+}
+
+/* Narrows the tile. The cuts of unsorted input may cross, and it then has the right length, of
+ * other items. */
+STRAKE_ORDER_INLINE void strake_cut_tile(strake_merger merger, size_t first, size_t count,
+                                         strake_merge_tile *tile) {
+  strake_part ends[2];
+#pragma GCC unroll 1
+  for (size_t k = 0; k < 2; k++) {
+    strake_part all = {0, tile->a.end, 0, tile->b.end, NULL};
+    ends[k] = strake_cut(merger, &all, first + k * count);
+  }
+  const size_t a = ends[0].a_end, b = ends[0].b_end, size = ends[1].a_end + ends[1].b_end - a - b;
+  const size_t from_b = ends[1].b_end < b ? 0 : strake_least(ends[1].b_end - b, size);
+  const size_t from_a = strake_least(size - from_b, tile->a.end - a);
+  tile->a.first = a, tile->a.end = a + from_a;
+  tile->b.first = b, tile->b.end = b + size - from_a;
+}
+
+STRAKE_ORDER_INLINE size_t strake_merge_keys(strake_comparer comparer, unsigned keeps, size_t first,
+                                             size_t count, strake_merge_tile *tile,
+                                             uint32_t *entries) {
+  strake_merger merger = {comparer, keeps, tile->a, tile->b};
+  strake_cut_tile(merger, first, count, tile);
+  if (tile->a.first) merger.a.data += (int64_t)tile->a.first * merger.a.stride;
+  if (tile->b.first) merger.b.data += (int64_t)tile->b.first * merger.b.stride;
+  const bool is_adjacent =
+      merger.a.stride == (int64_t)comparer.size && merger.b.stride == (int64_t)comparer.size;
+  strake_part rest = {0, tile->a.end - tile->a.first, 0, tile->b.end - tile->b.first, entries};
+  for (;;) {
+    strake_merge_runs(merger, &rest, is_adjacent ? 8 * STRAKE_RUN_COST : INT64_MAX / 2);
+    const size_t left = strake_part_size(&rest);
+    if (left == 0) return (size_t)(rest.entries - entries);
+    const size_t stretch = left < 2 * (size_t)STRAKE_STRETCH ? left : STRAKE_STRETCH;
+    strake_part parts[STRAKE_STREAMS];
+    uint32_t *starts[STRAKE_STREAMS];
+#pragma GCC unroll 1
+    for (size_t s = 0; s < STRAKE_STREAMS; s++) {
+      starts[s] = rest.entries;
+      parts[s] = strake_cut(merger, &rest, stretch / STRAKE_STREAMS + 1);
+      rest.entries += strake_part_size(&parts[s]);
+    }
+    strake_merge_streams(merger, parts);
+    rest.entries = starts[0];
+#pragma GCC unroll 1
+    for (size_t s = 0; s < STRAKE_STREAMS; s++) {
+      strake_merge_runs(merger, &parts[s], INT64_MAX / 2);
+      const size_t kept = (size_t)(parts[s].entries - starts[s]);
+      if (rest.entries != starts[s])
+        __builtin_memmove(rest.entries, starts[s], kept * sizeof *entries);
+      rest.entries += kept;
+    }
+  }
+}
+
+#endif
