@@ -15,6 +15,7 @@ void add_segmented_cells(Suite &suite, strake_policy *policy);
 void add_reduce_cells(Suite &suite, strake_policy *policy);
 void add_copy_if_cells(Suite &suite, strake_policy *policy);
 void add_select_cells(Suite &suite, strake_policy *policy);
+void add_merge_sort_cells(Suite &suite, strake_policy *policy);
 void add_sort_cells(Suite &suite, strake_policy *policy);
 void add_histogram_cells(Suite &suite, strake_policy *policy);
 void add_top_k_cells(Suite &suite, strake_policy *policy);

@@ -55,6 +55,7 @@ Suite make_suite(strake_policy *policy) {
   add_select_cells(suite, policy);
   add_histogram_cells(suite, policy);
   add_sort_cells(suite, policy);
+  add_merge_sort_cells(suite, policy);
   return suite;
 }
 

@@ -11,6 +11,7 @@ void add_segmented_cells(Suite &suite, const Device &device);
 void add_reduce_cells(Suite &suite, const Device &device);
 void add_copy_if_cells(Suite &suite, const Device &device);
 void add_select_cells(Suite &suite, const Device &device);
+void add_merge_sort_cells(Suite &suite, const Device &device);
 void add_sort_cells(Suite &suite, const Device &device);
 void add_histogram_cells(Suite &suite, const Device &device);
 void add_top_k_cells(Suite &suite, const Device &device);

@@ -5,6 +5,7 @@
 #include "gpu/array.cuh"
 #include "problems/expansions.h"
 #include "problems/merges.h"
+#include "problems/merge_sorts.h"
 #include "problems/runs.h"
 
 namespace bench::gpu {
@@ -82,6 +83,17 @@ struct SortJob {
   const Array<uint32_t> &values, &sorted_values;
 };
 
+template <class Key>
+struct MergeSortJob {
+  const Array<Key> &keys, &sorted_keys;
+};
+
+template <class Key>
+struct SegmentedSortJob {
+  SegmentedSortCall<Key> call;
+  const int64_t *given_positions;
+};
+
 template <class Word, size_t count>
 struct Words {
   Word words[count];
@@ -143,6 +155,10 @@ struct Peers {
   static void add(Race &race, const Device &device, const StablePartitionJob &job);
   template <class Key, bool has_values>
   static void add(Race &race, const Device &device, const SortJob<Key, has_values> &job);
+  template <class Key>
+  static void add(Race &race, const Device &device, const MergeSortJob<Key> &job);
+  template <class Key>
+  static void add(Race &race, const Device &device, const SegmentedSortJob<Key> &job);
   template <class T>
   static void add(Race &race, const Device &device, const HistogramJob<T> &job);
   template <class T>

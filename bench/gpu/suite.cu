@@ -64,6 +64,7 @@ Suite make_suite(strake_policy *policy) {
   add_top_k_cells(suite, *device);
   add_merge_cells(suite, *device);  // these two sort their input
   add_search_cells(suite, *device);
+  add_merge_sort_cells(suite, *device);
   return suite;
 }
 
