@@ -53,11 +53,11 @@ enum {
 static const strake_kernel_text step_texts[] = {
     [STRAKE_SORT_TILES] =
         MERGE_SORT_KERNEL("tiles", strake_text_cuda_merge_sort_stage,
-                          strake_text_cuda_merge_sort_write, strake_text_cuda_merge_sort_tiles),
+                          strake_text_cuda_merge_sort_moves, strake_text_cuda_merge_sort_tiles),
     [STRAKE_FIND_SPLITS] = MERGE_SORT_KERNEL("splits", strake_text_cuda_merge_sort_splits),
     [STRAKE_MERGE_RUNS] =
         MERGE_SORT_KERNEL("pass", strake_text_cuda_merge_sort_stage,
-                          strake_text_cuda_merge_sort_write, strake_text_cuda_merge_sort_pass)};
+                          strake_text_cuda_merge_sort_moves, strake_text_cuda_merge_sort_pass)};
 
 static const strake_kernel_text segments_text = {
     "cuda merge sort segments",
@@ -70,7 +70,7 @@ enum {
   MAX_MOVED_KEY = 32,
   MAX_MOVED_VALUE = 8,
   MOST_ITEM_WORDS = 68, /* that a thread holds */
-  OTHER_REGISTERS = 28,
+  OTHER_REGISTERS = 24,
   SPLIT_THREADS = 64,
   SEGMENT_THREADS = 256
 };

@@ -18,6 +18,8 @@ struct Field {
 template <unsigned FIRST_WORD>
 using IndexField = Field<FIRST_WORD, sizeof(Index), sizeof(Index)>;
 
+using NoField = Field<0, 0, 4>;
+
 /* As the caller has them, and as they are between passes. */
 using GivenKey = Field<0, KEY_BYTES, KEY_UNIT>;
 using MovedKey = STRAKE_EITHER(HAS_DISTANT_KEYS, IndexField<0>, GivenKey);
@@ -83,15 +85,16 @@ DEVICE Item pick_item(bool condition, const Item &if_true, const Item &if_false)
   return item;
 }
 
-/* A merge is mostly choices, which all go to the logic unit. This is a multiply-add by a 1 that the
- * compiler cannot see, which goes to the idle multiplier. */
-DEVICE void set_if(bool condition, uint32_t &to, uint32_t x, uint32_t plus = 0) {
+/* A merge is mostly choices, which all go to the logic unit. This is a multiply-add, which goes to
+ * the idle multiplier. `one` is gridDim.y or .z, so that the compiler cannot see that it is 1, nor
+ * that two products are the same. */
+DEVICE void set_if(bool condition, uint32_t &to, uint32_t x, uint32_t one, uint32_t plus = 0) {
   asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mad.lo.u32 %0, %2, %3, %4; }"
       : "+r"(to)
-      : "r"((uint32_t)condition), "r"(x), "r"(gridDim.y), "r"(plus));
+      : "r"((uint32_t)condition), "r"(x), "r"(one), "r"(plus));
 }
 
-DEVICE void set_if(bool condition, Item &to, const Item &from) {
+DEVICE void set_if(bool condition, Item &to, const Item &from, uint32_t one) {
 #pragma unroll
-  for (unsigned w = 0; w < ITEM_WORDS; w++) set_if(condition, to.word[w], from.word[w]);
+  for (unsigned w = 0; w < ITEM_WORDS; w++) set_if(condition, to.word[w], from.word[w], one);
 }

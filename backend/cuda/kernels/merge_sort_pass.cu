@@ -6,51 +6,6 @@ struct Shared {
 };
 static_assert(sizeof(Shared) <= SHARED_BYTES);
 
-/* Straight to shared memory, with no wait. */
-template <class F>
-DEVICE void start_copy(Item &to, const char *from) {
-  constexpr unsigned UNIT = widest_unit(F::UNIT | sizeof(Item) | 4 * F::FIRST);
-  const uint32_t address = __cvta_generic_to_shared(to.word + F::FIRST);
-#pragma unroll
-  for (unsigned at = 0; at != F::BYTES; at += UNIT)
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address + at), "l"(from + at),
-                 "n"(UNIT)
-                 : "memory");
-}
-
-template <class Key = MovedKey, class Value = MovedValue>
-DEVICE void load_run(const Order &order, const strake_item_places &from, Index first,
-                     uint32_t count, Item *to) {
-  if constexpr (SM >= 80 && Key::UNIT >= 4 && Value::UNIT >= 4) {
-    const char *key = address_of<Key>(from.keys, (int64_t)first + threadIdx.x);
-    const char *value = address_of<Value>(from.values, (int64_t)first + threadIdx.x);
-#pragma unroll 1
-    for (Item *place = to + threadIdx.x; place < to + count; place += THREADS) {
-      start_copy<Key>(*place, key);
-      if constexpr (Value::BYTES != 0) start_copy<Value>(*place, value);
-      key += THREADS * Key::BYTES;
-      value += THREADS * Value::BYTES;
-    }
-  } else {
-    constexpr unsigned BATCH = ITEMS / WAYS + 1;
-#pragma unroll 1
-    for (uint32_t base = threadIdx.x; base < count; base += BATCH * THREADS) {
-      Item item[BATCH];
-#pragma unroll
-      for (unsigned j = 0; j < BATCH; j++) {
-        const Index i = first + min(base + j * THREADS, count - 1);
-        item[j].load<Key>(from.keys, i);
-        if constexpr (Value::BYTES != 0) item[j].load<Value>(from.values, i);
-      }
-#pragma unroll
-      for (unsigned j = 0; j < BATCH; j++)
-        if (base + j * THREADS < count)
-          to[base + j * THREADS] = BUFFERS_HOLD_CODES ? item[j] : order.encode(item[j]);
-    }
-  }
-}
-
-/* The block's next barrier must follow finish_loads(). */
 DEVICE void load_runs(const Order &order, Shared &s, const strake_tile_split &split,
                       bool only_copies) {
   const strake_item_places from = order.job.buffers[split.passes_left % 2];
@@ -68,12 +23,11 @@ DEVICE void load_runs(const Order &order, Shared &s, const strake_tile_split &sp
 #pragma unroll
     for (unsigned k = 0; k <= WAYS; k++) s.run_start[k] = start[k];
 #pragma unroll
-  for (unsigned k = 0; k < WAYS; k++)
-    load_run(order, from, first[k], start[k + 1] - start[k], s.stage.item + start[k]);
-}
-
-DEVICE void finish_loads() {
-  if constexpr (SM >= 80) asm volatile("cp.async.wait_all;" ::: "memory");
+  for (unsigned k = 0; k < WAYS; k++) {
+    const auto place = [&](uint32_t i) INLINED { return start[k] + i; };
+    const Mover<decltype(place)> mover = {order, s.stage, first[k], start[k + 1] - start[k], place};
+    mover.load<MovedKey, MovedValue, !BUFFERS_HOLD_CODES>(from);
+  }
 }
 
 /* Asks L2 for a later tile's runs, a thread to each. */
@@ -131,6 +85,6 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
     }
     __syncthreads();
     const auto place = [](uint32_t i) INLINED { return i; };
-    StageWriter<decltype(place)>{order, s.stage, to, count, place}.write(passes_left);
+    Mover<decltype(place)>{order, s.stage, to, count, place}.write(passes_left);
   }
 }

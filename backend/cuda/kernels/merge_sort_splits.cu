@@ -1,31 +1,59 @@
 /* Finds what each tile of a pass takes from each of its WAYS runs. A thread finds where one tile
  * starts, and learns where it ends from the next lane, so the last lane of a warp only helps. */
+constexpr unsigned DEPTH = WAYS * ITEM_WORDS <= 16 ? 3 : 2;
+
 struct Cut {
   Index at[WAYS], end[WAYS]; /* in each run */
+  Item ahead[WAYS][DEPTH];   /* the last item of each of its next steps */
 
-  /* Of `runs` runs, the one whose item `step` ahead is least has fewer than runs * step items
-   * before that item in all. So if that many are wanted, all its `step` are among them. */
-  DEVICE void advance(const Order &order, const strake_places &keys, Index wanted, uint32_t runs) {
+  /* All at once, so that several steps wait for memory only once. */
+  DEVICE void look_ahead(const Order &order, const strake_places keys, uint32_t step_bits) {
+#pragma unroll
+    for (unsigned k = 0; k < WAYS; k++)
+#pragma unroll
+      for (unsigned d = 0; d < DEPTH; d++) {
+        const Index steps = least<Index>(d + 1, (end[k] - at[k]) >> step_bits);
+        ahead[k][d].load<MovedKey>(keys, steps ? at[k] + (steps << step_bits) - 1 : end[0] - 1);
+        if (!BUFFERS_HOLD_CODES) ahead[k][d] = order.encode(ahead[k][d]);
+      }
+  }
+
+  /* Steps in the run whose item ahead is least, and returns its number. */
+  DEVICE unsigned take_step(const Order &order, Index step) {
+    Item best = {};
+    unsigned winner = WAYS;
+#pragma unroll
+    for (unsigned k = 0; k < WAYS; k++) {
+      const bool wins =
+          step <= end[k] - at[k] && (winner == WAYS || order.before(ahead[k][0], best));
+      best = pick_item(wins, ahead[k][0], best);
+      winner = wins ? k : winner;
+    }
+#pragma unroll
+    for (unsigned k = 0; k < WAYS; k++) {
+      at[k] += k == winner ? step : 0;
+#pragma unroll
+      for (unsigned d = 1; d < DEPTH; d++)
+        ahead[k][d - 1] = pick_item(k == winner, ahead[k][d], ahead[k][d - 1]);
+    }
+    return winner;
+  }
+
+  /* At most step - 1 items of each run come before the least item ahead. So while more than that
+   * many are wanted, its whole step is among them. Steps are powers of two, so that threads read
+   * the same items until they are near their own tiles. There are at most 2^run_bits runs. */
+  DEVICE void advance(const Order &order, const strake_places keys, Index wanted,
+                      uint32_t run_bits) {
     while (wanted) {
-      const Index step = (wanted - 1) / runs + 1;
-      Item probe[WAYS];
-#pragma unroll
-      for (unsigned k = 0; k < WAYS; k++) {
-        probe[k] = {};
-        if (step <= end[k] - at[k]) probe[k].load<MovedKey>(keys, at[k] + step - 1);
+      const uint32_t step_bits = 63 - __clzll(((wanted - 1) >> run_bits) + 1);
+      const Index step = (Index)1 << step_bits;
+      look_ahead(order, keys, step_bits);
+      uint32_t steps = 0; /* four bits for each run */
+      for (bool has_more = true; has_more && wanted > (step - 1) << run_bits; wanted -= step) {
+        const unsigned place = 4 * take_step(order, step);
+        steps += 1 << place;
+        has_more = (steps >> place & 15) < DEPTH;
       }
-      Item best = {};
-      unsigned winner = WAYS;
-#pragma unroll
-      for (unsigned k = 0; k < WAYS; k++) {
-        const Item item = BUFFERS_HOLD_CODES ? probe[k] : order.encode(probe[k]);
-        const bool wins = step <= end[k] - at[k] && (winner == WAYS || order.before(item, best));
-        best = pick_item(wins, item, best);
-        winner = wins ? k : winner;
-      }
-#pragma unroll
-      for (unsigned k = 0; k < WAYS; k++) at[k] += k == winner ? step : 0;
-      wanted -= step;
     }
   }
 };
@@ -55,7 +83,9 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     cut.end[k] = tile.start + group + least<uint64_t>((k + 1) * run, group_items);
     runs += cut.at[k] < cut.end[k];
   }
-  if (count) cut.advance(order, job.buffers[passes_left % 2].keys, rank, runs);
+  if (count)
+    cut.advance(order, pick(passes_left % 2, job.buffers[1].keys, job.buffers[0].keys), rank,
+                32 - __clz(runs - 1));
 
   const bool writes = number < tiles && lane_id() < STRAKE_SPLITS_IN_WARP;
   strake_tile_split &split = job.splits[writes ? number : 0];

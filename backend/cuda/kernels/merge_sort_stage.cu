@@ -14,18 +14,6 @@ struct MergePart {
   uint32_t start, count;
 };
 
-/* Calls visit(j) for each j below `count`. One instruction tests several bits of a mask. */
-template <class Visit>
-DEVICE void for_first(uint32_t count, const Visit &visit) {
-  const uint32_t mask = (1u << count) - 1;
-#pragma unroll
-  for (int j = 0; j < ITEMS; j++)
-    if (mask & 1u << j) visit(j);
-}
-
-/* Of `count` items in memory, a thread moves every THREADS-th. */
-DEVICE uint32_t share_of(uint32_t count) { return (count + THREADS - 1 - threadIdx.x) / THREADS; }
-
 DEVICE void synchronize(bool in_warp) {
   if (in_warp)
     __syncwarp();
@@ -71,10 +59,10 @@ DEVICE void merge_serially(const Order &order, const Stage &stage, const MergePa
     merged[j] = pick_item(takes_b, y, x);
     if (j + 1 == ITEMS) break;
     const Item loaded = item_at((takes_b ? b : a) + SIZE);
-    set_if(takes_b, b, b, SIZE);
-    set_if(!takes_b, a, a, SIZE);
-    set_if(takes_b, y, loaded);
-    set_if(!takes_b, x, loaded);
+    set_if(takes_b, b, b, gridDim.y, SIZE);
+    set_if(!takes_b, a, a, gridDim.y, SIZE);
+    set_if(takes_b, y, loaded, gridDim.y);
+    set_if(!takes_b, x, loaded, gridDim.z);
   }
 }
 
@@ -101,5 +89,8 @@ DEVICE void merge(const Order &order, Stage &stage, const MergePart &part, bool 
   }
   if (!part.count) return;
   Item *const to = stage.item + part.start;
-  for_first(part.count, [&](int j) INLINED { to[j] = merged[j]; });
+  const uint32_t made = (1u << part.count) - 1; /* one instruction tests several of its bits */
+#pragma unroll
+  for (unsigned j = 0; j < ITEMS; j++)
+    if (made & 1u << j) to[j] = merged[j];
 }

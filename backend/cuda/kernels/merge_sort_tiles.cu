@@ -47,24 +47,6 @@ struct TileSort {
     return BY_OFFSETS ? i : i + __umulhi(i, job.reciprocal) * job.row_padding;
   }
 
-  template <class Value = MovedValue>
-  DEVICE void load() const {
-    const uint32_t share = share_of(tile.count);
-    const int64_t first = (int64_t)tile.first + threadIdx.x;
-    Item item[ITEMS];
-    for_first(share, [&](int j) INLINED {
-      if constexpr (!HAS_DISTANT_KEYS) item[j].load<GivenKey>(job.input.keys, first + j * THREADS);
-      if constexpr (VALUES == STRAKE_VALUES_CARRIED && Value::BYTES)
-        item[j].load<Value>(job.input.values, first + j * THREADS);
-    });
-    for_first(share, [&](int j) INLINED {
-      const Index i = first + j * THREADS;
-      if constexpr (HAS_DISTANT_KEYS) item[j].set<MovedKey>(i);
-      if constexpr (VALUES_ARE_NUMBERS && Value::BYTES) item[j].set<Value>(i);
-      s.stage.item[place_of(threadIdx.x + j * THREADS)] = order.encode(item[j]);
-    });
-  }
-
   DEVICE uint32_t heads_of_rows() const {
     const uint32_t length = job.row_length, pitch = length + job.row_padding, column = own % pitch;
     uint32_t heads = job.row_padding ? bits_from(length - column) : 0;
@@ -117,17 +99,27 @@ struct TileSort {
     return start;
   }
 
-  /* By exchanges of neighbours, which keep ties in order and never cross a head. */
+  /* Makes the keys' codes, and the numbers that were not loaded. */
   template <class Value = MovedValue>
-  DEVICE void sort_own_items(uint32_t heads, uint32_t start) const {
-    Item item[ITEMS];
+  DEVICE void take_own_items(uint32_t heads, uint32_t start, Item (&item)[ITEMS]) const {
+    const uint32_t padding = BY_OFFSETS ? 0 : job.row_padding;
+    const Index first =
+        tile.first + own - (padding ? own / ((uint32_t)job.row_length + padding) * padding : 0);
     Index position = tile.position + (own - start);
 #pragma unroll
     for (unsigned j = 0; j < ITEMS; j++) {
-      item[j] = s.stage.item[own + j];
+      item[j] = order.encode(s.stage.item[own + j]);
       if (j) position = heads >> j & 1 ? 0 : position + 1;
-      if constexpr (VALUES == STRAKE_VALUES_POSITION && Value::BYTES) item[j].set<Value>(position);
+      if constexpr (HAS_DISTANT_KEYS) item[j].set<MovedKey>(first + j);
+      if constexpr (VALUES_ARE_NUMBERS && Value::BYTES)
+        item[j].set<Value>(VALUES == STRAKE_VALUES_POSITION ? position : first + j);
     }
+  }
+
+  /* By exchanges of neighbours, which keep ties in order and never cross a head. */
+  DEVICE void sort_own_items(uint32_t heads, uint32_t start) const {
+    Item item[ITEMS];
+    take_own_items(heads, start, item);
 #pragma unroll 1
     for (unsigned round = 0; round < ITEMS; round += 2)
 #pragma unroll
@@ -135,7 +127,7 @@ struct TileSort {
         const unsigned j = pair < ITEMS / 2 ? 2 * pair : 2 * pair + 2 - ITEMS;
         const Item a = item[j], b = item[j + 1];
         const bool swaps = !(heads >> (j + 1) & 1) && order.before(b, a);
-        set_if(swaps, item[j], b);
+        item[j] = pick_item(swaps, b, a);
         item[j + 1] = pick_item(swaps, a, b);
       }
 #pragma unroll
@@ -153,11 +145,15 @@ struct TileSort {
   }
 
   DEVICE void run() const {
+    const auto place = [&](uint32_t i) INLINED { return place_of(i); };
+    const Mover<decltype(place)> mover = {order, s.stage, tile.first, tile.count, place};
+    mover.load<STRAKE_EITHER(HAS_DISTANT_KEYS, NoField, GivenKey),
+               STRAKE_EITHER(VALUES_ARE_NUMBERS, NoField, GivenValue), false>(job.input);
     const uint32_t extent = place_of(tile.count - 1) + 1, heads = find_heads(extent);
-    load();
     s.heads[threadIdx.x] = heads;
     const uint32_t lanes = __ballot_sync(ALL_LANES, heads);
     if (lane_id() == 0) s.lanes_with_heads[threadIdx.x / 32] = lanes;
+    finish_loads();
     __syncthreads();
     const uint32_t start = find_segment(heads);
     if (own < extent) sort_own_items(heads, start);
@@ -168,8 +164,7 @@ struct TileSort {
       merge(order, s.stage, part_of_round(width), in_warp);
     }
     __syncthreads();
-    const auto place = [&](uint32_t i) INLINED { return place_of(i); };
-    StageWriter<decltype(place)>{order, s.stage, tile.first, tile.count, place}.write(tile.passes);
+    mover.write(tile.passes);
   }
 };
 
