@@ -53,6 +53,8 @@ static void sort_short(const sort_run *run, const strake_stage *stage, size_t fi
                               strake_view_item(stage->values, first)};
   if (run->job->order.less)
     strake_merge_sort(&run->merger, 1, items.keys, stage->spare, count);
+  else if (count <= STRAKE_FEW_KEYS)
+    strake_sort_few(&run->kind, items, count);
   else
     strake_sort_leaf(&run->kind, items, count, strake_items_at(&run->kind, stage->spare, count));
 }

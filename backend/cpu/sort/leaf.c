@@ -88,3 +88,16 @@ void strake_sort_leaf(const strake_item_kind *kind, strake_items items, size_t c
   }
   insert_descents(&self);
 }
+
+STRAKE_INLINE void permute(char *column, const uint8_t *places, size_t count, size_t size) {
+  char sorted[STRAKE_FEW_KEYS * STRAKE_MAX_MOVED_VALUE];
+  for (size_t i = 0; i < count; i++) memcpy(sorted + places[i] * size, column + i * size, size);
+  memcpy(column, sorted, count * size);
+}
+
+void strake_sort_few(const strake_item_kind *kind, strake_items items, size_t count) {
+  uint8_t places[STRAKE_FEW_KEYS];
+  kind->loops->sort.places(&kind->order, items.keys, count, places);
+  STRAKE_BY_SIZE(kind->order.key_size, permute, items.keys, places, count)
+  if (kind->value_size) STRAKE_BY_SIZE(kind->value_size, permute, items.values, places, count)
+}

@@ -9,4 +9,7 @@
 void strake_sort_leaf(const strake_item_kind *kind, strake_items items, size_t count,
                       strake_items spare);
 
+/* The same for up to STRAKE_FEW_KEYS items, with no branch on a key. */
+void strake_sort_few(const strake_item_kind *kind, strake_items items, size_t count);
+
 #endif

@@ -38,3 +38,8 @@ static bool find_descents(const strake_sort_order *order, const char *keys, size
   STRAKE_BY_KEY(order, descents_32, descents_64, keys, count, flags, &found)
   return found;
 }
+
+static void find_places(const strake_sort_order *order, const char *keys, size_t count,
+                        uint8_t *places) {
+  STRAKE_BY_KEY(order, places_32, places_64, keys, count, places)
+}

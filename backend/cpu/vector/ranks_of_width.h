@@ -41,5 +41,26 @@ STRAKE_INLINE void OF_WIDTH(descents)(strake_sort_order order, const char *keys,
   *found = any;
 }
 
+/* Each lane counts the keys that go before its own. */
+STRAKE_INLINE void OF_WIDTH(places)(strake_sort_order order, const char *keys, size_t count,
+                                    uint8_t *restrict places) {
+  typedef RANK lanes __attribute__((vector_size(VECTOR_BYTES)));
+  enum { LANES = sizeof(lanes) / sizeof(RANK) };
+  RANK ranks[STRAKE_FEW_KEYS];
+  for (size_t i = 0; i < count; i++) ranks[i] = OF_WIDTH(strake_rank)(order, keys, i);
+  lanes number;
+  for (size_t lane = 0; lane < LANES; lane++) number[lane] = (RANK)lane;
+  for (size_t first = 0; first < count; first += LANES) {
+    const size_t end = first + LANES < count ? first + LANES : count;
+    lanes own = {0}, place = {0};
+    for (size_t j = first; j < end; j++) own |= (lanes)(number == (RANK)(j - first)) & ranks[j];
+    for (size_t j = 0; j < first; j++) place -= (lanes)(ranks[j] <= own);
+    for (size_t j = first; j < end; j++)
+      place -= (lanes)((ranks[j] < own) | ((ranks[j] == own) & (number > (RANK)(j - first))));
+    for (size_t j = end; j < count; j++) place -= (lanes)(ranks[j] < own);
+    for (size_t lane = 0; lane < LANES; lane++) places[first + lane] = (uint8_t)place[lane];
+  }
+}
+
 #undef RANK
 #undef OF_WIDTH

@@ -6,6 +6,7 @@
 
 enum {
   STRAKE_SORT_BATCH = 256, /* keys whose digits stay in the first-level cache until they are used */
+  STRAKE_FEW_KEYS = 64,    /* so few that it pays to compare each with every other */
   STRAKE_MAX_BUCKET_BITS = 11,
   STRAKE_MAX_BUCKETS = 1 << STRAKE_MAX_BUCKET_BITS
 };
@@ -30,6 +31,8 @@ typedef struct strake_cpu_sort_loops {
                   const strake_bucket_map *map, uint16_t *buckets);
   /* Flag i is whether key i + 1 ranks below key i. Returns whether any is set. */
   bool (*descents)(const strake_sort_order *order, const char *keys, size_t count, uint8_t *flags);
+  /* Where each key goes in a stable sort. `places` has room for STRAKE_FEW_KEYS, the most. */
+  void (*places)(const strake_sort_order *order, const char *keys, size_t count, uint8_t *places);
 } strake_cpu_sort_loops;
 
 #endif

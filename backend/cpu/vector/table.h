@@ -66,4 +66,4 @@ const strake_cpu_loops LOOPS = {
     .first_extreme = {EXTREME_TYPES(EXTREME_ENTRY)},
     .top_k = {TOP_K_ENTRY(8), TOP_K_ENTRY(16), TOP_K_ENTRY(32), TOP_K_ENTRY(64)},
     .bins = {bin_floats, bin_doubles, bin_words, bin_longs},
-    .sort = {find_bounds, find_digits, find_buckets, find_descents}};
+    .sort = {find_bounds, find_digits, find_buckets, find_descents, find_places}};
