@@ -506,6 +506,24 @@ TEST_P(Large, TopKFindsItemsPast2To32) {
   EXPECT_TRUE(at.holds(numbers(STRAKE_U64, {k2To31, k2To32 + 1, Number(n - 1), 0, 1})));
 }
 
+// Item i starts as i * 77, so each byte is equally common in a multiple of 256 items.
+TEST_P(Large, SortOfASegmentAcross2To32) {
+  const size_t n = k2To32 + 76809;
+  const Buffer offsets = upload(numbers(STRAKE_U64, {k2To32 - 76800, k2To32 + 76800}));
+  for (const char *less : {static_cast<const char *>(nullptr), "less"}) {
+    strake_sort_args args = sort_args(n, allocate(STRAKE_U8, n));
+    tabulate_bytes(data(), n, "i * 77");
+    args.source = "bool less(uint8_t a, uint8_t b) { return a < b; }";
+    args.less = less;
+    args.offsets = offsets.view();
+    args.segments = 1;
+    ASSERT_TRUE(succeeds(run(args)));
+    expect_items(
+        STRAKE_U8, "i - 4294890496 < 153600 ? (i - 4294890496) / 600 : i * 77 % 256",
+        [](uint64_t i) { return i - 4294890496 < 153600 ? (i - 4294890496) / 600 : i * 77 % 256; });
+  }
+}
+
 class LargeCudaSort : public Large {
  protected:
   // Item i is the C expression `formula`.
@@ -519,6 +537,20 @@ class LargeCudaSort : public Large {
   }
 };
 RUN_ON(LargeCudaSort, specs_of("cuda"));
+
+TEST_P(LargeCudaSort, ByLessAndInRowsPast2To32Keys) {
+  const size_t n = k2To32 + 256;
+  strake_sort_args args = sort_args(n, allocate(STRAKE_U8, n));
+  tabulate_bytes(data(), n, "i * 77");
+  args.row_length = 256;
+  ASSERT_TRUE(succeeds(run(args)));
+  expect_items(STRAKE_U8, "i % 256", [](uint64_t i) { return i % 256; });
+  args.row_length = 0;
+  args.source = "bool less(uint8_t a, uint8_t b) { return a < b; }";
+  args.less = "less";
+  ASSERT_TRUE(succeeds(run(args)));
+  expect_items(STRAKE_U8, "i / 0x1000001", [](uint64_t i) { return i / 0x1000001; });
+}
 
 // 0x9E3779B1 * 0x0E8B2F51 is 1 in 32 bits. From 2^25 pairs a window's words are narrower.
 TEST_P(LargeCudaSort, ShuffledPairsInPlace) {

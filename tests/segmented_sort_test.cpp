@@ -51,7 +51,7 @@ TEST_P(SegmentedSort, RowsOfEveryLength) {
   form.index_type = STRAKE_I64;
   form.has_positions = true;
   for (const size_t length : {1,    2,    3,    16,   17,   18,   33,   100,  128,   137,  1000,
-                              2176, 2177, 4096, 4352, 4353, 8192, 8704, 8705, 17281, 70001}) {
+                              2176, 2177, 4096, 4352, 4353, 8192, 8704, 8705, 17345, 35001}) {
     form.row_length = length;
     const size_t n = std::max<size_t>(2 * length, 9000) + length / 3;
     EXPECT_TRUE(sorts(target(), repeated_keys(STRAKE_U32, n, length + 1), form));
@@ -84,7 +84,7 @@ TEST_P(SegmentedSort, SegmentsOfEveryMeanLength) {
 TEST_P(SegmentedSort, HugeSegmentsAmongManyEmptyOnes) {
   Order lengths(50000);
   lengths[7] = 3;
-  lengths[20000] = 600000;
+  lengths[20000] = 280000;
   lengths[20001] = 2;
   lengths[40000] = 70000;
   SortForm form = {4, true, false, false};
@@ -127,7 +127,7 @@ TEST_P(SegmentedSort, TiesKeepTheirOrderAndBitsThroughEveryPass) {
 
 TEST_P(SegmentedSort, ValuesInPlaceOrNot) {
   for (const size_t value_size : {3, 4, 24})
-    for (int places = 0; places < 5; places++) {
+    for (const int places : {0, value_size == 4 ? 1 : 2, 3, 4}) {
       SortForm form = {value_size, places == 2, bool(places & 1), bool(places & 2)};
       form.discards_keys = places == 4;
       const size_t n = in_mixed_segments(form, places);

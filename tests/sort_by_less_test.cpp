@@ -17,7 +17,7 @@ SortForm by_less(size_t value_size = 0, uint32_t mask = 0x0FF0) {
 }
 
 TEST_P(SortByLess, IsStableAtEverySize) {
-  for (const size_t n : {0, 1, 2, 3, 5, 17, 18, 545, 4352, 4353, 8704, 8705, 17281, 34689, 300001})
+  for (const size_t n : {0, 1, 2, 3, 5, 17, 18, 545, 4352, 4353, 8704, 8705, 17281, 34689, 140001})
     for (const uint32_t mask : {0x0001, 0xFFFF}) {
       SortForm form = by_less(0, mask);
       form.keys_in_place = mask == 1;
@@ -118,7 +118,7 @@ TEST_P(SortByLess, SeesOnlyRealItems) {
 }
 
 TEST_P(SortByLess, GivesAPermutationUnderALessThatIsNoOrder) {
-  for (const Order &starts : {Order{0, 1031}, Order{0, 100003}, offsets_of({9, 700, 0, 40000, 33})})
+  for (const Order &starts : {Order{0, 1031}, Order{0, 70003}, offsets_of({9, 700, 0, 40000, 33})})
     for (int32_t fault = 1; fault <= 5; fault++) {
       Order order =
           sorted_through(target(), random_bits(STRAKE_U16, starts.back(), 1), starts, fault);

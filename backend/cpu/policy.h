@@ -51,7 +51,7 @@ strake_status strake_cpu_search(strake_policy *policy, const strake_search_job *
 strake_status strake_cpu_copy_if(strake_policy *policy, const strake_copy_if_job *job);
 strake_status strake_cpu_select(strake_policy *policy, const strake_select_job *job);
 strake_status strake_cpu_segmented_sort(strake_policy *policy,
-                                        const strake_segmented_sort_job *job);
+                                        const strake_segmented_sort_job *given);
 strake_status strake_cpu_sort(strake_policy *policy, const strake_sort_job *job);
 strake_status strake_cpu_adjacent_difference(strake_policy *policy,
                                              const strake_adjacent_difference_job *job);

@@ -94,12 +94,23 @@ static void sort_segment(const sorter *self, size_t first, size_t count, entry *
   move_items(self, first, count, order, (char *)(order + count));
 }
 
+/* A warm-up reads no offsets, and gets ready for any. */
+static size_t longest_segment(const strake_policy *policy, const strake_segmented_sort_job *job) {
+  if (job->row_length) return job->row_length;
+  if (strake_seq_is_warm_up(policy)) return job->n;
+  size_t longest = 1;
+  for (size_t segment = 0; segment < job->segments; segment++)
+    longest =
+        strake_max(longest, strake_sort_start(job, segment + 1) - strake_sort_start(job, segment));
+  return longest;
+}
+
 static strake_status sort(strake_policy *policy, const sorter *self) {
   const strake_segmented_sort_job *job = &self->job;
   if (job->n == 0) return STRAKE_OK;
   const size_t item = sizeof(entry) + strake_max(self->key_size + self->value_size, sizeof(entry));
   size_t bytes;
-  if (__builtin_mul_overflow(job->row_length ? job->row_length : job->n, item, &bytes))
+  if (__builtin_mul_overflow(longest_segment(policy, job), item, &bytes))
     return STRAKE_OUT_OF_MEMORY();
   void *order;
   STRAKE_TRY(strake_host_borrow(policy, bytes, &order));

@@ -4,8 +4,8 @@
 
 #include "gpu/array.cuh"
 #include "problems/expansions.h"
-#include "problems/merges.h"
 #include "problems/merge_sorts.h"
+#include "problems/merges.h"
 #include "problems/runs.h"
 
 namespace bench::gpu {

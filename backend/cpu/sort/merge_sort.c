@@ -106,7 +106,7 @@ static void swap_arrays(merge_round *self) {
 
 void strake_merge_sort(const strake_merge_sorter *sorter, size_t threads, char *items, char *spare,
                        size_t count) {
-  if (threads == 1) {
+  if (threads <= 1) {
     sorter->kernel->sort(items, spare, count, false, sorter->context);
     return;
   }

@@ -5,7 +5,8 @@
 
 namespace bench::gpu {
 
-// Floats go with their positions, and integers alone.
+// Floats go with their positions, and integers alone. Only integers also meet the radix sort, which
+// is slow to compile.
 template <int copy>
 template <class Key>
 void Peers<copy>::add(Race &race, const Device &device, const SegmentedSortJob<Key> &job) {
@@ -23,20 +24,15 @@ void Peers<copy>::add(Race &race, const Device &device, const SegmentedSortJob<K
                                                       device.stream());
     }
   };
-  const auto by_radix = [=, &device](void *scratch, size_t &bytes, size_t) {
-    constexpr int key_bits = 8 * sizeof(Key);
-    if constexpr (has_values) {
-      return cub::DeviceSegmentedRadixSort::SortPairs(
-          scratch, bytes, call.keys, call.sorted_keys, job.given_positions, call.positions, n,
-          segments, call.offsets, call.offsets + 1, 0, key_bits, device.stream());
-    } else {
+  race.add_rival("cub " + version(), with_cub_scratch(by_length));
+  if constexpr (!has_values) {
+    const auto by_radix = [=, &device](void *scratch, size_t &bytes, size_t) {
       return cub::DeviceSegmentedRadixSort::SortKeys(scratch, bytes, call.keys, call.sorted_keys, n,
                                                      segments, call.offsets, call.offsets + 1, 0,
-                                                     key_bits, device.stream());
-    }
-  };
-  race.add_rival("cub " + version(), with_cub_scratch(by_length));
-  race.add_rival("cub-radix " + version(), with_cub_scratch(by_radix));
+                                                     8 * sizeof(Key), device.stream());
+    };
+    race.add_rival("cub-radix " + version(), with_cub_scratch(by_radix));
+  }
 }
 
 BENCH_PEERS_FOR(SegmentedSortJob<uint32_t>);
