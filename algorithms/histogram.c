@@ -109,20 +109,15 @@ static strake_type unsigned_type_for(size_t most) {
 static strake_status sum_reals(strake_temporaries *temporaries, strake_histogram_job job) {
   strake_policy *policy = temporaries->policy;
   const strake_view out = job.out;
-  strake_view weights = job.weights, sorted, offsets;
+  strake_view weights = job.weights, sorted_bins, sorted, offsets;
   STRAKE_TRY(strake_borrow(temporaries, unsigned_type_for(job.bins), job.n, &job.item_bins));
+  STRAKE_TRY(strake_borrow(temporaries, job.item_bins.type, job.n, &sorted_bins));
   STRAKE_TRY(strake_borrow(temporaries, weights.type, job.n, &sorted));
   STRAKE_TRY(
       strake_borrow(temporaries, job.n >> 32 ? STRAKE_U64 : STRAKE_U32, job.bins + 1, &offsets));
 
-  job.weights = (strake_view){0};
-  job.out = offsets;
+  job.weights = job.out = (strake_view){0};
   STRAKE_TRY(policy->backend->histogram(policy, &job));
-  const strake_view last = strake_array(offsets.type, strake_view_item(offsets, job.bins));
-  STRAKE_TRY(strake_scan(
-      policy,
-      &(strake_scan_args){
-          .n = job.bins, .in = {offsets}, .out = offsets, .total = last, .exclusive = true}));
   if (weights.kind != STRAKE_VIEW_ARRAY) {
     STRAKE_TRY(convert(policy, job.n, weights, sorted, job.limit));
     weights = sorted;
@@ -131,10 +126,16 @@ static strake_status sum_reals(strake_temporaries *temporaries, strake_histogram
       strake_sort(policy, &(strake_sort_args){.n = job.n,
                                               .keys = job.item_bins,
                                               .values = weights,
-                                              .sorted_keys = strake_discard(),
+                                              .sorted_keys = sorted_bins,
                                               .sorted_values = sorted,
                                               .limit = job.limit,
                                               .bits = 64 - (uint32_t)__builtin_clzll(job.bins)}));
+  STRAKE_TRY(strake_search(policy, &(strake_search_args){.n = job.bins + 1,
+                                                         .needles = strake_index(),
+                                                         .sorted_n = job.n,
+                                                         .sorted = sorted_bins,
+                                                         .sorted_limit = job.limit,
+                                                         .lower = offsets}));
   return strake_reduce(
       policy,
       &(strake_reduce_args){

@@ -113,9 +113,6 @@ static void count_batch(const histogram *work, void *counters, size_t first, siz
   alignas(STRAKE_LINE) uint64_t converted[BATCH];
   strake_binner_find(&work->binner, job->in, first, count, bins);
   strake_prefetch_batch(job->in[0], work->n, first, BATCH);
-  if (job->item_bins.kind)
-    strake_cpu_convert(loops, job->item_bins, first, strake_array(STRAKE_U32, bins), 0, count,
-                       false);
   const void *weights = job->weights.kind ? strake_batch_as(loops, work->counter_type, job->weights,
                                                             first, count, converted)
                                           : NULL;
@@ -131,6 +128,18 @@ static void count_batch(const histogram *work, void *counters, size_t first, siz
     (weights ? sum_in_words : count_in_words)(work, counters, bins, weights, count);
   else
     (weights ? sum_in_longs : count_in_longs)(work, counters, bins, weights, count);
+}
+
+static void store_bins(const void *context, size_t member, size_t first, size_t count) {
+  (void)member;
+  const strake_binner *binner = &((const histogram *)context)->binner;
+  alignas(STRAKE_LINE) uint32_t bins[BATCH];
+  for (const size_t end = first + count; first < end; first += BATCH) {
+    const size_t length = strake_min(BATCH, end - first);
+    strake_binner_find(binner, binner->job->in, first, length, bins);
+    strake_cpu_convert(binner->loops, binner->job->item_bins, first, strake_array(STRAKE_U32, bins),
+                       0, length, false);
+  }
 }
 
 static void count_range(const void *context, size_t member, size_t first, size_t count) {
@@ -234,6 +243,10 @@ static void run(void *context, char *memory) {
   histogram *work = context;
   work->tables = memory;
   strake_binner_start(&work->binner, memory + work->plan.threads * work->table_bytes);
+  if (work->binner.job->item_bins.kind) {
+    strake_cpu_parallel_for(&work->plan, work->n, work->plan.call.item, store_bins, work);
+    return;
+  }
   for (size_t member = 0; work->table_bytes && member < work->plan.threads; member++)
     table_of(work, member)->is_used = false;
   const bool carries = work->counter_type == STRAKE_U8;
@@ -258,7 +271,7 @@ static void plan_tables(histogram *work) {
   const strake_histogram_job *job = work->binner.job;
   const bool is_wide = job->weights.kind ? strake_type_size(job->out.type) == 8 : work->n >> 32;
   work->by_byte = !job->bin && job->in[0].kind == STRAKE_VIEW_ARRAY && job->in[0].stride == 1 &&
-                  !job->weights.kind && !job->item_bins.kind;
+                  !job->weights.kind;
   const size_t slots = work->by_byte ? BYTE_VALUES : job->bins;
   work->counter_type = is_wide                                           ? STRAKE_U64
                        : !job->weights.kind && slots > MAX_WIDE_COUNTERS ? STRAKE_U8
@@ -292,8 +305,10 @@ strake_status strake_cpu_histogram(strake_policy *policy, const strake_histogram
                                  .op = job->bin};
   work.plan = strake_cpu_plan_call(cpu, key, work.n, strake_cpu_footprint(job->in, job->inputs));
   work.plan.in_shares = false;
-  plan_tables(&work);
-  strake_cpu_log_plan(&work.plan, work.table_bytes ? "tables" : "atomics");
+  if (job->out.kind) plan_tables(&work);
+  strake_cpu_log_plan(&work.plan, !job->out.kind     ? "bins"
+                                  : work.table_bytes ? "tables"
+                                                     : "atomics");
   const size_t bytes = work.plan.threads * work.table_bytes + strake_binner_bytes(job);
   return strake_cpu_run(cpu, work.plan.threads, strake_max(bytes, 1), run, &work);
 }

@@ -68,8 +68,8 @@ static size_t staged_edge_bytes(const strake_histogram_job *job) {
 
 static uint32_t choose_table(const strake_histogram_job *job, const strake_gpu *gpu) {
   if (job->bins > INT32_MAX) return STRAKE_NO_TABLE;
-  if (!job->bin && strake_type_size(job->in[0].type) == 1 && !job->item_bins.kind)
-    return STRAKE_TABLE_OF_BYTES;
+  if (job->item_bins.kind) return STRAKE_CACHE_OF_BINS; /* which stays empty */
+  if (!job->bin && strake_type_size(job->in[0].type) == 1) return STRAKE_TABLE_OF_BYTES;
   const size_t bytes = (job->bins + 1) * counter_bytes(job) + staged_edge_bytes(job);
   return bytes + RESERVED_SHARED_BYTES <= gpu->shared_bytes ? STRAKE_TABLE_OF_BINS
                                                             : STRAKE_CACHE_OF_BINS;
@@ -80,7 +80,9 @@ static uint32_t choose_table(const strake_histogram_job *job, const strake_gpu *
 static size_t plan_shared(const strake_histogram_job *job, uint32_t table, size_t items,
                           size_t room, strake_histogram_arguments *arguments) {
   size_t bytes = 0;
-  if (table == STRAKE_CACHE_OF_BINS) {
+  if (job->item_bins.kind) {
+    arguments->counters = 0;
+  } else if (table == STRAKE_CACHE_OF_BINS) {
     arguments->counters = (uint32_t)strake_min(strake_divide_up(items, 8), MAX_CACHED_BINS);
     bytes = arguments->counters * (counter_bytes(job) + 4);
   } else if (table != STRAKE_NO_TABLE) {
@@ -106,7 +108,8 @@ static void plan_grid(const strake_cuda_plan *plan, histogram_request *request,
   /* The packs' plan took the weights for an output, which needs no registers while loads wait. */
   if (job->weights.kind) constants[UNROLL] = (constants[UNROLL] + 1) / 2;
 
-  request->arguments.clears = plan->key.size <= settings[STRAKE_GPU_HISTOGRAM_ONE_BLOCK] &&
+  request->arguments.clears = job->out.kind &&
+                              plan->key.size <= settings[STRAKE_GPU_HISTOGRAM_ONE_BLOCK] &&
                               job->bins <= MAX_SELF_CLEARED_BINS;
   const size_t step = (size_t)launch->threads * constants[UNROLL] * constants[PACK_ITEMS];
   const size_t steps = request->arguments.clears ? 1 : strake_divide_up(job->n, step);
@@ -157,7 +160,7 @@ static strake_status plan_histogram(void *given, strake_cuda_plan *plan) {
   strake_launch_pass(launch, &request->arguments, sizeof request->arguments);
 
   uint32_t *constants = launch->request.key.constants;
-  constants[OUT_BYTES] = (uint32_t)strake_type_size(job->out.type);
+  constants[OUT_BYTES] = job->out.kind ? (uint32_t)strake_type_size(job->out.type) : 4;
   constants[RULE] = plan_rule(job, &request->arguments);
   constants[TABLE] = choose_table(job, plan->gpu);
   constants[BESIDE] = job->weights.kind     ? STRAKE_READS_WEIGHTS
@@ -166,7 +169,7 @@ static strake_status plan_histogram(void *given, strake_cuda_plan *plan) {
   constants[IS_F16] = job->in[0].type == STRAKE_F16;
   constants[IS_BF16] = job->in[0].type == STRAKE_BF16;
   plan_grid(plan, request, launch);
-  if (!request->arguments.clears) plan_clear(plan, request);
+  if (job->out.kind && !request->arguments.clears) plan_clear(plan, request);
   return STRAKE_OK;
 }
 

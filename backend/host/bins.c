@@ -80,13 +80,16 @@ static void store(strake_view view, size_t i, uint64_t integer) {
 
 void strake_histogram_serially(const strake_histogram_job *job, strake_bin_function *function,
                                size_t n) {
+  if (job->item_bins.kind) {
+    for (size_t i = 0; i < n; i++) store(job->item_bins, i, bin_of(job, function, i));
+    return;
+  }
   if (job->out.kind == STRAKE_VIEW_ARRAY)
     memset(job->out.data, 0, job->bins * (size_t)job->out.stride);
   else
     for (size_t bin = 0; bin < job->bins; bin++) store(job->out, bin, 0);
   for (size_t i = 0; i < n; i++) {
     const size_t bin = bin_of(job, function, i);
-    if (job->item_bins.kind) store(job->item_bins, i, bin);
     if (bin == job->bins) continue;
     const uint64_t weight = job->weights.kind ? integer_at(job->weights, i) : 1;
     store(job->out, bin, integer_at(job->out, bin) + weight);

@@ -53,8 +53,8 @@ Result measure_counts(const Device &device, Histogram<T> problem, size_t n) {
   return race.run(device.device_timing());
 }
 
-// The peers are Strake's sort and reduction, which are given the offsets. The rival first finds
-// each item's bin, and the other is given those too.
+// The peer is the job done with Strake's other calls: bin, sort, search for the offsets, and
+// reduce.
 Result measure_real_sums(const Device &device, Histogram<float> problem, size_t n) {
   const size_t bins = problem.bins;
   const Array<float> in(device, n, 0, Cache::warm), weights(device, n, 0, Cache::warm);
@@ -64,14 +64,7 @@ Result measure_real_sums(const Device &device, Histogram<float> problem, size_t 
   const Array<uint32_t> offsets(device, bins + 1, 0, Cache::warm);
   in.generate(problem);
   weights.generate(SmallWeight{});
-  keys.generate([=] __device__(size_t i) { return problem.bin(i); });
   add_up(device, problem, n, expected.data(0), SmallWeight{});
-  add_up(device, problem, n, offsets.data(0), One{});
-  strake_scan_args scan = {};
-  scan.n = bins + 1;
-  scan.in[0] = scan.out = array_view(offsets.data(0));
-  scan.exclusive = true;
-  check(strake_scan(device.policy(), &scan));
 
   const float scale = static_cast<float>(bins) / problem.high;
   strake_transform_args find_bins = {};
@@ -88,11 +81,17 @@ Result measure_real_sums(const Device &device, Histogram<float> problem, size_t 
   sort.sorted_keys = array_view(sorted_keys.data(0));
   sort.sorted_values = array_view(sorted.data(0));
   sort.bits = static_cast<uint32_t>(std::ceil(std::log2(bins)));
+  strake_search_args search = {};
+  search.n = bins + 1;
+  search.needles = strake_index();
+  search.sorted_n = n;
+  search.sorted = sort.sorted_keys;
+  search.lower = array_view(offsets.data(0));
   strake_reduce_args reduce = {};
   reduce.n = n;
   reduce.in[0] = sort.sorted_values;
   reduce.out = array_view(out.data(0));
-  reduce.offsets = scan.out;
+  reduce.offsets = search.lower;
   reduce.segments = bins;
 
   Race race;
@@ -102,14 +101,11 @@ Result measure_real_sums(const Device &device, Histogram<float> problem, size_t 
   race.strake = [&](size_t) {
     problem.run_with_strake(device.policy(), in.data(0), n, out.data(0), sort.values);
   };
-  const auto sort_and_reduce = [&](size_t) {
-    check(strake_sort(device.policy(), &sort));
-    check(strake_reduce(device.policy(), &reduce));
-  };
-  race.add_peer("sort of given bins", sort_and_reduce);
-  race.add_rival("bin, sort and reduce", [&](size_t turn) {
+  race.add_rival("sort and reduce", [&](size_t) {
     check(strake_transform(device.policy(), &find_bins));
-    sort_and_reduce(turn);
+    check(strake_sort(device.policy(), &sort));
+    check(strake_search(device.policy(), &search));
+    check(strake_reduce(device.policy(), &reduce));
   });
   return race.run(device.device_timing());
 }

@@ -255,8 +255,8 @@ typedef struct strake_histogram_job {
   double low, high;
   strake_view weights; /* NONE, ARRAY or STRIDED, of an integer type. Sums wrap */
   strake_view out;     /* ARRAY or STRIDED, of 4- or 8-byte integers */
-  /* NONE, or without `weights` a temporary ARRAY of unsigned integers that hold `bins`. It gets
-   * each item's bin, or `bins` for an item in none. */
+  /* NONE, or in place of `weights` and `out` a temporary ARRAY of unsigned integers that hold
+   * `bins`. It gets each item's bin, or `bins` for an item in none. */
   strake_view item_bins;
   strake_view limit;
 } strake_histogram_job;

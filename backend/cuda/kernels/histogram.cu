@@ -1,6 +1,6 @@
 /* Each of a few long-lived blocks counts its items in shared memory, and then adds to the output.
- * Output 0 of the views, if there is one, is the weights or the place for each item's bin.
- *   BLOCKS  that should fit on one SM */
+ * Output 0 of the views, if there is one, is the weights. Or it gets each item's bin, and nothing
+ * is counted. BLOCKS  that should fit on one SM */
 #define INPUT_PACK(k, KIND) PackOf<strake_in##k> in##k;
 #define LOAD_PACK(k, KIND) packs.in##k = load_pack<strake_in##k>(views.in##k, first);
 #define TAKE_ITEM(k, KIND) items.STRAKE_ITEM(k) = packs.in##k.item[j];
@@ -75,8 +75,9 @@ struct Histogram {
       }
       if constexpr (BESIDE == STRAKE_WRITES_BINS) {
         STRAKE_OUTPUTS(PUT_BIN)
+      } else {
+        counters.add(slot, weight);
       }
-      counters.add(slot, weight);
     }
     if constexpr (BESIDE == STRAKE_WRITES_BINS) {
       STRAKE_OUTPUTS(STORE_BINS)
@@ -91,8 +92,9 @@ struct Histogram {
     }
     if constexpr (BESIDE == STRAKE_WRITES_BINS) {
       STRAKE_OUTPUTS(WRITE_BIN)
+    } else {
+      counters.add(slot, weight);
     }
-    counters.add(slot, weight);
   }
 };
 
