@@ -1,9 +1,14 @@
-/* Sorts the items' positions by their keys, and has the slot take the first k of each segment. */
+/* Sorts the items' positions by their keys, and has the slot take the first k of each segment. In
+ * a long array, only the items that reach a threshold are sorted. */
 #include "algorithms/top_k_sorting.h"
 
 #include "policy/arithmetic.h"
 #include "policy/types.h"
 #include "policy/vtable.h"
+
+/* The threshold is the k-th of the best items of many rows, so at least k items reach it. A row
+ * gives twice its share of k, which leaves few others if the best are spread evenly. */
+enum { ROW_BEST = 16, ROW_SHARE = ROW_BEST / 2, LEAST_ITEMS_PER_K = 64 };
 
 /* In the job's order, with its limit and segments. */
 static strake_sort_args sort_of(const strake_top_k_job *job, strake_view keys, strake_view values) {
@@ -23,6 +28,47 @@ static strake_status sort_all(strake_policy *policy, const strake_top_k_job *job
   strake_sort_args sort = sort_of(job, job->keys, strake_position());
   sort.sorted_keys = strake_discard();
   sort.sorted_values = job->chosen;
+  return strake_sort(policy, &sort);
+}
+
+static strake_status find_threshold(strake_temporaries *temporaries, const strake_top_k_job *job,
+                                    strake_view *threshold) {
+  strake_top_k_job rows = *job;
+  rows.segments = strake_divide_up(job->k, ROW_SHARE);
+  rows.row_length = job->n / rows.segments;
+  rows.n = rows.segments * rows.row_length;
+  rows.k = rows.pitch = ROW_BEST;
+  rows.outputs = rows.segments * ROW_BEST;
+  rows.values = rows.top_values = rows.chosen = (strake_view){0};
+  STRAKE_TRY(strake_borrow(temporaries, job->keys.type, rows.outputs, &rows.top_keys));
+  STRAKE_TRY(temporaries->policy->backend->top_k(temporaries->policy, &rows));
+  *threshold = strake_array(job->keys.type, strake_view_item(rows.top_keys, job->k - 1));
+  strake_sort_args sort = sort_of(job, rows.top_keys, (strake_view){0});
+  sort.n = rows.outputs;
+  return strake_sort(temporaries->policy, &sort);
+}
+
+static strake_status sort_contenders(strake_temporaries *temporaries, const strake_top_k_job *job) {
+  strake_policy *policy = temporaries->policy;
+  strake_view flags, keys, count, threshold;
+  STRAKE_TRY(strake_borrow(temporaries, STRAKE_U8, job->n, &flags));
+  STRAKE_TRY(strake_borrow(temporaries, job->keys.type, job->n, &keys));
+  STRAKE_TRY(strake_borrow(temporaries, STRAKE_U64, 1, &count));
+  STRAKE_TRY(find_threshold(temporaries, job, &threshold));
+  /* A search of one item is a comparison that needs no compiler. */
+  STRAKE_TRY(strake_search(policy, &(strake_search_args){.n = job->n,
+                                                         .needles = job->keys,
+                                                         .sorted_n = 1,
+                                                         .sorted = threshold,
+                                                         .upper = flags,
+                                                         .descending = job->smallest,
+                                                         .nans_greatest = job->nans_greatest}));
+  STRAKE_TRY(strake_copy_if(policy, &(strake_copy_if_args){.n = job->n,
+                                                           .in = {job->keys, strake_index(), flags},
+                                                           .out = {keys, job->chosen},
+                                                           .count = count}));
+  strake_sort_args sort = sort_of(job, keys, job->chosen);
+  sort.limit = count;
   return strake_sort(policy, &sort);
 }
 
@@ -52,7 +98,9 @@ strake_status strake_top_k_by_sorting(strake_temporaries *temporaries, strake_to
   strake_view rows = {0};
   STRAKE_TRY(strake_borrow(temporaries, position, job.n, &job.chosen));
   if (job.unsorted) STRAKE_TRY(strake_borrow(temporaries, position, job.segments * job.k, &rows));
-  STRAKE_TRY(sort_all(policy, &job));
+  const bool is_long_array =
+      !job.row_length && !job.offsets.kind && !job.limit.kind && job.n / job.k >= LEAST_ITEMS_PER_K;
+  STRAKE_TRY(is_long_array ? sort_contenders(temporaries, &job) : sort_all(policy, &job));
   if (job.unsorted) STRAKE_TRY(restore_input_order(policy, &job, rows));
   return policy->backend->top_k(policy, &job);
 }

@@ -22,7 +22,7 @@ def microseconds(keys: torch.Tensor, k: int, filler: torch.Tensor) -> float:
     with torch.cuda.graph(graph):
         torch.topk(keys, k)
     start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-    samples = []
+    samples: list[float] = []
     for _ in range(ROUNDS):
         filler.sum()  # empties L2, and keeps the GPU busy while the host queues the rest
         start.record()
