@@ -4,6 +4,7 @@
 
 #include "gpu/array.cuh"
 #include "problems/expansions.h"
+#include "problems/jobs.h"
 #include "problems/merge_sorts.h"
 #include "problems/merges.h"
 #include "problems/runs.h"
@@ -146,6 +147,9 @@ struct Peers {
   template <class Problem>
   static void add(Race &race, const Device &device, const WholeReduceJob<Problem> &job);
   static void add(Race &race, const Device &device, const TopKJob &job);
+  static void add(Race &race, const Device &device, const CsrAssembly &job);
+  static void add(Race &race, const Device &device, const CellList &job);
+  static void add(Race &race, const Device &device, const GroupBy &job);
   static void add(Race &race, const Device &device, const CopyIfJob &job);
   static void add(Race &race, const Device &device, const MergeJob &job);
   static void add(Race &race, const Device &device, const SearchJob &job);
