@@ -109,9 +109,15 @@ static strake_status set_inputs_aside(strake_temporaries *temporaries, strake_to
   return policy->backend->gather(policy, &copy);
 }
 
+static bool needs_sort(const strake_policy *policy, const strake_top_k_job *job) {
+  const bool is_sparse = job->n / job->segments / job->k >= STRAKE_SPARSE_TOP_K;
+  const bool takes_more = is_sparse && strake_has_feature(policy, STRAKE_FEATURE_LARGE_K);
+  return job->k > (takes_more ? STRAKE_MAX_LARGE_K : STRAKE_MAX_SELECTED);
+}
+
 static strake_status run(strake_temporaries *temporaries, strake_top_k_job *job) {
   STRAKE_TRY(set_inputs_aside(temporaries, job));
-  if (job->k > STRAKE_MAX_SELECTED) return strake_top_k_by_sorting(temporaries, *job);
+  if (needs_sort(temporaries->policy, job)) return strake_top_k_by_sorting(temporaries, *job);
   return temporaries->policy->backend->top_k(temporaries->policy, job);
 }
 

@@ -8,7 +8,7 @@
 
 /* The threshold is the k-th of the best items of many rows, so at least k items reach it. A row
  * gives twice its share of k, which leaves few others if the best are spread evenly. */
-enum { ROW_BEST = 16, ROW_SHARE = ROW_BEST / 2, LEAST_ITEMS_PER_K = 64 };
+enum { ROW_BEST = 16, ROW_SHARE = ROW_BEST / 2 };
 
 /* In the job's order, with its limit and segments. */
 static strake_sort_args sort_of(const strake_top_k_job *job, strake_view keys, strake_view values) {
@@ -98,8 +98,8 @@ strake_status strake_top_k_by_sorting(strake_temporaries *temporaries, strake_to
   strake_view rows = {0};
   STRAKE_TRY(strake_borrow(temporaries, position, job.n, &job.chosen));
   if (job.unsorted) STRAKE_TRY(strake_borrow(temporaries, position, job.segments * job.k, &rows));
-  const bool is_long_array =
-      !job.row_length && !job.offsets.kind && !job.limit.kind && job.n / job.k >= LEAST_ITEMS_PER_K;
+  const bool is_long_array = !job.row_length && !job.offsets.kind && !job.limit.kind &&
+                             job.n / job.k >= STRAKE_SPARSE_TOP_K;
   STRAKE_TRY(is_long_array ? sort_contenders(temporaries, &job) : sort_all(policy, &job));
   if (job.unsorted) STRAKE_TRY(restore_input_order(policy, &job, rows));
   return policy->backend->top_k(policy, &job);

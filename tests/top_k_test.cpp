@@ -175,7 +175,7 @@ TEST_P(TopK, ManyParts) {
   EXPECT_TRUE(selects(keys, {.k = 100, .shift = 1}));
 }
 
-// From 64 items for each one chosen, only those that reach a threshold are sorted.
+// From 64 items for each one chosen, most are never sorted.
 TEST_P(TopK, LargeKOfALongArray) {
   constexpr size_t k = 2049, n = 64 * k + 77;
   for (const Items &keys : hard_keys(n)) EXPECT_TRUE(selects(keys, {.k = k}));

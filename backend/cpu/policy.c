@@ -118,7 +118,7 @@ strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning) {
 
 const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .name = "cpu",
-                                           .features = STRAKE_ALL_FEATURES,
+                                           .features = STRAKE_ALL_FEATURES | STRAKE_FEATURE_LARGE_K,
                                            .open = cpu_open,
                                            .close = cpu_close,
                                            .on = cpu_on,

@@ -19,6 +19,7 @@ enum {
   STRAKE_FEATURE_OFFSET_RANGE = 1 << 1, /* `offset_base`, and offsets that do not span 0 to n */
   STRAKE_FEATURE_SORT_FORMS = 1 << 2,   /* see strake_sort_job */
   STRAKE_FEATURE_EQUAL = 1 << 3,        /* `equal` in a scan by key */
+  STRAKE_FEATURE_LARGE_K = 1 << 4,      /* see strake_top_k_job */
 };
 
 /* Fills runs of `run_bytes` adjacent bytes, each with whole repeats of the pattern. Run
@@ -261,16 +262,18 @@ typedef struct strake_histogram_job {
   strake_view limit;
 } strake_histogram_job;
 
-enum { STRAKE_MAX_SELECTED = 2048 };
+/* The greatest k that a backend selects by itself. With STRAKE_FEATURE_LARGE_K it is the second,
+ * where segments are long. */
+enum { STRAKE_MAX_SELECTED = 2048, STRAKE_MAX_LARGE_K = 32768 };
 
 /* Never empty. A whole array is one segment. Outputs are apart from all other views. */
 typedef struct strake_top_k_job {
   size_t n;
-  size_t k;       /* at most n and any row_length; without `chosen`, at most STRAKE_MAX_SELECTED */
-  size_t pitch;   /* the caller's k: segment s goes to items s * pitch onward */
-  size_t outputs; /* items in each output */
-  strake_view keys;                 /* ARRAY or STRIDED */
-  strake_view values;               /* also INDEX or POSITION; NONE exactly when top_values is */
+  size_t k;           /* at most n and any row_length; without `chosen`, limited as above */
+  size_t pitch;       /* the caller's k: segment s goes to items s * pitch onward */
+  size_t outputs;     /* items in each output */
+  strake_view keys;   /* ARRAY or STRIDED */
+  strake_view values; /* also INDEX or POSITION; NONE exactly when top_values is */
   strake_view top_keys, top_values; /* NONE, ARRAY or STRIDED */
   bool smallest, nans_greatest, unsorted;
   strake_view limit; /* only with one segment and no offsets */
