@@ -37,7 +37,7 @@ __device__ size_t count_of(const uint32_t *keys, size_t n, uint64_t key) {
 __device__ bool is_kept_as_often_as_due(const MergeCall &call, uint32_t key) {
   const size_t a = count_of(call.a, call.a_n, key), b = count_of(call.b, call.b_n, key);
   const size_t pairs = a < b ? a : b;
-  const size_t due[] = {a + b, a + b - pairs, pairs, a - pairs, a + b - 2 * pairs};
+  const size_t due[] = {a + b, a + b - pairs, pairs};
   return count_of(call.out, call.a_n + call.b_n, key) == due[call.keep];
 }
 
@@ -119,8 +119,8 @@ void add_merge_cells(Suite &suite, const Device &device) {
   for (const size_t bytes : {4 * MiB, 256 * MiB}) add(STRAKE_MERGE_ALL, Mix::uniform, bytes, true);
   for (const Mix mix : {Mix::lopsided, Mix::clumps, Mix::few})
     for (const uint32_t keep : {STRAKE_MERGE_ALL, STRAKE_INTERSECTION}) add(keep, mix, 256 * MiB);
-  for (const uint32_t keep : {STRAKE_INTERSECTION, STRAKE_DIFFERENCE, STRAKE_SYMMETRIC_DIFFERENCE})
-    add(keep, Mix::uniform, 256 * MiB);
+  // The two differences run the same kernels, and each of Thrust's is slow to compile.
+  add(STRAKE_INTERSECTION, Mix::uniform, 256 * MiB);
 }
 
 void add_search_cells(Suite &suite, const Device &device) {

@@ -19,8 +19,7 @@ inline std::string mix_name(Mix mix) {
 }
 
 inline std::string keep_name(uint32_t keep) {
-  const char *const names[] = {"merge", "set_union", "set_intersection", "set_difference",
-                               "set_symmetric_difference"};
+  const char *const names[] = {"merge", "set_union", "set_intersection"};
   return names[keep];
 }
 

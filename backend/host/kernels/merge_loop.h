@@ -7,8 +7,9 @@
 enum {
   STRAKE_STREAMS = 4,
   STRAKE_STRETCH = 16384, /* items, after which long runs are tried again */
-  STRAKE_STRIDE = 8,      /* of a skip */
-  STRAKE_RUN_COST = 10,   /* in items that the streams would have merged in that time */
+  STRAKE_SKIP = 8,
+  STRAKE_AHEAD = 256,    /* items, of a prefetch */
+  STRAKE_RUNS_COST = 24, /* of a run from each array, in items that the streams would merge */
   STRAKE_MOST_CREDIT = 512
 };
 
@@ -75,99 +76,125 @@ STRAKE_ORDER_INLINE strake_part strake_cut(strake_merger merger, strake_part *re
   return part;
 }
 
-/* Where the keys from `at` on stop being before `key`, or with `takes_equal` stop not being after.
- */
-STRAKE_ORDER_INLINE size_t strake_end_of_run(strake_comparer comparer, strake_key_run run,
-                                             size_t at, size_t end, strake_held key,
-                                             bool takes_equal) {
-#define STRAKE_IS_IN_RUN(i)                                                     \
-  (takes_equal ? !strake_before(comparer, key, STRAKE_KEY_AT(comparer, run, i)) \
-               : strake_before(comparer, STRAKE_KEY_AT(comparer, run, i), key))
-  while (end - at >= STRAKE_STRIDE && STRAKE_IS_IN_RUN(at + STRAKE_STRIDE - 1)) at += STRAKE_STRIDE;
-  if (end - at < STRAKE_STRIDE) {
-    while (at < end && STRAKE_IS_IN_RUN(at)) at++;
-    return at;
-  }
-  for (size_t half = STRAKE_STRIDE / 2; half; half /= 2)
-    at += half * STRAKE_IS_IN_RUN(at + half - 1);
-  return at;
-#undef STRAKE_IS_IN_RUN
+/* Lists `count` items in a row. */
+STRAKE_ORDER_INLINE void strake_list(uint32_t *entries, size_t first, size_t count) {
+  for (uint32_t k = 0; k < (uint32_t)count; k++) entries[k] = (uint32_t)first + k;
 }
 
-/* Lists `count` items in a row if they are kept, and returns where the next entry goes. */
-STRAKE_ORDER_INLINE uint32_t *strake_list_run(uint32_t *entries, size_t first, size_t count,
-                                              bool is_kept) {
-  if (!is_kept) return entries;
-  for (size_t k = 0; k < count; k++) entries[k] = (uint32_t)first + (uint32_t)k;
-  return entries + count;
+STRAKE_ORDER_INLINE bool strake_goes_first(strake_comparer comparer, strake_key_run run, size_t i,
+                                           strake_held key, bool wins_ties) {
+  const strake_held own = STRAKE_KEY_AT(comparer, run, i);
+  return wins_ties ? !strake_before(comparer, key, own) : strake_before(comparer, own, key);
+}
+
+/* Moves *at past the keys that go before `key`. Their entries have the bits of `side`, and stay if
+ * `is_kept`. A part has room for an entry for each item, so it may write some too many. */
+STRAKE_ORDER_INLINE void strake_take_run(strake_comparer comparer, strake_key_run run, size_t *at,
+                                         size_t end, strake_held key, bool wins_ties, uint32_t side,
+                                         bool is_kept, uint32_t **entries) {
+  size_t i = *at;
+  uint32_t *to = *entries;
+  for (; end - i >= STRAKE_SKIP; i += STRAKE_SKIP, to += is_kept ? STRAKE_SKIP : 0) {
+    __builtin_prefetch(run.data + (int64_t)strake_least(i + STRAKE_AHEAD, end - 1) * run.stride);
+    strake_list(to, i | side, STRAKE_SKIP);
+    if (strake_goes_first(comparer, run, i + STRAKE_SKIP - 1, key, wins_ties)) continue;
+    for (size_t half = STRAKE_SKIP / 2; half; half /= 2)
+      i += half * strake_goes_first(comparer, run, i + half - 1, key, wins_ties);
+    end = i;
+    break;
+  }
+  for (; i < end && strake_goes_first(comparer, run, i, key, wins_ties); i++, to += is_kept)
+    *to = (uint32_t)i | side;
+  *entries += is_kept ? i - *at : 0;
+  *at = i;
+}
+
+/* The part's next keys are equal. Takes that pair, and any long run of the same key in both. */
+STRAKE_ORDER_INLINE void strake_take_pairs(strake_merger merger, strake_part *part) {
+  const strake_comparer comparer = merger.comparer;
+  const strake_held key = STRAKE_KEY_AT(comparer, merger.a, part->a);
+  const size_t most = strake_least(part->a_end - part->a, part->b_end - part->b);
+  size_t pairs = 1;
+  while (most - pairs >= STRAKE_SKIP &&
+         strake_goes_first(comparer, merger.a, part->a + pairs + STRAKE_SKIP - 1, key, true) &&
+         strake_goes_first(comparer, merger.b, part->b + pairs + STRAKE_SKIP - 1, key, true))
+    pairs += STRAKE_SKIP;
+  const size_t kept = merger.keeps & STRAKE_PAIRED_A ? pairs : 0;
+  strake_list(part->entries, part->a, kept);
+  part->entries += kept;
+  part->a += pairs;
+  /* In a merge only a faulty order leads here, and the others must still be listed. */
+  if (!(merger.keeps & STRAKE_PAIRED_B)) part->b += pairs;
 }
 
 /* Merges run by run, until the part is empty or `credit` has been spent on short runs. */
 STRAKE_ORDER_INLINE void strake_merge_runs(strake_merger merger, strake_part *part,
                                            int64_t credit) {
   const strake_comparer comparer = merger.comparer;
-  const unsigned keeps = merger.keeps;
-  const bool keeps_all = keeps & STRAKE_PAIRED_B;
+  const bool keeps_a = merger.keeps & STRAKE_LONE_A, keeps_b = merger.keeps & STRAKE_LONE_B;
   const int64_t most_credit = credit + STRAKE_MOST_CREDIT;
   strake_part p = *part;
   while (p.a < p.a_end && p.b < p.b_end && credit > 0) {
-    const size_t a = strake_end_of_run(comparer, merger.a, p.a, p.a_end,
-                                       STRAKE_KEY_AT(comparer, merger.b, p.b), keeps_all);
-    size_t b = p.b;
-    if (a < p.a_end)
-      b = strake_end_of_run(comparer, merger.b, b, p.b_end, STRAKE_KEY_AT(comparer, merger.a, a),
-                            false);
-    /* In a merge, only a faulty order leads here. */
-    const bool is_pair = a < p.a_end && b == p.b;
-    p.entries = strake_list_run(p.entries, p.a, a - p.a, keeps & STRAKE_LONE_A);
-    p.entries = strake_list_run(p.entries, a, 1, is_pair && keeps & STRAKE_PAIRED_A);
-    p.entries = strake_list_run(p.entries, p.b | STRAKE_FROM_B, b - p.b, keeps & STRAKE_LONE_B);
-    credit += (int64_t)(a - p.a + b - p.b) - 2 * (int64_t)STRAKE_RUN_COST;
+    const size_t a = p.a, b = p.b;
+    strake_take_run(comparer, merger.a, &p.a, p.a_end, STRAKE_KEY_AT(comparer, merger.b, b),
+                    merger.keeps & STRAKE_PAIRED_B, 0, keeps_a, &p.entries);
+    if (p.a == p.a_end) break;
+    strake_take_run(comparer, merger.b, &p.b, p.b_end, STRAKE_KEY_AT(comparer, merger.a, p.a),
+                    false, STRAKE_FROM_B, keeps_b, &p.entries);
+    if (p.b == b) strake_take_pairs(merger, &p);
+    credit += (int64_t)(p.a - a + p.b - b) - STRAKE_RUNS_COST;
     credit = credit < most_credit ? credit : most_credit;
-    p.a = a + is_pair;
-    p.b = b + (is_pair && !keeps_all);
   }
   if (p.a == p.a_end || p.b == p.b_end) {
-    p.entries = strake_list_run(p.entries, p.a, p.a_end - p.a, keeps & STRAKE_LONE_A);
-    p.entries =
-        strake_list_run(p.entries, p.b | STRAKE_FROM_B, p.b_end - p.b, keeps & STRAKE_LONE_B);
-    p.a = p.a_end;
-    p.b = p.b_end;
+    const bool is_b = p.a == p.a_end;
+    const size_t kept = (is_b ? keeps_b : keeps_a) ? strake_part_size(&p) : 0;
+    strake_list(p.entries, is_b ? p.b | STRAKE_FROM_B : p.a, kept);
+    p = (strake_part){p.a_end, p.a_end, p.b_end, p.b_end, p.entries + kept};
   }
   *part = p;
+}
+
+/* All ones if it holds. The compiler would turn a mask that it knows back into longer code. */
+STRAKE_ORDER_INLINE size_t strake_mask_if(bool holds) {
+  size_t mask = 0 - (size_t)holds;
+  __asm__("" : "+r"(mask));
+  return mask;
 }
 
 /* Takes `steps` steps in each part, none of which runs out of either side. Keys are adjacent. */
 STRAKE_ORDER_INLINE void strake_step_together(strake_merger merger, bool keeps_all,
                                               strake_part *parts, size_t steps) {
   const strake_comparer comparer = merger.comparer;
+  /* Places in `b` are held as their entries. */
+  const uintptr_t b_origin = (uintptr_t)merger.b.data - STRAKE_FROM_B * comparer.size;
+  const size_t keeps_pair = (merger.keeps & STRAKE_PAIRED_A) != 0;
+  const size_t a_differs = keeps_pair ^ ((merger.keeps & STRAKE_LONE_A) != 0);
+  const size_t b_differs = keeps_pair ^ ((merger.keeps & STRAKE_LONE_B) != 0);
   size_t a[STRAKE_STREAMS], b[STRAKE_STREAMS];
   uint32_t *entries[STRAKE_STREAMS];
-  for (size_t s = 0; s < STRAKE_STREAMS; s++) a[s] = parts[s].a, b[s] = parts[s].b;
-  for (size_t s = 0; s < STRAKE_STREAMS; s++) entries[s] = parts[s].entries;
+  for (size_t s = 0; s < STRAKE_STREAMS; s++)
+    a[s] = parts[s].a, b[s] = parts[s].b + STRAKE_FROM_B, entries[s] = parts[s].entries;
   for (size_t step = 0; step < steps; step++) {
 #pragma GCC unroll 4
     for (size_t s = 0; s < STRAKE_STREAMS; s++) {
       const strake_held x = strake_hold(comparer, merger.a.data + a[s] * comparer.size);
-      const strake_held y = strake_hold(comparer, merger.b.data + b[s] * comparer.size);
-      const size_t b_is_less = strake_before(comparer, y, x);
-      const uint32_t differ = (uint32_t)(a[s] ^ b[s] ^ STRAKE_FROM_B);
-      const uint32_t entry = (uint32_t)a[s] ^ (differ & (0 - (uint32_t)b_is_less));
-      a[s] += 1 - b_is_less;
+      const strake_held y = strake_hold(comparer, (const char *)(b_origin + b[s] * comparer.size));
+      const size_t b_is_less = strake_mask_if(strake_before(comparer, y, x));
+      entries[s][keeps_all ? step : 0] = (uint32_t)(a[s] ^ ((a[s] ^ b[s]) & b_is_less));
+      a[s] += 1 + b_is_less;
       if (keeps_all) {
-        entries[s][step] = entry;
-        b[s] += b_is_less;
+        b[s] -= b_is_less;
       } else {
-        const size_t takes_b = b_is_less | !strake_before(comparer, x, y);
-        *entries[s] = entry;
-        entries[s] += merger.keeps >> (2 * takes_b - b_is_less) & 1;
-        b[s] += takes_b;
+        const size_t a_is_less = strake_mask_if(strake_before(comparer, x, y)) & ~b_is_less;
+        entries[s] += keeps_pair ^ (a_is_less & a_differs) ^ (b_is_less & b_differs);
+        b[s] += 1 + a_is_less;
       }
     }
   }
-  for (size_t s = 0; s < STRAKE_STREAMS; s++) parts[s].a = a[s], parts[s].b = b[s];
-  for (size_t s = 0; s < STRAKE_STREAMS; s++)
+  for (size_t s = 0; s < STRAKE_STREAMS; s++) {
+    parts[s].a = a[s], parts[s].b = b[s] - STRAKE_FROM_B;
     parts[s].entries = entries[s] + (keeps_all ? steps : 0);
+  }
 }
 
 /* Merges for as long as all the parts have items of both arrays. */
@@ -213,7 +240,7 @@ STRAKE_ORDER_INLINE size_t strake_merge_keys(strake_comparer comparer, unsigned 
       merger.a.stride == (int64_t)comparer.size && merger.b.stride == (int64_t)comparer.size;
   strake_part rest = {0, tile->a.end - tile->a.first, 0, tile->b.end - tile->b.first, entries};
   for (;;) {
-    strake_merge_runs(merger, &rest, is_adjacent ? 8 * STRAKE_RUN_COST : INT64_MAX / 2);
+    strake_merge_runs(merger, &rest, is_adjacent ? 4 * STRAKE_RUNS_COST : INT64_MAX / 2);
     const size_t left = strake_part_size(&rest);
     if (left == 0) return (size_t)(rest.entries - entries);
     const size_t stretch = left < 2 * (size_t)STRAKE_STRETCH ? left : STRAKE_STRETCH;
