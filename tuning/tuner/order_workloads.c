@@ -28,7 +28,7 @@ static void propose_searches(const strake_row *best, size_t setting,
 
 void strake_gpu_propose_merge(const strake_row *best, unsigned step,
                               strake_candidates *candidates) {
-  const uint64_t item = best->item.most;
+  const uint64_t item = strake_max(best->item.most, 4);
   strake_row row = *best;
   for (uint64_t warps = 4; warps <= 16 && step == 0; warps *= 2) {
     row.settings[STRAKE_GPU_MERGE_WARPS] = warps;

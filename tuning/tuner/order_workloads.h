@@ -4,7 +4,8 @@
 
 #include <strake/strake.h>
 
-#include "tuning/tuner/workloads.h"
+#include "tuning/tuner/space.h"
+#include "tuning/tuner/workload.h"
 
 extern const strake_grid strake_gpu_order_grid, strake_cpu_order_grid;
 

@@ -5,16 +5,7 @@
 #include <strake/strake.h>
 
 #include "tuning/tuner/space.h"
-
-typedef struct strake_workload {
-  strake_algorithm algorithm;
-  size_t item;
-  size_t size;      /* as in a row */
-  size_t footprint; /* bytes of each array */
-  strake_type type;
-  const char *source;
-  const char *op;
-} strake_workload;
+#include "tuning/tuner/workload.h"
 
 /* How an algorithm is tuned on one kind of target. */
 typedef struct strake_sweep {
