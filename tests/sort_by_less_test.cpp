@@ -33,6 +33,15 @@ TEST_P(SortByLess, KeysThatAreAlreadyInOrderOrReversed) {
   }
 }
 
+// The one descent lies where two threads' shares meet, or beside that.
+TEST_P(SortByLess, KeysInOrderButForOnePlace) {
+  for (const size_t place : {1, 29999, 30000, 30001, 59999}) {
+    const Items words =
+        tabulate(STRAKE_U32, 60000, [&](size_t i) { return size_t{i < place} << 24 | i; });
+    EXPECT_TRUE(sorts(target(), {blob_type(4), words.count(), words.at(0)}, by_less(0, 0xFF00)));
+  }
+}
+
 TEST_P(SortByLess, StopsAtALimit) {
   SortForm form = by_less();
   for (const size_t n : {100, 80000})

@@ -63,6 +63,7 @@ struct RowPositions {
 };
 
 // Floats are an argsort of rows, for which CUB is given the offsets and positions ready made.
+// bench/torch_sort.py times PyTorch on the same rows.
 template <class Key, template <class> class Keys>
 Result measure_segmented_sort(const Device &device, const std::vector<int32_t> &starts) {
   constexpr bool is_argsort = std::is_floating_point_v<Key>;

@@ -95,6 +95,14 @@ STRAKE_INLINE void strake_sort_few(const strake_item *items, size_t count, strak
   for (size_t i = 0; i < count; i++) strake_move(to + i, order[i]);
 }
 
+static bool strake_are_in_order(const strake_item *items, size_t count,
+                                const strake_inputs *given) {
+  const strake_inputs context = *given;
+  for (size_t i = 1; i < count; i++)
+    if (strake_comes_first(items + i, items + i - 1, &context)) return false;
+  return true;
+}
+
 static void strake_sort_items(strake_item *items, strake_item *spare, size_t count,
                               bool ends_in_spare, const strake_inputs *context) {
   strake_item *to = ends_in_spare ? spare : items, *from = ends_in_spare ? items : spare;
@@ -105,6 +113,10 @@ static void strake_sort_items(strake_item *items, strake_item *spare, size_t cou
     case 3: strake_sort_few(items, 3, to, context); return;
     case 4: strake_sort_few(items, 4, to, context); return;
     default: break;
+  }
+  if (count >= 128 && strake_are_in_order(items, count, context)) {
+    if (ends_in_spare) memcpy(spare, items, count * sizeof *items);
+    return;
   }
   const size_t half = count / 2;
   strake_sort_items(items, spare, half, !ends_in_spare, context);
@@ -138,5 +150,10 @@ static size_t strake_split(strake_sorted_runs runs, size_t count, const strake_v
   return low;
 }
 
+static bool strake_is_sorted(const void *items, size_t count, const strake_view *views) {
+  const strake_inputs context = strake_read_inputs(views, 0);
+  return strake_are_in_order(items, count, &context);
+}
+
 STRAKE_EXPORT const strake_merge_sort_kernel strake_kernel = {strake_sort, strake_merge,
-                                                              strake_split};
+                                                              strake_split, strake_is_sorted};

@@ -15,6 +15,7 @@ typedef struct strake_merge_sort_kernel {
   void (*merge)(strake_sorted_runs runs, void *to, const strake_view *context);
   /* How many of the merge's first `count` items come from `a`. */
   size_t (*split)(strake_sorted_runs runs, size_t count, const strake_view *context);
+  bool (*is_sorted)(const void *items, size_t count, const strake_view *context);
 } strake_merge_sort_kernel;
 
 #endif

@@ -12,7 +12,9 @@ enum { MAX_SHARES = 256 };
 
 typedef struct merge_round {
   const strake_merge_sorter *sorter;
-  size_t count, shares;
+  size_t shares, share_items;
+  size_t long_shares; /* the first so many have one item more */
+  atomic_bool *is_unsorted;
   size_t width; /* of a run, in shares */
   char *from, *to;
   bool ends_in_spare;
@@ -39,7 +41,18 @@ strake_status strake_open_merge_sorter(const strake_order *order, size_t value_s
 
 static size_t start_of(const merge_round *self, size_t share) {
   share = strake_min(share, self->shares);
-  return self->count / self->shares * share + strake_min(share, self->count % self->shares);
+  return self->share_items * share + strake_min(share, self->long_shares);
+}
+
+/* Each check starts one item early, to cover the joins. */
+static void check_shares(const void *context, size_t member, size_t first, size_t count) {
+  (void)member;
+  const merge_round *self = context;
+  const strake_merge_sorter *sorter = self->sorter;
+  const size_t start = start_of(self, first) - (first > 0), end = start_of(self, first + count);
+  if (!sorter->kernel->is_sorted(self->from + start * sorter->item_size, end - start,
+                                 sorter->context))
+    atomic_store(self->is_unsorted, true);
 }
 
 static void sort_shares(const void *context, size_t member, size_t first, size_t count) {
@@ -110,8 +123,13 @@ void strake_merge_sort(const strake_merge_sorter *sorter, size_t threads, char *
     sorter->kernel->sort(items, spare, count, false, sorter->context);
     return;
   }
-  merge_round self = {sorter, count, strake_min(threads, MAX_SHARES), .from = items, .to = spare};
-  const strake_sort_team team = {self.shares, 0};
+  const size_t shares = threads < MAX_SHARES ? threads : MAX_SHARES;
+  atomic_bool is_unsorted = false;
+  merge_round self = {sorter,       shares,        count / shares, count % shares,
+                      &is_unsorted, .from = items, .to = spare};
+  const strake_sort_team team = {shares, 0};
+  strake_for_each(team, shares, check_shares, &self);
+  if (!is_unsorted) return;
   self.ends_in_spare = strake_bit_width(self.shares - 1) % 2;
   strake_for_each(team, self.shares, sort_shares, &self);
   if (self.ends_in_spare) swap_arrays(&self);
