@@ -90,7 +90,7 @@ static strake_launch *plan_kernel(strake_cuda_plan *plan, const strake_kernel_te
   constants[BLOCKS] = (uint32_t)shape.blocks;
   constants[VECTORS] = (uint32_t)shape.vectors;
   constants[KEY_BYTES] = arguments->keys.bytes;
-  constants[HAS_LIMIT] = arguments->limit.bytes != 0;
+  constants[HAS_LIMIT] = true; /* the kernels test for it, which saves a second compile */
   launch->blocks = (uint32_t)blocks;
   strake_launch_pass(launch, arguments, sizeof *arguments);
   return launch;

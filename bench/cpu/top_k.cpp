@@ -60,11 +60,10 @@ struct TopKCall {
   }
 
   void select_each() const {
-    const size_t chunk = 16384 / problem.mean_length + 1;
 #pragma omp parallel
     {
       Best best;
-#pragma omp for schedule(dynamic, chunk)
+#pragma omp for schedule(dynamic, 16384 / problem.mean_length + 1)
       for (size_t segment = 0; segment < problem.segments; segment++) select(segment, best);
     }
   }

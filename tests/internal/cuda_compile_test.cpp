@@ -213,6 +213,17 @@ TEST_P(Compiling, ShortRows) {
   EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
 }
 
+TEST_P(Compiling, TopKOfShortRowsOfWideKeys) {
+  strake_top_k_args args{};
+  args.n = 1000000;
+  args.k = 4;
+  args.row_length = 50;
+  args.keys = strake_array(STRAKE_F64, Planner::address(0));
+  args.top_keys = strake_array(STRAKE_F64, Planner::address(1));
+  EXPECT_TRUE(compiles(strake_top_k(planner.policy, &args)));
+  EXPECT_EQ(planner.constant("THREADS"), 32U);
+}
+
 TEST_P(Compiling, ScansOfStructs) {
   for (const size_t size : {12, 256}) {
     const std::string source = "typedef struct { float v[" + std::to_string(size / 4) +

@@ -21,8 +21,8 @@ DEVICE uint64_t integer_at(const strake_column &column, size_t i) {
 
 /* At most n, whatever the offsets hold. */
 DEVICE size_t segment_start(const Job &job, size_t segment) {
-  if (!job.offsets.bytes)
-    return segment == job.segments ? limited(job.n, job.limit) : segment * job.row_length;
+  if (job.limit.bytes) return segment ? limited(job.n, job.limit) : 0;
+  if (!job.offsets.bytes) return segment == job.segments ? job.n : segment * job.row_length;
   const uint64_t sign = (uint64_t)job.offsets_are_signed << (8 * job.offsets.bytes - 1);
   return least<size_t>((integer_at(job.offsets, segment) ^ sign) - sign - job.offset_base, job.n);
 }
