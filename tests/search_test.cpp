@@ -177,7 +177,8 @@ TEST_P(Search, IndicesGiveOffsets) {
   const OwnedPolicy small = open_with_rows(GetParam(), kRows[0]);
   // Negative rows, empty ones, a long one, and none near the end.
   const Items rows = tabulate(STRAKE_I32, 60000, [](size_t i) {
-    return i < 20000 ? Number(i / 7) - 3 : i < 45000 ? 9000 : Number(i - 35000);
+    const auto at = int64_t(i);
+    return at < 20000 ? at / 7 - 3 : at < 45000 ? 9000 : at - 35000;
   });
   for (strake_policy *each : {policy(), small.get()})
     for (const size_t kept : {0, 44000, 60000, 70000}) expect_offsets({each}, rows, kept, 30001);

@@ -86,7 +86,7 @@ static strake_status plan_search(void *given, strake_cuda_plan *plan) {
     return STRAKE_UNSUPPORTED("n is past the limit of 2^31 tiles of %zu items", threads * needles);
   const uint32_t resident =
       strake_resident_blocks(gpu, threads, settings[STRAKE_GPU_SEARCH_BLOCKS]);
-  const size_t blocks = strake_min(tiles, strake_max((size_t)resident * gpu->processors, 1));
+  const size_t blocks = strake_max(strake_min(tiles, (size_t)resident * gpu->processors), 1);
 
   strake_search_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_search_arguments);
   *arguments = (strake_search_arguments){
