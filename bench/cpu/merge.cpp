@@ -64,12 +64,12 @@ void add_merge_peers(Race &race, const MergeCall &call) {
 #endif
 }
 
-Result measure_merge(strake_policy *policy, uint32_t keep, Mix mix, size_t n, bool has_values) {
-  const size_t b_n = b_count(mix, n), a_n = n - b_n, value_n = has_values ? n : 1;
+Result measure_merge(strake_policy *policy, uint32_t keep, Blend blend, size_t n, bool has_values) {
+  const size_t b_n = b_count(blend, n), a_n = n - b_n, value_n = has_values ? n : 1;
   Array<uint32_t> a_keys(a_n), b_keys(b_n), out(n), due(n);
   Array<uint32_t> in_values(value_n), values(value_n), due_values(value_n);
-  a_keys.generate(MixedKeys{mix, n, 0});
-  b_keys.generate(MixedKeys{mix, n, 1});
+  a_keys.generate(BlendedKeys{blend, n, 0});
+  b_keys.generate(BlendedKeys{blend, n, 1});
   sort_words(policy, a_keys.data(), a_n);
   sort_words(policy, b_keys.data(), b_n);
   in_values.generate([](size_t i) { return static_cast<uint32_t>(i); });
@@ -133,17 +133,19 @@ Result measure_search(strake_policy *policy, Needles kind, size_t sorted_n, size
 }  // namespace
 
 void add_merge_cells(Suite &suite, strake_policy *policy) {
-  const auto add = [&](uint32_t keep, Mix mix, size_t n, bool has_values = false) {
-    suite.add(
-        keep_name(keep) + (has_values ? "/pairs-" : "/u32-") + mix_name(mix) + "/" + count_name(n),
-        [=] { return measure_merge(policy, keep, mix, n, has_values); });
+  const auto add = [&](uint32_t keep, Blend blend, size_t n, bool has_values = false) {
+    suite.add(keep_name(keep) + (has_values ? "/pairs-" : "/u32-") + blend_name(blend) + "/" +
+                  count_name(n),
+              [=] { return measure_merge(policy, keep, blend, n, has_values); });
   };
-  for (const size_t n : item_counts) add(STRAKE_MERGE_ALL, Mix::uniform, n);
-  add(STRAKE_MERGE_ALL, Mix::uniform, program_items, true);
-  add(STRAKE_UNION, Mix::uniform, program_items);
-  add(STRAKE_UNION, Mix::few, program_items);
-  for (const Mix mix : {Mix::lopsided, Mix::clumps}) add(STRAKE_MERGE_ALL, mix, program_items);
-  for (const Mix mix : {Mix::uniform, Mix::lopsided}) add(STRAKE_INTERSECTION, mix, program_items);
+  for (const size_t n : item_counts) add(STRAKE_MERGE_ALL, Blend::uniform, n);
+  add(STRAKE_MERGE_ALL, Blend::uniform, program_items, true);
+  add(STRAKE_UNION, Blend::uniform, program_items);
+  add(STRAKE_UNION, Blend::few, program_items);
+  for (const Blend blend : {Blend::lopsided, Blend::clumps})
+    add(STRAKE_MERGE_ALL, blend, program_items);
+  for (const Blend blend : {Blend::uniform, Blend::lopsided})
+    add(STRAKE_INTERSECTION, blend, program_items);
 }
 
 void add_search_cells(Suite &suite, strake_policy *policy) {

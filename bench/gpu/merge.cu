@@ -54,13 +54,14 @@ __device__ bool is_right(const MergeCall &call, size_t i) {
          (call.out[i] == UINT32_MAX || is_kept_as_often_as_due(call, call.out[i]));
 }
 
-Result measure_merge(const Device &device, uint32_t keep, Mix mix, size_t bytes, bool has_values) {
-  const size_t n = bytes / sizeof(uint32_t), b_n = b_count(mix, n), a_n = n - b_n;
+Result measure_merge(const Device &device, uint32_t keep, Blend blend, size_t bytes,
+                     bool has_values) {
+  const size_t n = bytes / sizeof(uint32_t), b_n = b_count(blend, n), a_n = n - b_n;
   const Array<uint32_t> a(device, a_n), b(device, b_n), out(device, n);
   const Array<uint32_t> in_values(device, has_values ? n : 1), values(device, has_values ? n : 1);
   const Array<uint64_t> count(device, 1, 0, Cache::warm);
-  generate_keys(device, a, MixedKeys{mix, n, 0}, true);
-  generate_keys(device, b, MixedKeys{mix, n, 1}, true);
+  generate_keys(device, a, BlendedKeys{blend, n, 0}, true);
+  generate_keys(device, b, BlendedKeys{blend, n, 1}, true);
   in_values.generate_in_each_slot([] __device__(size_t i) { return static_cast<uint32_t>(i); });
   const auto call_of = [&](size_t turn) {
     return MergeCall{keep,
@@ -109,18 +110,19 @@ Result measure_search(const Device &device, Needles kind, size_t sorted_bytes, s
 }  // namespace
 
 void add_merge_cells(Suite &suite, const Device &device) {
-  const auto add = [&](uint32_t keep, Mix mix, size_t bytes, bool has_values = false) {
-    suite.add(keep_name(keep) + (has_values ? "/pairs-" : "/u32-") + mix_name(mix) + "/" +
+  const auto add = [&](uint32_t keep, Blend blend, size_t bytes, bool has_values = false) {
+    suite.add(keep_name(keep) + (has_values ? "/pairs-" : "/u32-") + blend_name(blend) + "/" +
                   size_name(bytes),
-              [=, &device] { return measure_merge(device, keep, mix, bytes, has_values); });
+              [=, &device] { return measure_merge(device, keep, blend, bytes, has_values); });
   };
   for (const size_t bytes : {256 * KiB, 4 * MiB, 64 * MiB, GiB})
-    for (const uint32_t keep : {STRAKE_MERGE_ALL, STRAKE_UNION}) add(keep, Mix::uniform, bytes);
-  for (const size_t bytes : {4 * MiB, 256 * MiB}) add(STRAKE_MERGE_ALL, Mix::uniform, bytes, true);
-  for (const Mix mix : {Mix::lopsided, Mix::clumps, Mix::few})
-    for (const uint32_t keep : {STRAKE_MERGE_ALL, STRAKE_INTERSECTION}) add(keep, mix, 256 * MiB);
+    for (const uint32_t keep : {STRAKE_MERGE_ALL, STRAKE_UNION}) add(keep, Blend::uniform, bytes);
+  for (const size_t bytes : {4 * MiB, 256 * MiB})
+    add(STRAKE_MERGE_ALL, Blend::uniform, bytes, true);
+  for (const Blend blend : {Blend::lopsided, Blend::clumps, Blend::few})
+    for (const uint32_t keep : {STRAKE_MERGE_ALL, STRAKE_INTERSECTION}) add(keep, blend, 256 * MiB);
   // The two differences run the same kernels, and each of Thrust's is slow to compile.
-  add(STRAKE_INTERSECTION, Mix::uniform, 256 * MiB);
+  add(STRAKE_INTERSECTION, Blend::uniform, 256 * MiB);
 }
 
 void add_search_cells(Suite &suite, const Device &device) {

@@ -6,16 +6,16 @@
 
 namespace bench {
 
-enum class Mix {
+enum class Blend {
   uniform,   // the two sides alternate at random, and share some keys
   lopsided,  // the same, but b has one key in 64
   clumps,    // each side gives about 500 keys in a row
   few        // there are 100 different keys
 };
 
-inline std::string mix_name(Mix mix) {
+inline std::string blend_name(Blend blend) {
   const char *const names[] = {"uniform", "lopsided", "clumps", "few"};
-  return names[static_cast<int>(mix)];
+  return names[static_cast<int>(blend)];
 }
 
 inline std::string keep_name(uint32_t keep) {
@@ -23,17 +23,18 @@ inline std::string keep_name(uint32_t keep) {
   return names[keep];
 }
 
-inline size_t b_count(Mix mix, size_t n) { return n / (mix == Mix::lopsided ? 64 : 2); }
+inline size_t b_count(Blend blend, size_t n) { return n / (blend == Blend::lopsided ? 64 : 2); }
 
 // One side's keys, before they are sorted.
-struct MixedKeys {
-  Mix mix;
+struct BlendedKeys {
+  Blend blend;
   size_t range;
   uint32_t side;
 
   HOST_DEVICE uint32_t operator()(size_t i) const {
-    const auto key = static_cast<uint32_t>(random_bits(i, side) % (mix == Mix::few ? 100 : range));
-    return mix == Mix::clumps ? (key & ~512U) | side << 9 : key;
+    const auto key =
+        static_cast<uint32_t>(random_bits(i, side) % (blend == Blend::few ? 100 : range));
+    return blend == Blend::clumps ? (key & ~512U) | side << 9 : key;
   }
 };
 
