@@ -12,7 +12,7 @@ static const strake_kernel_text text = {
     (const char *const[]){
         strake_text_cuda_bytes, strake_text_cuda_limit, strake_text_cuda_parallel_for,
         strake_text_cuda_views, strake_text_cuda_packs, strake_text_cuda_input_packs,
-        strake_text_cuda_warp, strake_text_cuda_located, strake_text_cuda_find, NULL},
+        strake_text_cuda_warp, strake_text_cuda_numbers, strake_text_cuda_find, NULL},
     {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(PACK_ITEMS),
      STRAKE_CONSTANT(SHIFTED_INPUTS), STRAKE_CONSTANT(SHIFTED_OUTPUTS), STRAKE_CONSTANT(HAS_LIMIT),
      STRAKE_CONSTANT(BLOCKS), STRAKE_CONSTANT(SM)}};

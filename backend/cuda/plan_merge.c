@@ -33,7 +33,7 @@ static const strake_kernel_text text = {
     "cuda merge",
     (const char *const[]){
         STRAKE_ORDER_FILES, strake_text_cuda_merge_cuts, strake_text_cuda_staging,
-        strake_text_cuda_global_memory, strake_text_cuda_warp, strake_text_cuda_located,
+        strake_text_cuda_global_memory, strake_text_cuda_warp, strake_text_cuda_numbers,
         strake_text_cuda_nodes, strake_text_cuda_tile_state, strake_text_cuda_tile_tree,
         strake_text_cuda_merge_tile, strake_text_cuda_merge_store, strake_text_cuda_merge, NULL},
     {STRAKE_CONSTANT(KEEPS), STRAKE_CONSTANT(SEARCHED_AHEAD), STRAKE_CONSTANT(WARPS),

@@ -18,11 +18,11 @@ enum { LARGE_ITEM_BYTES = 32, LEAST_ROW_BYTES = 4 << 10, LINE_BYTES = 128, COUNT
 static const strake_kernel_text text = {
     "cuda reduce",
     (const char *const[]){
-        strake_text_cuda_located, strake_text_cuda_bytes, strake_text_cuda_limit,
-        strake_text_cuda_parallel_for, strake_text_cuda_views, strake_text_cuda_packs,
-        strake_text_cuda_input_packs, strake_text_cuda_nodes, strake_text_cuda_tile_state,
-        strake_text_cuda_scan_form, strake_text_cuda_scan_operator, strake_text_cuda_reduce_tree,
-        strake_text_cuda_reduce_items, strake_text_cuda_reduce, NULL},
+        strake_text_cuda_numbers, strake_text_cuda_located, strake_text_cuda_bytes,
+        strake_text_cuda_limit, strake_text_cuda_parallel_for, strake_text_cuda_views,
+        strake_text_cuda_packs, strake_text_cuda_input_packs, strake_text_cuda_nodes,
+        strake_text_cuda_tile_state, strake_text_cuda_scan_form, strake_text_cuda_scan_operator,
+        strake_text_cuda_reduce_tree, strake_text_cuda_reduce_items, strake_text_cuda_reduce, NULL},
     {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(PACK_ITEMS),
      STRAKE_CONSTANT(SHIFTED_INPUTS), STRAKE_CONSTANT(SHIFTED_OUTPUTS), STRAKE_CONSTANT(HAS_LIMIT),
      STRAKE_CONSTANT(BLOCKS), STRAKE_CONSTANT(WORD), STRAKE_CONSTANT(NODE_BYTES),

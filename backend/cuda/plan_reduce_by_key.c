@@ -15,8 +15,8 @@ static const strake_kernel_text text = {
     "cuda reduce_by_key",
     (const char *const[]){STRAKE_TILE_FILES, strake_text_cuda_warp, strake_text_cuda_scan_form,
                           strake_text_cuda_scan_operator, strake_text_cuda_scan_items,
-                          strake_text_cuda_key_stage, strake_text_cuda_run_totals,
-                          strake_text_cuda_reduce_by_key, NULL},
+                          strake_text_cuda_numbers, strake_text_cuda_key_stage,
+                          strake_text_cuda_run_totals, strake_text_cuda_reduce_by_key, NULL},
     {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(SM),
      STRAKE_CONSTANT(IS_ENCODING), STRAKE_CONSTANT(KEYS_OFFSET), STRAKE_CONSTANT(LIST_BYTES)}};
 

@@ -12,10 +12,10 @@ enum { FORM = STRAKE_TILE_CONSTANT_COUNT, ROW_PLACES, MARK_SIZE, MARK_UNIT };
 enum { THREADS, UNROLL }; /* of the kernel for empty totals, which also has FORM */
 enum { MAX_SEGMENTED_ITEMS = 32, LONE_ROW_BYTES = 4096 };
 
-#define SCAN_FILES                                                                                 \
-  strake_text_cuda_located, STRAKE_TILE_FILES, strake_text_cuda_scan_form,                         \
-      strake_text_cuda_scan_operator, strake_text_cuda_scan_items, strake_text_cuda_thread_sweeps, \
-      strake_text_cuda_tile_scan
+#define SCAN_FILES                                                                             \
+  strake_text_cuda_numbers, strake_text_cuda_located, STRAKE_TILE_FILES,                       \
+      strake_text_cuda_scan_form, strake_text_cuda_scan_operator, strake_text_cuda_scan_items, \
+      strake_text_cuda_thread_sweeps, strake_text_cuda_tile_scan
 
 static const strake_kernel_text scan_text = {
     "cuda scan",
@@ -33,7 +33,8 @@ static const strake_kernel_text segmented_text = {
      STRAKE_CONSTANT(MARK_UNIT)}};
 static const strake_kernel_text empty_totals_text = {
     "cuda empty totals",
-    (const char *const[]){strake_text_cuda_located, strake_text_cuda_bytes, strake_text_cuda_views,
+    (const char *const[]){strake_text_cuda_numbers, strake_text_cuda_located,
+                          strake_text_cuda_bytes, strake_text_cuda_views,
                           strake_text_cuda_scan_form, strake_text_cuda_parallel_for,
                           strake_text_cuda_early_start, strake_text_cuda_empty_totals, NULL},
     {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(FORM)}};

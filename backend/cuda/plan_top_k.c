@@ -15,7 +15,7 @@ enum { SM, THREADS, BLOCKS, VECTORS, KEY_BYTES, HAS_LIMIT };
                               strake_text_cuda_bytes,                                      \
                               strake_text_cuda_limit,                                      \
                               strake_text_cuda_global_memory,                              \
-                              strake_text_cuda_located,                                    \
+                              strake_text_cuda_numbers,                                    \
                               strake_text_cuda_top_k_segments,                             \
                               __VA_ARGS__,                                                 \
                               NULL},                                                       \

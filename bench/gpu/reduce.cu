@@ -7,11 +7,10 @@
 namespace bench::gpu {
 namespace {
 
-// Every slot of an array gets the same items, so that a search ends as early on every turn.
 template <class Problem>
-struct InEverySlot {
-  size_t n, slot_items;
-  __device__ auto operator()(size_t i) const { return Problem::item(i % slot_items, n); }
+struct ProblemItems {
+  size_t n;
+  __device__ auto operator()(size_t i) const { return Problem::item(i, n); }
 };
 
 template <class T>
@@ -25,7 +24,7 @@ Result measure_reduction(const Device &device, size_t n) {
   using Out = typename Problem::Out;
   const Array<typename Problem::In> in(device, n);
   const Array<Out> out(device, 1, 0, Cache::warm);
-  in.generate(InEverySlot<Problem>{n, std::max<size_t>(in.data(1) - in.data(0), n)});
+  in.generate_in_each_slot(ProblemItems<Problem>{n});
 
   Race race;
   race.bytes_moved = bytes_needed<Problem>(n);

@@ -101,5 +101,5 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
   if (threadIdx.x != 0) return;
   Counter least_match = match;
   if (gridDim.x == 1 || stop(*search, least_match))
-    store_index(find.at, 0, least<Counter>(least_match, n));
+    store_number(find.at, 0, least<Counter>(least_match, n));
 }

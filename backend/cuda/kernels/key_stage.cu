@@ -41,14 +41,6 @@ DEVICE strake_column from_item(const strake_column &column, size_t first) {
   return {data, column.stride, column.bytes};
 }
 
-/* An integer of any width. */
-DEVICE void store_number(const strake_column &column, size_t i, uint64_t number) {
-  if (column.bytes == 4) item_of<uint32_t>(column, i) = number;
-  if (column.bytes == 8) item_of<uint64_t>(column, i) = number;
-  if (column.bytes == 2) item_of<uint16_t>(column, i) = number;
-  if (column.bytes == 1) item_of<uint8_t>(column, i) = number;
-}
-
 #define START_KEY(k, KIND) start_key<k, strake_key##k, KEY_IS_BULK(k, KIND)>(loader);
 #define ALIGN_KEY(k, KIND) align_key<k, strake_key##k, KEY_IS_BULK(k, KIND)>();
 #define READ_EARLIER_KEY(k, KIND) \

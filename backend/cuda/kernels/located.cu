@@ -1,15 +1,7 @@
-/* Indices as results. It comes before any file that uses the binding's accumulator. */
-STRAKE_INLINE void store_index(const strake_column &to, size_t i, uint64_t index) {
-  char *address = to.data + (int64_t)i * to.stride;
-  if (to.bytes == 8) *(uint64_t *)address = index;
-  if (to.bytes == 4) *(uint32_t *)address = index;
-  if (to.bytes == 2) *(uint16_t *)address = index;
-  if (to.bytes == 1) *(uint8_t *)address = index;
-}
-
-/* Turns a reduction by min or max into one that also finds where its total is. To the kernels that
- * follow, it is a user's operator on a struct. A run knows its own length, so no item needs its
- * index, and `at` counts from the start of whatever was reduced. */
+/* Turns a reduction by min or max into one that also finds where its total is. It comes before any
+ * file that uses the binding's accumulator. To the kernels that follow, it is a user's operator on
+ * a struct. A run knows its own length, so no item needs its index, and `at` counts from the start
+ * of whatever was reduced. */
 #if STRAKE_HAS_AT
 struct Located {
   strake_acc value;
@@ -43,7 +35,7 @@ struct TotalView {
     if (arguments.totals)
       *(strake_total *)(arguments.totals + (int64_t)i * arguments.total_stride) =
           strake_to_total(total.value);
-    store_index(arguments.at, i, total.at);
+    store_number(arguments.at, i, total.at);
   }
 };
 

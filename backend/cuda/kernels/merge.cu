@@ -60,7 +60,7 @@ DEVICE void store_kept(const strake_merge_arguments &job, uint32_t number, unsig
   const uint64_t room = job.capacity - least(first, job.capacity);
   store_items(job, tile, first, (const Entry *)entries, least<uint64_t>(warp_counts[warp], room));
   if (is_last && threadIdx.x == 0)
-    store_index(job.count, 0, least(before_tile + total.value, job.capacity));
+    store_number(job.count, 0, least(before_tile + total.value, job.capacity));
 }
 
 extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
@@ -85,7 +85,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
     const unsigned start = least(warp * 32 * ITEMS, tile.count());
     store_items(job, tile, (uint64_t)number * TILE_ITEMS + start, entries,
                 least(tile.count() - start, 32u * ITEMS));
-    if (number == 0 && threadIdx.x == 0) store_index(job.count, 0, job.capacity);
+    if (number == 0 && threadIdx.x == 0) store_number(job.count, 0, job.capacity);
   } else {
     const Steps steps(tile, cut, least(diagonal + ITEMS, tile.count()), before);
     store_kept(job, number, warp, tile, steps, (uint16_t *)entries);

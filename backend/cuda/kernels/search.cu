@@ -22,7 +22,7 @@ struct Output {
     const size_t i = first + j * THREADS;
     if (NEEDLES_ARE_INDICES && i > search.job.most_key)
       place = search.job.descending ? 0 : search.sorted_n;
-    if (j * THREADS < left) store_index({to.data, places_of(to, BYTES).stride, BYTES}, i, place);
+    if (j * THREADS < left) store_number({to.data, places_of(to, BYTES).stride, BYTES}, i, place);
   }
 };
 

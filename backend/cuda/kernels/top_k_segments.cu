@@ -50,7 +50,7 @@ DEVICE void store_item(const Job &job, size_t to, Span span, size_t position) {
   char *value = item_of(out, to);
   const char *from = item_of(job.values, index);
   if (job.value_unit == 0)
-    store_index({value, 0, out.bytes}, 0, job.counts_from_segment ? position : index);
+    store_number({value, 0, out.bytes}, 0, job.counts_from_segment ? position : index);
   else if (job.value_unit >= 8)
     copy_units<8>(value, from, out.bytes);
   else if (job.value_unit == 4)
