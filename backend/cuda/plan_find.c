@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include "backend/cuda/plan_packs.h"
 #include "policy/arithmetic.h"
 #include "policy/types.h"
@@ -51,10 +50,8 @@ static strake_status plan_find(void *given, strake_cuda_plan *plan) {
   constants[SM] = strake_kernel_sm(gpu);
   constants[THREADS] = launch->threads =
       (uint32_t)plan->row->settings[STRAKE_GPU_TRANSFORM_THREADS];
-  constants[BLOCKS] = (uint32_t)strake_min(
-      (getenv("RED_THREADS") ? (size_t)atoi(getenv("RED_THREADS")) : PROCESSOR_THREADS) /
-          launch->threads,
-      strake_sm_blocks(gpu->sm));  // EXPERIMENT
+  constants[BLOCKS] =
+      (uint32_t)strake_min(PROCESSOR_THREADS / launch->threads, strake_sm_blocks(gpu->sm));
   launch->blocks =
       (uint32_t)strake_min(launch->blocks, (size_t)gpu->processors * constants[BLOCKS]);
   plan->tile_state_bytes = launch->blocks > 1 ? sizeof(uint32_t) : 0; /* for the counters alone */

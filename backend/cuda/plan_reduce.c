@@ -1,6 +1,5 @@
 #include "backend/cuda/plan_reduce.h"
 
-#include <stdlib.h>
 #include "backend/cuda/plan_packs.h"
 #include "policy/arithmetic.h"
 #include "policy/operators.h"
@@ -13,6 +12,8 @@ enum { MAX_ACCUMULATOR = 64, MAX_UNROLL = 16, MAX_STEP_ITEMS = 128, MAX_TOTAL_BY
 /* Enough chunks that the last few leave the GPU idle only briefly, and few enough for one block to
  * add up in a moment. */
 enum { CHUNKS_PER_PROCESSOR = 32, LONE_BLOCK_TILES = 2 };
+/* Once the GPU is full, shorter chunks only add to the time that blocks spend finishing. */
+enum { RESIDENT_PER_PROCESSOR = 4, LONG_CHUNK_BYTES = 256 << 10 };
 enum { LARGE_ITEM_BYTES = 32, LEAST_ROW_BYTES = 4 << 10, LINE_BYTES = 128, COUNT_BITS = 64 };
 
 static const strake_kernel_text text = {
@@ -41,7 +42,6 @@ static bool suits_rows(const strake_gpu *gpu, const strake_segmented_job *job) {
 bool strake_reduces_in_registers(const strake_gpu *gpu, const strake_segmented_job *job) {
   const strake_scan_job *scan = &job->scan;
   const size_t size = strake_type_size(scan->accumulator);
-  if (getenv("RED_OLD")) return false;  // EXPERIMENT
   if (scan->out.kind || scan->finish || job->keys.kind || job->offsets.kind) return false;
   return size <= MAX_ACCUMULATOR && size <= 16 * strake_type_align(scan->accumulator) &&
          (!job->row_length || suits_rows(gpu, job));
@@ -58,10 +58,12 @@ static size_t packs_per_thread(strake_packs packs, size_t thread_bytes, size_t a
 }
 
 /* A chunk is a power of two of tiles. The kernel finds its length as this does, from the grid. */
-static size_t count_chunks(const strake_gpu *gpu, const strake_scan_job *job, size_t tile_items) {
+static size_t count_chunks(const strake_gpu *gpu, const strake_scan_job *job, size_t tile_items,
+                           size_t item_bytes) {
+  const size_t long_chunks = strake_divide_up(job->n, LONG_CHUNK_BYTES / strake_max(item_bytes, 1));
   const size_t most =
-      (size_t)gpu->processors * (getenv("RED_CHUNKS") ? (size_t)atoi(getenv("RED_CHUNKS"))
-                                                      : CHUNKS_PER_PROCESSOR);  // EXPERIMENT
+      strake_min(strake_max(long_chunks, (size_t)gpu->processors * RESIDENT_PER_PROCESSOR),
+                 (size_t)gpu->processors * CHUNKS_PER_PROCESSOR);
   size_t chunks = strake_divide_up(job->n, tile_items);
   if (chunks <= LONE_BLOCK_TILES) return 1;
   while (chunks > most) chunks = strake_divide_up(chunks, 2);
@@ -134,7 +136,8 @@ void strake_plan_reduce(strake_segmented_job *rows, strake_cuda_plan *plan) {
   constants[SUMS_NARROW_ITEMS] = job->op == STRAKE_OP_ADD && packs.items >= 8 && accumulator == 8 &&
                                  strake_type_is_integer(job->accumulator);
   const size_t tile_items = (size_t)launch->threads * constants[UNROLL] * packs.items;
-  const size_t chunks = rows->row_length ? 1 : count_chunks(plan->gpu, job, tile_items);
+  const size_t chunks =
+      rows->row_length ? 1 : count_chunks(plan->gpu, job, tile_items, packs.bytes / packs.items);
   launch->blocks = (uint32_t)(rows->row_length ? rows->segments : chunks);
   plan_nodes(plan, accumulator, chunks, constants);
 }

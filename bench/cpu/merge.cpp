@@ -46,7 +46,7 @@ void merge_pairs(const MergeCall &call, size_t first, size_t end) {
   }
 }
 
-void add_merge_peers(Race &race, const MergeCall &call) {
+void add_merge_peers(Race &race, const MergeCall &call, [[maybe_unused]] Blend blend) {
   if (call.values)
     return race.add_rival("omp-merge-path", [=](size_t) {
       const size_t n = call.a_n + call.b_n, parts = static_cast<size_t>(omp_get_max_threads());
@@ -55,8 +55,10 @@ void add_merge_peers(Race &race, const MergeCall &call) {
         merge_pairs(call, part * n / parts, (part + 1) * n / parts);
     });
 #if BENCH_HAVE_GNU_PARALLEL
-  race.add_rival("gnu-parallel",
-                 [=](size_t) { KEEP_WITH(__gnu_parallel, call, a, a_end, b, b_end); });
+  // On many threads, its union of long runs of equal keys is wrong.
+  if (call.keep != STRAKE_UNION || blend != Blend::few)
+    race.add_rival("gnu-parallel",
+                   [=](size_t) { KEEP_WITH(__gnu_parallel, call, a, a_end, b, b_end); });
 #endif
 #if BENCH_HAVE_TBB
   race.add_rival("std-par",
@@ -97,7 +99,7 @@ Result measure_merge(strake_policy *policy, uint32_t keep, Blend blend, size_t n
            values.holds([&](size_t i) { return due_values.data()[i]; });
   };
   race.strake = [=](size_t) { call.run(policy, {}); };
-  add_merge_peers(race, call);
+  add_merge_peers(race, call, blend);
   return race.run(timing_for(n));
 }
 

@@ -12,6 +12,11 @@ void verify(const Race &race, const Contender &contender, const std::function<bo
   if (!is_correct()) throw std::runtime_error(contender.name + " gave a wrong result");
 }
 
+// One round shows that a slow peer is far behind, and more would take most of the run.
+bool is_outclassed(const std::vector<double> &own, const std::vector<double> &strake) {
+  return !own.empty() && own.front() > 0.01 && own.front() > 5 * strake.front();
+}
+
 // Interleaved, so that a drift in clocks or load falls on all alike.
 std::vector<Score> time_in_turn(const Race &race, const std::vector<Contender> &contenders,
                                 const Timing &timing) {
@@ -19,6 +24,7 @@ std::vector<Score> time_in_turn(const Race &race, const std::vector<Contender> &
   size_t turn = 0;
   for (int round = 0; round < timing.rounds; round++) {
     for (size_t i = 0; i < contenders.size(); i++) {
+      if (is_outclassed(samples[i], samples[0])) continue;
       turn++;
       if (race.before_timing) race.before_timing();
       samples[i].push_back(timing.seconds_for([&] { contenders[i].call(turn); }));
@@ -56,16 +62,13 @@ Result Race::run(const Timing &timing) const {
       result.failures.emplace_back(error.what());
     }
   }
+  const std::vector<Score> scores = time_in_turn(*this, contenders, timing);
+  // Apart, since whoever came after a copy would pay for writing back what it left in the cache.
   if (limit.call) {
-    contenders.push_back({limit.name, limit.call});
-    verify(*this, contenders.back(), limit.is_correct);
-  }
-
-  std::vector<Score> scores = time_in_turn(*this, contenders, timing);
-  if (limit.call) {
-    result.limit = scores.back();
+    const Contender copy = {limit.name, limit.call};
+    verify(*this, copy, limit.is_correct);
+    result.limit = time_in_turn(*this, {copy}, timing).front();
     result.limit->cost *= result.bytes_moved / static_cast<double>(limit.bytes_moved);
-    scores.pop_back();
   }
   result.strake = scores.front().cost;
   result.peers.assign(scores.begin() + 1, scores.end());

@@ -6,7 +6,7 @@
 #include "backend/cpu/scan/tree.h"
 #include "policy/types.h"
 
-enum { STRETCH_BYTES = 8 << 10 };
+enum { STRETCH_BYTES = 16 << 10 };
 
 typedef struct scan_tile {
   const strake_tile_pass *pass;
@@ -50,7 +50,9 @@ static const void *total_by_stretches(scan_tile *tile, size_t stretch) {
   for (size_t k = 0; k < tile->count / stretch; k++) {
     const size_t first = tile->first + k * stretch;
     const char *items = strake_scan_read(setup, first, stretch, tile->stage);
-    strake_prefetch_batch(setup->job->in[0], tile->pass->end, first, stretch);
+    /* Shares are for items that are in the cores' caches already. */
+    if (!tile->pass->share_tiles)
+      strake_prefetch_batch(setup->job->in[0], tile->pass->end, first, stretch);
     memcpy(totals + k * setup->size, strake_tree_sweep_up(&tile->tree, items, stretch),
            setup->size);
   }

@@ -55,21 +55,24 @@ class HeadList {
   DEVICE unsigned first_place() const { return list[0]; }
 
   /* Calls visit(j, the place of head j - 1, that of head j) for the part's heads below `end`, but
-   * for the warp's first. A head always goes to the same lane. */
+   * for the warp's first. Head j goes to lane (`origin` + j) % 32, so that stores fill sectors. */
   template <unsigned BATCH, class Visit>
-  DEVICE void for_each(unsigned end, const Visit &visit) const {
-    const int listed = least<int>(least(count, end) - done, ROOM);
+  DEVICE void for_each(unsigned origin, unsigned end, const Visit &visit) const {
+    const int low = done == 0, high = least<int>(least(count, end) - done, ROOM);
+    if (low >= high) return;
 #pragma unroll 1
-    for (int first = lane_id() + (done == 0); first < listed; first += 32 * BATCH) {
+    for (int first = low + lane_id() - (origin + done + low) % 32; first < high;
+         first += 32 * BATCH) {
       unsigned starts[BATCH], places[BATCH];
 #pragma unroll
       for (int k = 0; k < BATCH; k++) {
-        const int j = least(first + 32 * k, listed - 1);
+        const int j = least(most(first + 32 * k, low), high - 1);
         starts[k] = list[j - 1], places[k] = list[j];
       }
 #pragma unroll
       for (int k = 0; k < BATCH; k++)
-        if (first + 32 * k < listed) visit(done + first + 32 * k, starts[k], places[k]);
+        if ((k || first >= low) && first + 32 * k < high)
+          visit(done + first + 32 * k, starts[k], places[k]);
     }
   }
 
@@ -160,12 +163,16 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   const bool owns_end = n - first < WARP_ITEMS;
   const uint32_t end = owns_end && stage.count - own < ITEMS ? 1u << (stage.count - own) : 0;
   HeadList list(stage.memory + WARP_BYTES - LIST_BYTES);
-  const auto fold = [&](unsigned, unsigned start, unsigned place)
-                        INLINED { totals.fold(start, place); };
+  const auto fold = [&]() INLINED {
+    list.for_each<1>(-1, WARP_ITEMS, [&](unsigned, unsigned start, unsigned place) INLINED {
+      totals.fold(start, place);
+    });
+    __syncwarp();
+  };
   /* The folding fills the wait for earlier tiles, so that after it there are only stores. */
   const Runs before = look_back.run({state.nodes, tiles, state.epoch}, tile, warp, [&]() INLINED {
     list.start(heads | end);
-    list.for_each<1>(WARP_ITEMS, fold);
+    fold();
   });
 
   if (owns_end && lane_id() == 0) store_number(arguments.count, 0, before.heads + warp_heads);
@@ -184,12 +191,13 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   };
   if (list.is_empty()) return;
   const unsigned first_place = list.first_place();
-  for (;; list.for_each<1>(WARP_ITEMS, fold)) {
-    list.for_each<sizeof(strake_keys) <= 16 ? 4 : 1>(stored, store_keys);
-    if (arguments.starts.bytes) list.for_each<1>(stored, store_start);
-    list.for_each<sizeof(Acc) <= 16 ? 4 : 1>(
-        closed, [&](unsigned j, unsigned start, unsigned place)
-                    INLINED { store_total(j, totals.total(start, place)); });
+  for (;; fold()) {
+    list.for_each<sizeof(strake_keys) <= 16 ? 3 : 1>(before.heads, stored, store_keys);
+    if (arguments.starts.bytes) list.for_each<1>(before.heads, stored, store_start);
+    list.for_each<sizeof(Acc) <= 16 ? 3 : 1>(
+        before.heads - 1, closed, [&](unsigned j, unsigned start, unsigned place) INLINED {
+          store_total(j, totals.total(start, place));
+        });
     if (!list.advance()) break;
   }
   if (lane_id() == 0 && stored) {

@@ -16,7 +16,7 @@ struct RunTotals {
     return sweep_up_lanes<32>(Node{breaks ? strake_combine(empty, total) : total, breaks != 0});
   }
 
-  /* For the run at places [start, end). A lane calls fold, and later total. */
+  /* For the run at places [start, end). `fold` comes before `total`. */
   DEVICE void fold(unsigned, unsigned) const {}
   DEVICE Acc total(unsigned start, unsigned end) const {
     return strake_combine(empty, times(end - start));

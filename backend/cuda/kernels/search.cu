@@ -1,8 +1,8 @@
 /* Blocks take tiles of needles in turn. A tile is clustered if its needles all lie between its
  * first and the next tile's, as sorted needles do. Its table then covers just the keys between
- * those two. Other tiles share one table of all the keys. TOGETHER        how many of a thread's
- * needles search global memory at once SEARCHED_AHEAD  whether an earlier launch has found the
- * bounds of the tiles' first needles */
+ * those two. Other tiles share one table of all the keys.
+ *   TOGETHER        how many of a thread's needles search global memory at once
+ *   SEARCHED_AHEAD  whether an earlier launch has found the bounds of the tiles' first needles */
 constexpr unsigned TILE_NEEDLES = THREADS * NEEDLES;
 static_assert(NEEDLES % TOGETHER == 0 && THREADS >= 64 && TABLE_ITEMS > 0);
 
