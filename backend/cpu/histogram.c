@@ -130,6 +130,15 @@ static void count_batch(const histogram *work, void *counters, size_t first, siz
     (weights ? sum_in_longs : count_in_longs)(work, counters, bins, weights, count);
 }
 
+/* The caller adds up the tables alone, and each line that it reads is in another core's cache. */
+static void fold_copies(const histogram *work, uint32_t *counters) {
+  for (size_t copy = 1; copy < work->copies; copy++) {
+    uint32_t *from = counters + copy * work->copy_length;
+    for (size_t i = 0; i < BYTE_VALUES; i++) counters[i] += from[i];
+    memset(from, 0, BYTE_VALUES * sizeof *from);
+  }
+}
+
 static void store_bins(const void *context, size_t member, size_t first, size_t count) {
   (void)member;
   const strake_binner *binner = &((const histogram *)context)->binner;
@@ -152,8 +161,12 @@ static void count_range(const void *context, size_t member, size_t first, size_t
   char *counters = own ? own->counters : NULL;
   if (own && work->by_byte) {
     const uint8_t *bytes = (const uint8_t *)work->binner.job->in[0].data + first;
-    if (work->counter_type == STRAKE_U32) count_bytes_in_words(work, counters, bytes, NULL, count);
-    if (work->counter_type == STRAKE_U64) count_bytes_in_longs(work, counters, bytes, NULL, count);
+    if (work->counter_type == STRAKE_U64) {
+      count_bytes_in_longs(work, counters, bytes, NULL, count);
+    } else {
+      count_bytes_in_words(work, counters, bytes, NULL, count);
+      fold_copies(work, (uint32_t *)(void *)counters);
+    }
     return;
   }
   for (size_t done = 0; done < count; done += BATCH)
@@ -163,6 +176,7 @@ static void count_range(const void *context, size_t member, size_t first, size_t
 /* Items `first` onwards of `to` get the sums of those counters. */
 static void add_tables(const histogram *work, strake_view to, size_t first, size_t count) {
   const size_t size = strake_type_size(work->counter_type);
+  const size_t copies = work->by_byte && size == 4 ? 1 : work->copies;
   for (const size_t end = first + count; first < end; first += BATCH) {
     union {
       uint32_t words[BATCH];
@@ -171,7 +185,7 @@ static void add_tables(const histogram *work, strake_view to, size_t first, size
     const size_t length = strake_min(BATCH, end - first);
     for (size_t member = 0; member < work->plan.threads; member++) {
       const table *each = table_of(work, member);
-      for (size_t copy = 0; each->is_used && copy < work->copies; copy++) {
+      for (size_t copy = 0; each->is_used && copy < copies; copy++) {
         const void *from = each->counters + (copy * work->copy_length + first) * size;
         if (size == 4)
           for (size_t i = 0; i < length; i++) sums.words[i] += ((const uint32_t *)from)[i];
@@ -236,7 +250,14 @@ static void add_bytes_to_bins(const histogram *work) {
   const strake_view in = strake_array(job->in[0].type, values);
   strake_binner_find(&work->binner, &in, 0, BYTE_VALUES, bins);
   add_tables(work, strake_array(STRAKE_U64, counts), 0, BYTE_VALUES);
-  for (size_t i = 0; i < BYTE_VALUES; i++) add_to_out(job, bins[i], counts[i]);
+  for (size_t i = 0; i < BYTE_VALUES; i++) {
+    if (bins[i] == job->bins) continue;
+    void *to = strake_view_item(job->out, bins[i]);
+    if (strake_type_size(job->out.type) == 4)
+      *(uint32_t *)to += (uint32_t)counts[i];
+    else
+      *(uint64_t *)to += counts[i];
+  }
 }
 
 static void run(void *context, char *memory) {

@@ -36,7 +36,7 @@ class HeadList {
     through_own = warp_inclusive_sum(__popc(heads));
     count = __shfl_sync(ALL_LANES, through_own, 31);
     next = through_own - __popc(heads);
-    unlisted = __brev(heads); /* since finding the highest bit takes one instruction */
+    unlisted = heads;
     fill();
   }
 
@@ -54,26 +54,35 @@ class HeadList {
   DEVICE bool is_empty() const { return count == 0; }
   DEVICE unsigned first_place() const { return list[0]; }
 
-  /* Calls visit(j, the place of head j - 1, that of head j) for the part's heads below `end`, but
-   * for the warp's first. Head j goes to lane (`origin` + j) % 32, so that stores fill sectors. */
+  /* Calls visit(j, the runs that heads j, j + 32 and so on end) for the part's heads below `end`,
+   * but for the warp's first. Head j goes to lane (`origin` + j) % 32, so that stores fill sectors.
+   */
   template <unsigned BATCH, class Visit>
-  DEVICE void for_each(unsigned origin, unsigned end, const Visit &visit) const {
+  DEVICE void for_each_batch(unsigned origin, unsigned end, const Visit &visit) const {
     const int low = done == 0, high = least<int>(least(count, end) - done, ROOM);
     if (low >= high) return;
 #pragma unroll 1
     for (int first = low + lane_id() - (origin + done + low) % 32; first < high;
          first += 32 * BATCH) {
-      unsigned starts[BATCH], places[BATCH];
+      RunBatch<BATCH> runs;
 #pragma unroll
       for (int k = 0; k < BATCH; k++) {
         const int j = least(most(first + 32 * k, low), high - 1);
-        starts[k] = list[j - 1], places[k] = list[j];
+        runs.start[k] = list[j - 1], runs.end[k] = list[j];
+        runs.exists[k] = j == first + 32 * k;
       }
-#pragma unroll
-      for (int k = 0; k < BATCH; k++)
-        if ((k || first >= low) && first + 32 * k < high)
-          visit(done + first + 32 * k, starts[k], places[k]);
+      visit(done + first, runs);
     }
+  }
+
+  /* The same, with visit(j, start, end) for each run. */
+  template <unsigned BATCH, class Visit>
+  DEVICE void for_each(unsigned origin, unsigned end, const Visit &visit) const {
+    for_each_batch<BATCH>(origin, end, [&](unsigned j, const RunBatch<BATCH> &runs) INLINED {
+#pragma unroll
+      for (unsigned k = 0; k < BATCH; k++)
+        if (runs.exists[k]) visit(j + 32 * k, runs.start[k], runs.end[k]);
+    });
   }
 
  private:
@@ -83,11 +92,20 @@ class HeadList {
   uint32_t unlisted;
 
   DEVICE void fill() {
+    const unsigned end = least(through_own, done + ROOM);
 #pragma unroll 1
-    for (const unsigned end = least(through_own, done + ROOM); next < end; next++) {
-      const unsigned bit = highest_lane(unlisted);
-      list[next - done] = lane_id() * ITEMS + 31 - bit;
-      unlisted ^= 1u << bit;
+    while (next < end) {
+      unsigned places[4];
+#pragma unroll
+      for (unsigned k = 0; k < 4; k++) {
+        places[k] = lane_id() * ITEMS + __popc(~unlisted & unlisted - 1);
+        unlisted &= unlisted - (next + k < end);
+      }
+      pin(places);
+#pragma unroll
+      for (unsigned k = 0; k < 4; k++)
+        if (next + k < end) list[next + k - done] = places[k];
+      next = least(next + 4, end);
     }
     __syncwarp();
   }
@@ -123,6 +141,9 @@ struct RunsLookBack {
 };
 static_assert(sizeof(RunsLookBack) + 8 * WARPS + 128 <= FIXED_BYTES);
 static_assert(key_offset(4) + LIST_BYTES <= WARP_BYTES);
+
+constexpr unsigned TOTALS_AT_ONCE = sizeof(Acc) <= 16 ? 3 : 1;
+constexpr unsigned KEYS_AT_ONCE = sizeof(strake_keys) <= 16 ? 3 : 1;
 
 #define START_OUT_KEY(k, KIND) out_keys[k] = from_item(arguments.out_keys[k], before.heads);
 
@@ -164,9 +185,8 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   const uint32_t end = owns_end && stage.count - own < ITEMS ? 1u << (stage.count - own) : 0;
   HeadList list(stage.memory + WARP_BYTES - LIST_BYTES);
   const auto fold = [&]() INLINED {
-    list.for_each<1>(-1, WARP_ITEMS, [&](unsigned, unsigned start, unsigned place) INLINED {
-      totals.fold(start, place);
-    });
+    list.for_each_batch<TOTALS_AT_ONCE>(
+        -1, WARP_ITEMS, [&](unsigned, const auto &runs) INLINED { totals.fold(runs); });
     __syncwarp();
   };
   /* The folding fills the wait for earlier tiles, so that after it there are only stores. */
@@ -192,12 +212,11 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   if (list.is_empty()) return;
   const unsigned first_place = list.first_place();
   for (;; fold()) {
-    list.for_each<sizeof(strake_keys) <= 16 ? 3 : 1>(before.heads, stored, store_keys);
+    list.for_each<KEYS_AT_ONCE>(before.heads, stored, store_keys);
     if (arguments.starts.bytes) list.for_each<1>(before.heads, stored, store_start);
-    list.for_each<sizeof(Acc) <= 16 ? 3 : 1>(
-        before.heads - 1, closed, [&](unsigned j, unsigned start, unsigned place) INLINED {
-          store_total(j, totals.total(start, place));
-        });
+    list.for_each<TOTALS_AT_ONCE>(before.heads - 1, closed,
+                                  [&](unsigned j, unsigned start, unsigned place)
+                                      INLINED { store_total(j, totals.total(start, place)); });
     if (!list.advance()) break;
   }
   if (lane_id() == 0 && stored) {

@@ -5,6 +5,26 @@
  * there, from that block's last break. A run's total then folds the few blocks that cover it.
  *   IS_ENCODING  whether an integer sum's items are all one value, so that lengths give totals */
 
+/* A lane's runs, at places [start, end). They are worked on together, to hide shared memory's
+ * latency. */
+template <unsigned COUNT>
+struct RunBatch {
+  unsigned start[COUNT], end[COUNT];
+  bool exists[COUNT];
+};
+
+/* Keeps words in registers. The compiler would rather work them out twice. */
+template <class T>
+DEVICE void pin(T &words) {
+#pragma unroll
+  for (unsigned i = 0; i < sizeof words / 4; i++) {
+    uint32_t word;
+    memcpy(&word, (char *)&words + 4 * i, 4);
+    asm volatile("" : "+r"(word));
+    memcpy((char *)&words + 4 * i, &word, 4);
+  }
+}
+
 #if IS_ENCODING
 struct RunTotals {
   const WarpStage &stage;
@@ -16,8 +36,10 @@ struct RunTotals {
     return sweep_up_lanes<32>(Node{breaks ? strake_combine(empty, total) : total, breaks != 0});
   }
 
-  /* For the run at places [start, end). `fold` comes before `total`. */
-  DEVICE void fold(unsigned, unsigned) const {}
+  /* Comes before `total`, for the same runs. */
+  template <unsigned COUNT>
+  DEVICE void fold(const RunBatch<COUNT> &) const {}
+
   DEVICE Acc total(unsigned start, unsigned end) const {
     return strake_combine(empty, times(end - start));
   }
@@ -56,18 +78,6 @@ DEVICE void swap_registers(Acc (&items)[COUNT], unsigned swizzle) {
     }
 }
 
-/* Keeps words in registers. The compiler would rather work them out twice. */
-template <class T>
-DEVICE void pin(T &words) {
-#pragma unroll
-  for (unsigned i = 0; i < sizeof words / 4; i++) {
-    uint32_t word;
-    memcpy(&word, (char *)&words + 4 * i, 4);
-    asm volatile("" : "+r"(word));
-    memcpy((char *)&words + 4 * i, &word, 4);
-  }
-}
-
 /* The functions are as above. */
 struct RunTotals {
   const WarpStage &stage;
@@ -82,14 +92,38 @@ struct RunTotals {
       return sweep_up_singly(own, heads, breaks);
   }
 
-  /* The first block is the one that holds the run's head. The total takes the run's last place. */
-  DEVICE void fold(unsigned start, unsigned end) const {
-    strake_acc *last = stage.items() + end - 1;
-    const unsigned rest = end & (1u << highest_lane(end ^ start)) - 1;
-    Acc total;
-    copy_item(&total, last - rest);
-    total = extend(total, last, rest);
-    copy_item(last, &total);
+  /* A run's first block is the one that holds its head. Its total takes its last place. */
+  template <unsigned COUNT>
+  DEVICE void fold(const RunBatch<COUNT> &runs) const {
+    static_assert(COUNT == 1 || sizeof(Acc) <= SPARE_BYTES);
+    Acc totals[COUNT];
+    unsigned rests[COUNT], any = 0;
+#pragma unroll
+    for (unsigned k = 0; k < COUNT; k++) {
+      const unsigned end = runs.end[k];
+      rests[k] = end & (1u << highest_lane(end ^ runs.start[k])) - 1 & -(unsigned)runs.exists[k];
+      if (runs.exists[k]) copy_item(&totals[k], stage.items() + end - 1 - rests[k]);
+      any |= rests[k];
+    }
+#pragma unroll 1
+    while (any) {
+      any = 0;
+      Acc blocks[COUNT];
+      bool has_block[COUNT];
+#pragma unroll
+      for (unsigned k = 0; k < COUNT; k++) {
+        has_block[k] = rests[k];
+        /* To spare a branch, a lane with no run reads the spare bytes after the items. */
+        take_block(blocks[k], runs.exists[k] ? runs.end[k] : WARP_ITEMS + 1, rests[k]);
+        any |= rests[k];
+      }
+#pragma unroll
+      for (unsigned k = 0; k < COUNT; k++)
+        if (has_block[k]) combine_items(totals[k], blocks[k]), totals[k] = blocks[k];
+    }
+#pragma unroll
+    for (unsigned k = 0; k < COUNT; k++)
+      if (runs.exists[k]) copy_item(stage.items() + runs.end[k] - 1, &totals[k]);
   }
 
   DEVICE Acc total(unsigned, unsigned end) const {
@@ -98,21 +132,22 @@ struct RunTotals {
     return total;
   }
 
-  DEVICE Acc first_total(const Acc &prefix, unsigned end) const {
-    return extend(prefix, stage.items() + end - 1, end);
-  }
-
-  /* By the `rest` places up to `last`, which have no break. */
-  static DEVICE Acc extend(Acc total, const strake_acc *last, unsigned rest) {
+  DEVICE Acc first_total(Acc total, unsigned end) const {
 #pragma unroll 1
-    while (rest) {
-      rest ^= 1u << highest_lane(rest);
+    for (unsigned rest = end; rest;) {
       Acc block;
-      copy_item(&block, last - rest);
+      take_block(block, end, rest);
       combine_items(total, block);
       total = block;
     }
     return total;
+  }
+
+  /* The first block of the `rest` places before `end`, which have no break. Junk if there are none.
+   */
+  DEVICE void take_block(Acc &block, unsigned end, unsigned &rest) const {
+    rest &= ~(1u << highest_lane(rest | 1));
+    copy_item(&block, stage.items() + end - 1 - rest);
   }
 
   /* To spread the lanes over the banks, step s visits vector s ^ swizzle. */

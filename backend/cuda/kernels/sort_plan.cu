@@ -119,6 +119,12 @@ struct Planner {
     return round.passes = count;
   }
 
+  DEVICE bool would_guess(uint32_t features) const {
+    strake_sort_round unused;
+    return (features & STRAKE_SORT_WINDOWS && plan_windows(unused)) ||
+           (features & STRAKE_SORT_TIES && plan_ties());
+  }
+
   DEVICE void plan(uint32_t features, strake_sort_round *rounds) const {
     int lowest = 0;
     uint32_t finish = 0;
@@ -157,7 +163,7 @@ DEVICE void make_plan(const strake_sort_arguments &job, Index n, void *free_shar
                            ? 0
                            : job.features & (STRAKE_SORT_WINDOWS | STRAKE_SORT_TIES);
   static_assert(PLACES < 4 || sizeof(SampleTable) <= SHARED_BYTES);
-  if (shortcuts && planner.top >= 2 && n >= SAMPLED_FROM &&
+  if (planner.top >= 2 && n >= SAMPLED_FROM && planner.would_guess(shortcuts) &&
       planner.is_clustered(
           sample_agreement(job, n, planner.top, *(SampleTable *)free_shared_memory)))
     shortcuts = 0;
