@@ -1,4 +1,6 @@
 // Reductions: whole, for each row, and for each segment between offsets.
+#include <cmath>
+
 #include "support/segment_checks.h"
 
 namespace strake_test {
@@ -50,6 +52,23 @@ TEST_P(Reduce, TheAccumulatorIsTheTypeOfOutUnlessSet) {
                       in_turn({whole(70001), whole(70001)})));
   EXPECT_TRUE(reduces(target(), sum(STRAKE_F64), {false, true, false, STRAKE_F16, STRAKE_F32},
                       in_turn({whole(70001), whole(70001)})));
+}
+
+// The items' sizes differ so much that a sum in doubles rounds, and so shows its order.
+TEST_P(Reduce, FloatsIntoADoubleSum) {
+  Random random(3);
+  const Items floats = tabulate(STRAKE_F32, 300007, [&](size_t) {
+    return std::ldexp(Number(random.below(1 << 24)) - (1 << 23), int(random.below(60)));
+  });
+  const auto total_of = [&](const Items &items) {
+    const Buffer in = upload(items);
+    double total = 0;
+    strake_scan_args args = scan_args(items.count(), {in.view()}, {});
+    args.total = strake_result(STRAKE_F64, &total);
+    require(run(reduce_args(args)));
+    return total;
+  };
+  EXPECT_EQ(total_of(floats), total_of(convert(floats, STRAKE_F64)));
 }
 
 TEST_P(Reduce, NarrowItemsIntoAWideSum) {

@@ -1,5 +1,6 @@
 #include "backend/cuda/plan_tiles.h"
 #include "policy/arithmetic.h"
+#include "policy/error.h"
 #include "policy/names.h"
 #include "policy/operators.h"
 #include "policy/runs.h"
@@ -76,8 +77,14 @@ static strake_status plan_reduce_by_key(void *given, strake_cuda_plan *plan) {
   constants[IS_ENCODING] = strake_is_encoding(scan);
   constants[LIST_BYTES] = LIST_SIZE;
   const strake_tiles tiles = fit_tiles(job, plan, &constants[KEYS_OFFSET]);
-  return strake_plan_tiles(plan, &tiles, 1, scan->n / strake_tile_items(&tiles) + 1,
-                           &arguments->tiles, launch);
+  STRAKE_TRY(strake_plan_tiles(plan, &tiles, 1, scan->n / strake_tile_items(&tiles) + 1,
+                               &arguments->tiles, launch));
+  /* Long runs keep memory busy as it is, and prefetching ahead only slows them. */
+  if (arguments->tiles.prefetch_tiles > 1) {
+    arguments->dense_prefetch_tiles = arguments->tiles.prefetch_tiles;
+    arguments->tiles.prefetch_tiles = 0;
+  }
+  return STRAKE_OK;
 }
 
 static void list_operands(void *given, strake_cuda_operands *operands) {

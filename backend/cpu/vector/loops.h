@@ -48,6 +48,8 @@ typedef struct strake_cpu_loops {
    * exactly and has one. */
   strake_cpu_conversion *convert[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_BUILTIN_TYPES];
   const strake_cpu_operator *operators[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
+  /* The wide step up of a sum of doubles, for items that are floats. */
+  void (*sum_floats_in_doubles)(const void *floats, size_t count, void *totals);
   size_t (*count_marks)(const uint8_t *marks, size_t count);
   /* Copies the items of `from` that have `mark` to the first items of `to`, which is apart. */
   void (*compress)(strake_view to, strake_view from, strake_cpu_marks marks, uint8_t mark);

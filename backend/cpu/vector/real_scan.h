@@ -116,6 +116,16 @@ STRAKE_INLINE void reduce_reals(real_kind kind, const char *items, size_t count,
   }
 }
 
+static void sum_floats_in_doubles(const void *floats, size_t count, void *totals) {
+  enum { LANES = VECTOR_BYTES / sizeof(double) };
+  for (size_t first = 0; first < count; first += (size_t)LANES * LANES) {
+    double unit[LANES * LANES];
+    for (size_t i = 0; i < (size_t)LANES * LANES; i++) unit[i] = ((const float *)floats)[first + i];
+    reduce_reals((real_kind){STRAKE_OP_ADD, sizeof(double)}, (const char *)unit,
+                 (size_t)LANES * LANES, (char *)((double *)totals + first / LANES));
+  }
+}
+
 /* Sweeping up again costs less than keeping each unit's tree in the cache. */
 STRAKE_INLINE void scan_real_units(real_kind kind, strake_cpu_level level, bool exclusive,
                                    bool stream) {

@@ -61,6 +61,7 @@ const strake_cpu_loops LOOPS = {
                   [STRAKE_U64] = INTEGER_ROW(u, 64),
                   [STRAKE_F32] = REAL_ROW(32),
                   [STRAKE_F64] = REAL_ROW(64)},
+    .sum_floats_in_doubles = sum_floats_in_doubles,
     .real_segment_loops = {REAL_SEGMENT_ROW(32), REAL_SEGMENT_ROW(64)},
     .mark_integer_heads = mark_integer_heads,
     .first_extreme = {EXTREME_TYPES(EXTREME_ENTRY)},
