@@ -70,8 +70,7 @@ Result measure_sort_by_less(strake_policy *policy, size_t n) {
 template <class SortSegment>
 void add_loops(Race &race, size_t segments, SortSegment sort) {
   race.add_rival("openmp", [=](size_t) {
-    const size_t chunk = segments / 4096 + 1;
-#pragma omp parallel for schedule(dynamic, chunk)
+#pragma omp parallel for schedule(dynamic, segments / 4096 + 1)
     for (size_t s = 0; s < segments; s++) sort(s);
   });
 #if BENCH_HAVE_TBB

@@ -4,7 +4,7 @@
 
 #include "calls.h"
 
-enum { DEVICES = 2, MAX_DEPTH = 8, MAX_STREAMS = 64, MAX_GRAPHS = 64, MAX_LOANS = 256 };
+enum { DEVICES = 2, MAX_DEPTH = 8, MAX_STREAMS = 256, MAX_GRAPHS = 256, MAX_LOANS = 256 };
 
 struct CUctx_st {
   atomic_bool is_active;
