@@ -76,8 +76,8 @@ STRAKE_API strake_view strake_result(strake_type type, void *value);
 STRAKE_API strake_view strake_index(void);
 
 /* Inputs of a transform: the number of the row or segment that holds item i, and i's distance from
- * its start, as uint64_t. With no rows or offsets they are 0 and i, and strake_position() may then
- * also stand for strake_index() in a sort. */
+ * its start, as uint64_t. With no rows or offsets they are 0 and i. strake_position() may also be
+ * the `values` of a sort or a top-k. */
 STRAKE_API strake_view strake_segment(void);
 STRAKE_API strake_view strake_position(void);
 
