@@ -160,8 +160,8 @@ class Package(unittest.TestCase):
         }
         facts = []
         for name, struct in structs.items():
-            # A call passes its struct's size, so one may end where the first release's did.
-            is_whole = struct is _library.View or hasattr(struct, "limit")
+            # A call passes its struct's size, so each ends where the first release's did.
+            is_whole = struct is _library.View
             end = f"sizeof({name})" if is_whole else f"offsetof({name}, limit)"
             facts.append(f"{end} == {ctypes.sizeof(struct)}")
             for field, _ in struct._fields_:

@@ -96,10 +96,6 @@ class SortArgs(ctypes.Structure):
         ("sorted_keys", View),
         ("sorted_values", View),
         ("descending", c_bool),
-        ("limit", View),
-        ("low_bit", c_uint32),
-        ("bits", c_uint32),
-        ("nans_greatest", c_bool),
     )
 
 

@@ -63,13 +63,14 @@ nvrtcResult nvrtcGetSupportedArchs(int *known) {
 nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *text, const char *name, int count,
                                const char *const *headers, const char *const *names) {
   NVRTC_MAY_FAIL();
-  *program = __libc_calloc(1, sizeof **program);
+  /* Not from the heap, whose reuse the thread sanitizer cannot see. A thread has one at a time. */
+  static _Thread_local struct _nvrtcProgram own;
+  *program = &own;
   programs++;
   return NVRTC_SUCCESS;
 }
 
 nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) {
-  __libc_free(*program);
   programs--;
   return nvrtc_result(__func__);
 }
