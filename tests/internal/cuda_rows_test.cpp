@@ -23,6 +23,8 @@ std::vector<std::string> distinct_rows() {
     for (strake_row row : parse_rows(table[1]).rows) {
       if (row.target == STRAKE_TARGET_CPU) continue;
       row.size = {0, UINT64_MAX};
+      // No reduce_by_key in every_call() has wider items.
+      if (row.algorithm == STRAKE_REDUCE_BY_KEY && row.item.least > 8) row.item.least = 8;
       row.measured_on[0] = '\0';
       const std::string text = row_text(row);
       if (seen.insert(text.substr(text.find(' '))).second) texts.push_back(text);
