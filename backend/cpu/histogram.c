@@ -26,6 +26,9 @@ enum {
 /* A thread may never join, so each clears its table when it first needs it. */
 typedef struct table {
   bool is_used;
+  /* What byte counters owe to one bin of `out`. Threads would otherwise fight over a common bin. */
+  uint32_t owed_bin;
+  uint64_t owed;
   alignas(STRAKE_LINE) char counters[];
 } table;
 
@@ -95,10 +98,27 @@ static void add_runs(const strake_histogram_job *job, const uint32_t *bins, cons
   }
 }
 
-static void count_with_carries(const strake_histogram_job *job, uint8_t *counters,
-                               const uint32_t *bins, size_t count) {
+static void carry(const strake_histogram_job *job, table *own, uint32_t bin, size_t count) {
+  if (own->owed && own->owed_bin != bin) {
+    add_to_out(job, own->owed_bin, own->owed);
+    own->owed = 0;
+  }
+  own->owed_bin = bin;
+  own->owed += count;
+}
+
+static void count_with_carries(const strake_histogram_job *job, table *own, const uint32_t *bins,
+                               size_t count) {
+  uint8_t *counters = (uint8_t *)own->counters;
   for (size_t i = 0; i < count; i++)
-    if (++counters[bins[i]] == 0) add_to_out(job, bins[i], BYTE_VALUES);
+    if (++counters[bins[i]] == 0) carry(job, own, bins[i], BYTE_VALUES);
+}
+
+static void settle_carries(const histogram *work) {
+  for (size_t member = 0; member < work->plan.threads; member++) {
+    const table *each = table_of(work, member);
+    if (each->is_used && each->owed) add_to_out(work->binner.job, each->owed_bin, each->owed);
+  }
 }
 
 /* As in sorted items. The counter would otherwise wait for its own store each time. */
@@ -106,7 +126,8 @@ static bool is_one_run(const uint32_t *bins, size_t count) {
   return bins[0] == bins[count - 1] && memcmp(bins, bins + 1, (count - 1) * sizeof *bins) == 0;
 }
 
-static void count_batch(const histogram *work, void *counters, size_t first, size_t count) {
+static void count_batch(const histogram *work, table *own, size_t first, size_t count) {
+  void *counters = own ? own->counters : NULL;
   const strake_histogram_job *job = work->binner.job;
   const strake_cpu_loops *loops = work->binner.loops;
   alignas(STRAKE_LINE) uint32_t bins[BATCH];
@@ -119,9 +140,9 @@ static void count_batch(const histogram *work, void *counters, size_t first, siz
   if (!counters)
     add_runs(job, bins, weights, count);
   else if (work->counter_type == STRAKE_U8 && is_one_run(bins, count))
-    add_to_out(job, bins[0], count);
+    carry(job, own, bins[0], count);
   else if (work->counter_type == STRAKE_U8)
-    count_with_carries(job, counters, bins, count);
+    count_with_carries(job, own, bins, count);
   else if (!weights && work->counter_type == STRAKE_U32 && is_one_run(bins, count))
     ((uint32_t *)counters)[bins[0]] += (uint32_t)count;
   else if (work->counter_type == STRAKE_U32)
@@ -157,9 +178,10 @@ static void count_range(const void *context, size_t member, size_t first, size_t
   if (own && !own->is_used) {
     memset(own->counters, 0, work->table_bytes - sizeof(table));
     own->is_used = true;
+    own->owed = 0;
   }
-  char *counters = own ? own->counters : NULL;
   if (own && work->by_byte) {
+    char *counters = own->counters;
     const uint8_t *bytes = (const uint8_t *)work->binner.job->in[0].data + first;
     if (work->counter_type == STRAKE_U64) {
       count_bytes_in_longs(work, counters, bytes, NULL, count);
@@ -170,7 +192,7 @@ static void count_range(const void *context, size_t member, size_t first, size_t
     return;
   }
   for (size_t done = 0; done < count; done += BATCH)
-    count_batch(work, counters, first + done, strake_min(BATCH, count - done));
+    count_batch(work, own, first + done, strake_min(BATCH, count - done));
 }
 
 /* Items `first` onwards of `to` get the sums of those counters. */
@@ -273,6 +295,7 @@ static void run(void *context, char *memory) {
   const bool carries = work->counter_type == STRAKE_U8;
   if (!work->table_bytes || work->by_byte || carries) for_each_bin(work, 4, clear_range);
   strake_cpu_parallel_for(&work->plan, work->n, work->plan.call.item, count_range, work);
+  if (carries) settle_carries(work);
   if (work->by_byte)
     add_bytes_to_bins(work);
   else if (carries)

@@ -120,8 +120,22 @@ static void select_in_parts(const void *context, size_t member, size_t first, si
     strake_best_items best = start(run, member);
     offer_all(run, span.first, j * each, j + 1 < parts ? (j + 1) * each : span.length, &best);
     strake_best_prune(&best);
+    strake_select_ranked(best.items, k, strake_divide_up(k, parts) - 1);
     memcpy(winners, best.items, k * sizeof *winners);
   }
+}
+
+/* Each part's winners start with its even share of k. Those are k in all, so the worst of them
+ * bounds the rest, and the one thread that chooses has few to look at. */
+static void offer_winners(const strake_ranked *winners, size_t parts, size_t length,
+                          strake_best_items *best) {
+  const size_t k = best->k, last = strake_divide_up(k, parts) - 1;
+  strake_ranked worst = winners[last];
+  for (size_t part = 1; part < parts; part++)
+    if (strake_is_better(worst, winners[part * k + last])) worst = winners[part * k + last];
+  best->bound = (strake_ranked){worst.rank, worst.position + 1};
+  for (size_t i = 0; i < parts * k; i++)
+    if (winners[i].position < length) strake_best_offer(best, winners[i]);
 }
 
 static void select_in_segments(const void *context, size_t member, size_t first, size_t count) {
@@ -131,13 +145,10 @@ static void select_in_segments(const void *context, size_t member, size_t first,
     const strake_span span = strake_top_k_span(run->job, segment);
     const size_t parts = parts_of(run, span);
     strake_best_items best = start(run, member);
-    if (parts) {
-      const strake_ranked *winners = run->winners + span.first / run->part_items * k;
-      for (size_t i = 0; i < parts * k; i++)
-        if (winners[i].position < span.length) strake_best_offer(&best, winners[i]);
-    } else {
+    if (parts)
+      offer_winners(run->winners + span.first / run->part_items * k, parts, span.length, &best);
+    else
       offer_all(run, span.first, 0, span.length, &best);
-    }
     strake_store_best(run->job, segment, span, &best);
   }
 }

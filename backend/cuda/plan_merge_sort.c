@@ -13,8 +13,6 @@ typedef struct plan_arguments {
   strake_gather_arguments key_copy, value_copy;
 } plan_arguments;
 
-static strake_places places_of(strake_view view) { return (strake_places){view.data, view.stride}; }
-
 /* merge_sort_order.cu has the formulas. */
 static void set_order(const strake_segmented_sort_job *job, strake_merge_sort_arguments *sort) {
   const strake_type type = job->order.key_type;
@@ -124,8 +122,8 @@ static strake_status plan_merge_sort(void *given, strake_cuda_plan *plan) {
   plan_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, plan_arguments);
   strake_merge_sort_arguments *sort = &arguments->sort;
   *sort = (strake_merge_sort_arguments){
-      .input = {places_of(job->keys), places_of(job->values)},
-      .output = {places_of(job->sorted_keys), places_of(job->sorted_values)},
+      .input = {strake_places_of(job->keys), strake_places_of(job->values)},
+      .output = {strake_places_of(job->sorted_keys), strake_places_of(job->sorted_values)},
       .n = job->n,
       .limit = strake_limit_of(job->limit),
       .row_length = job->row_length,

@@ -35,20 +35,22 @@ static void sort(strake_ranked *items, size_t count) {
   for (size_t i = 1; i < count; i++) strake_insert_ranked(items, i, items[i]);
 }
 
-void strake_best_prune(strake_best_items *best) {
-  if (best->count <= best->k) return;
-  const size_t last = best->k - 1;
-  size_t first = 0, end = best->count;
-  while (end - first > 1) {
-    const size_t pivot = first + partition(best->items + first, end - first);
-    if (pivot == last) break;
-    if (pivot < last)
+void strake_select_ranked(strake_ranked *items, size_t count, size_t nth) {
+  for (size_t first = 0, end = count; end - first > 1;) {
+    const size_t pivot = first + partition(items + first, end - first);
+    if (pivot == nth) break;
+    if (pivot < nth)
       first = pivot + 1;
     else
       end = pivot;
   }
+}
+
+void strake_best_prune(strake_best_items *best) {
+  if (best->count <= best->k) return;
+  strake_select_ranked(best->items, best->count, best->k - 1);
   best->count = best->k;
-  best->bound = best->items[last];
+  best->bound = best->items[best->k - 1];
 }
 
 void strake_best_sort(strake_best_items *best, bool by_position) {

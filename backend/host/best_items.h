@@ -38,6 +38,9 @@ static inline void strake_insert_ranked(strake_ranked *items, size_t count, stra
   items[count] = item;
 }
 
+/* Gives items[nth] its place in the order, with the better ones before it. */
+void strake_select_ranked(strake_ranked *items, size_t count, size_t nth);
+
 /* Leaves at most k items. */
 void strake_best_prune(strake_best_items *best);
 

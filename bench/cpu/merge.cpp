@@ -46,7 +46,7 @@ void merge_pairs(const MergeCall &call, size_t first, size_t end) {
   }
 }
 
-void add_merge_peers(Race &race, const MergeCall &call, [[maybe_unused]] Blend blend) {
+void add_merge_peers(Race &race, const MergeCall &call) {
   if (call.values)
     return race.add_rival("omp-merge-path", [=](size_t) {
       const size_t n = call.a_n + call.b_n, parts = static_cast<size_t>(omp_get_max_threads());
@@ -55,8 +55,8 @@ void add_merge_peers(Race &race, const MergeCall &call, [[maybe_unused]] Blend b
         merge_pairs(call, part * n / parts, (part + 1) * n / parts);
     });
 #if BENCH_HAVE_GNU_PARALLEL
-  // On many threads, its union of long runs of equal keys is wrong.
-  if (call.keep != STRAKE_UNION || blend != Blend::few)
+  // On many threads, its set operations are wrong where keys repeat.
+  if (call.keep == STRAKE_MERGE_ALL)
     race.add_rival("gnu-parallel",
                    [=](size_t) { KEEP_WITH(__gnu_parallel, call, a, a_end, b, b_end); });
 #endif
@@ -99,7 +99,7 @@ Result measure_merge(strake_policy *policy, uint32_t keep, Blend blend, size_t n
            values.holds([&](size_t i) { return due_values.data()[i]; });
   };
   race.strake = [=](size_t) { call.run(policy, {}); };
-  add_merge_peers(race, call, blend);
+  add_merge_peers(race, call);
   return race.run(timing_for(n));
 }
 

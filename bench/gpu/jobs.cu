@@ -19,7 +19,9 @@ Result race_job(const Device &device, const Job &job, std::function<void()> rese
   race.is_correct = std::move(is_correct);
   race.strake = [&](size_t) { job.run_with_strake(device.policy()); };
   add_cccl_peers(race, device, job);
-  return race.run(device.wall_timing());
+  Timing timing = device.wall_timing();
+  timing.rounds = 101;
+  return race.run(timing);
 }
 
 // Matrices of 2^20 rows. Each square of a mesh couples its 4 corners, so most entries repeat. A

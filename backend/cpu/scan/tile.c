@@ -48,9 +48,12 @@ static const void *total_of_stretch(scan_tile *tile, size_t first, size_t count)
   const strake_scan_setup *setup = tile->setup;
   const strake_view in = setup->job->in[0];
   if (setup->kernel || in.kind != STRAKE_VIEW_ARRAY || in.type != STRAKE_F32 ||
-      setup->op != setup->loops->operators[STRAKE_F64][STRAKE_OP_ADD])
+      setup->op != setup->loops->operators[STRAKE_F64][STRAKE_OP_ADD]) {
+    /* Shares are for items that are in the cores' caches already. */
+    if (!tile->pass->share_tiles) strake_prefetch_batch(in, tile->pass->end, first, count);
     return strake_tree_sweep_up(&tile->tree, strake_scan_read(setup, first, count, tile->stage),
                                 count);
+  }
   setup->loops->sum_floats_in_doubles(strake_view_item(in, first), count, tile->stage);
   return strake_tree_sweep_up(&tile->tree, tile->stage, count / setup->op->wide.radix);
 }
@@ -61,9 +64,6 @@ static const void *total_by_stretches(scan_tile *tile, size_t stretch) {
   char *totals = tile->stage + stretch * setup->size;
   for (size_t k = 0; k < tile->count / stretch; k++) {
     const size_t first = tile->first + k * stretch;
-    /* Shares are for items that are in the cores' caches already. */
-    if (!tile->pass->share_tiles)
-      strake_prefetch_batch(setup->job->in[0], tile->pass->end, first, stretch);
     memcpy(totals + k * setup->size, total_of_stretch(tile, first, stretch), setup->size);
   }
   return strake_tree_sweep_up(&tile->tree, totals, tile->count / stretch);
