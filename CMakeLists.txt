@@ -51,7 +51,7 @@ target_compile_options(strake_private INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-ffp
 file(GLOB sources CONFIGURE_DEPENDS algorithms/*.c policy/*.c tuning/*.c tuning/tuner/*.c
      backend/*.c backend/jit/*.c backend/host/*.c backend/seq/*.c backend/cpu/*.c
      backend/cpu/threads/*.c backend/cpu/tiles/*.c backend/cpu/scan/*.c backend/cpu/sort/*.c
-     backend/cpu/vector/*.c)
+     backend/cpu/vector/*.c backend/jit/source/*.c backend/compiler/*.c)
 add_library(strake_objects OBJECT ${sources})
 target_link_libraries(strake_objects PRIVATE strake_private)
 set_target_properties(strake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
@@ -61,8 +61,8 @@ set_property(SOURCE backend/describe.c PROPERTY COMPILE_DEFINITIONS
 # Calls within the library need not go through the dynamic linker's table.
 target_compile_options(strake_objects PRIVATE -fno-semantic-interposition)
 include(cmake/cpu.cmake)
-include(cmake/embed.cmake)
-strake_embed(strake_objects)
+include(cmake/kernel_texts.cmake)
+strake_embed_kernels(strake_objects)
 
 if(STRAKE_HAVE_CUDA)
   # Headers only: the driver and NVRTC are opened at run time.

@@ -18,6 +18,7 @@ backend/seq/      policy/ backend/jit/ backend/host/ tuning/
 backend/cpu/      policy/ backend/jit/ backend/host/ tuning/
 backend/cuda/     policy/ backend/jit/ tuning/
 backend/cub/
+backend/compiler/ policy/ backend/jit/ backend/host/ backend/seq/ backend/cpu/ backend/cuda/
 backend/builtin.c policy/ backend/seq/ backend/cpu/ backend/cuda/
 backend/describe.c policy/ backend/jit/ backend/host/ backend/cpu/ backend/cuda/ tuning/
 '

@@ -4,6 +4,7 @@
 #include "algorithms/limit.h"
 #include "algorithms/operators.h"
 #include "algorithms/transform.h"
+#include "policy/compiler.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
@@ -26,10 +27,11 @@ static strake_status check_views(strake_adjacent_difference_job *job, strake_val
   return strake_check_apart("out", job->out, job->n, "in", job->in, job->n);
 }
 
-static strake_status check_operator(strake_adjacent_difference_job *job, const char *name) {
+static strake_status check_operator(strake_policy *policy, strake_adjacent_difference_job *job,
+                                    const char *name) {
   const strake_type type = strake_type_widened(job->out.type);
   if (name && strcmp(name, "-") != 0)
-    return strake_choose_operator(name, job->source, type, &job->op, &job->user_op);
+    return strake_choose_operator(policy, name, job->source, type, &job->op, &job->user_op);
   job->op = STRAKE_OP_SUBTRACT;
   if (strake_type_is_builtin(type)) return STRAKE_OK;
   return STRAKE_INVALID("op must be set: %s has no built-in subtraction", strake_type_name(type));
@@ -51,6 +53,7 @@ strake_status strake_adjacent_difference_sized(strake_policy *policy,
                                                const strake_adjacent_difference_args *args,
                                                size_t size) {
   STRAKE_TRACE("strake_adjacent_difference");
+  STRAKE_DIVERT_TO_COMPILER(adjacent_difference, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, adjacent_difference);
   strake_adjacent_difference_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));
@@ -60,7 +63,7 @@ strake_status strake_adjacent_difference_sized(strake_policy *policy,
   values.policy = policy;
   values.used = 0;
   STRAKE_TRY(check_views(&job, &values));
-  STRAKE_TRY(check_operator(&job, given.op));
+  STRAKE_TRY(check_operator(policy, &job, given.op));
   STRAKE_TRY(strake_check_source(&job.source, job.user_op));
   STRAKE_TRY(strake_check_source(&given.source,
                                  strake_any_user_type((strake_view[]){job.in, job.out}, 2)));

@@ -180,12 +180,17 @@ strake_status strake_check_conversion(const char *from_name, strake_view from, c
   return STRAKE_OK;
 }
 
+bool strake_source_may_define(const char *source, const char *name) {
+  if (strstr(source, name) || strchr(source, '\\')) return true;
+  return strchr(source, '#') && (strstr(source, "##") || strstr(source, "include"));
+}
+
 strake_status strake_check_function(const char *argument, const char *function,
                                     const char *source) {
   if (!function) return STRAKE_OK;
   STRAKE_TRY(strake_check_identifier(argument, function));
   if (!source) return STRAKE_INVALID("%s: source is NULL, so there is no %s", argument, function);
-  if (!strstr(source, function) && !strstr(source, "##"))
+  if (!strake_source_may_define(source, function))
     return STRAKE_INVALID("%s: source defines no function %s", argument, function);
   return STRAKE_OK;
 }

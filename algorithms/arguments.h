@@ -72,6 +72,9 @@ bool strake_is_field(strake_view part, strake_view whole, size_t n);
 strake_status strake_check_conversion(const char *from_name, strake_view from, const char *to_name,
                                       strake_type to);
 
+/* False if no spliced line, pasted token or header could give the source that name. */
+bool strake_source_may_define(const char *source, const char *name);
+
 /* Checks that `function`, if any, could be in `source`. Compiling settles the rest. */
 strake_status strake_check_function(const char *argument, const char *function, const char *source);
 

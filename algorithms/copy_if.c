@@ -2,6 +2,7 @@
 
 #include "algorithms/select.h"
 #include "algorithms/transform.h"
+#include "policy/compiler.h"
 #include "policy/error.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -36,6 +37,7 @@ static strake_status check_functions(const strake_policy *policy, strake_select_
 strake_status strake_copy_if_sized(strake_policy *policy, const strake_copy_if_args *args,
                                    size_t size) {
   STRAKE_TRACE("strake_copy_if");
+  STRAKE_DIVERT_TO_COMPILER(copy_if, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, copy_if);
   strake_copy_if_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_copy_if_args, limit)));

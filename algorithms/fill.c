@@ -4,6 +4,7 @@
 #include "algorithms/arguments.h"
 #include "algorithms/overlap.h"
 #include "policy/arithmetic.h"
+#include "policy/compiler.h"
 #include "policy/error.h"
 #include "policy/trace.h"
 #include "policy/vtable.h"
@@ -97,12 +98,13 @@ static strake_status check_value(const void *value, size_t size) {
   return STRAKE_OK;
 }
 
-/* `shape` names the arguments that gave the extents and strides. */
 static strake_status fill_array(strake_policy *policy, void *first, size_t rank,
                                 const size_t *extents, const int64_t *strides, const void *value,
-                                size_t size, const char *shape) {
-  STRAKE_REQUIRE_SLOT(policy, fill);
+                                size_t size, bool has_strides) {
+  const char *shape = has_strides ? "extents and strides" : "n";
+  if (!strake_is_compiler(policy)) STRAKE_REQUIRE_SLOT(policy, fill);
   STRAKE_TRY(check_value(value, size));
+  if (strake_is_compiler(policy)) return strake_compile_fill(policy, has_strides ? rank : 0, size);
   for (size_t d = 0; d < rank; d++)
     if (extents[d] == 0) return STRAKE_OK;
   if (!first) return STRAKE_INVALID("first is NULL");
@@ -129,14 +131,14 @@ strake_status strake_fill_nd(strake_policy *policy, void *first, size_t rank, co
     return STRAKE_UNSUPPORTED("rank: %zu is past the limit of %d", rank, STRAKE_MAX_RANK);
   if (rank > 0 && (!extents || !strides))
     return STRAKE_INVALID("%s is NULL", extents ? "strides" : "extents");
-  return fill_array(policy, first, rank, extents, strides, value, size, "extents and strides");
+  return fill_array(policy, first, rank, extents, strides, value, size, true);
 }
 
 strake_status strake_fill_n(strake_policy *policy, void *first, size_t n, const void *value,
                             size_t size) {
   STRAKE_TRACE("strake_fill_n");
   const int64_t stride = (int64_t)size;
-  return fill_array(policy, first, 1, &n, &stride, value, size, "n");
+  return fill_array(policy, first, 1, &n, &stride, value, size, false);
 }
 
 strake_status strake_fill(strake_policy *policy, void *first, void *last, const void *value,

@@ -3,6 +3,7 @@
 #include "algorithms/limit.h"
 #include "algorithms/select.h"
 #include "algorithms/transform.h"
+#include "policy/compiler.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
@@ -28,6 +29,7 @@ static strake_status check_test(strake_transform_job *items) {
 
 strake_status strake_find_sized(strake_policy *policy, const strake_find_args *args, size_t size) {
   STRAKE_TRACE("strake_find");
+  STRAKE_DIVERT_TO_COMPILER(find, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, find);
   strake_find_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

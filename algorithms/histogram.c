@@ -5,6 +5,7 @@
 
 #include "algorithms/arguments.h"
 #include "algorithms/limit.h"
+#include "policy/compiler.h"
 #include "policy/float_mode.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -165,6 +166,7 @@ static strake_status sum_for_host(strake_temporaries *temporaries, strake_histog
 strake_status strake_histogram_sized(strake_policy *policy, const strake_histogram_args *args,
                                      size_t size) {
   STRAKE_TRACE("strake_histogram");
+  STRAKE_DIVERT_TO_COMPILER(histogram, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, histogram);
   strake_histogram_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

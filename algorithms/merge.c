@@ -1,6 +1,7 @@
 #include "algorithms/keys.h"
 #include "algorithms/order.h"
 #include "policy/arithmetic.h"
+#include "policy/compiler.h"
 #include "policy/merge_job.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -78,6 +79,7 @@ static strake_status check_outputs(strake_merge_job *job) {
 strake_status strake_merge_sized(strake_policy *policy, const strake_merge_args *args,
                                  size_t size) {
   STRAKE_TRACE("strake_merge");
+  STRAKE_DIVERT_TO_COMPILER(merge, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, merge);
   strake_merge_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

@@ -3,24 +3,31 @@
 #include <string.h>
 
 #include "algorithms/arguments.h"
-#include "policy/definitions.h"
 #include "policy/error.h"
 #include "policy/operators.h"
+#include "policy/registry.h"
 #include "policy/types.h"
+#include "policy/vtable.h"
 
-static bool source_defines(const char *source, const char *name) {
-  return source && strstr(source, name) &&
-         (strake_find_definition(source, STRAKE_DEFINES_FUNCTION, name).length ||
-          strake_find_definition(source, STRAKE_DEFINES_MACRO, name).length);
+static strake_status source_defines(strake_policy *policy, const char *source, const char *name,
+                                    bool *defines) {
+  *defines = false;
+  STRAKE_TRY(strake_check_source(&source, source != NULL));
+  if (!source || !strake_source_may_define(source, name)) return STRAKE_OK;
+  if (!STRAKE_HAS_SLOT(policy->backend, defines))
+    STRAKE_TRY(strake_builtin_backends[0]->open(NULL, 0, &policy)); /* seq, which needs no close */
+  return policy->backend->defines(policy, source, name, defines);
 }
 
-strake_status strake_choose_operator(const char *name, const char *source, strake_type type,
-                                     strake_operator *op, const char **user_op) {
+strake_status strake_choose_operator(strake_policy *policy, const char *name, const char *source,
+                                     strake_type type, strake_operator *op, const char **user_op) {
   *op = STRAKE_OP_USER;
   for (strake_operator each = STRAKE_OP_ADD; each <= STRAKE_OP_XOR; each++)
     if (strcmp(name, strake_builtin_operator_name(each)) == 0) *op = each;
-  if ((*op == STRAKE_OP_MIN || *op == STRAKE_OP_MAX) && source_defines(source, name))
-    *op = STRAKE_OP_USER;
+  bool is_own = false;
+  if (*op == STRAKE_OP_MIN || *op == STRAKE_OP_MAX)
+    STRAKE_TRY(source_defines(policy, source, name, &is_own));
+  if (is_own) *op = STRAKE_OP_USER;
 
   if (*op == STRAKE_OP_USER) {
     *user_op = name;

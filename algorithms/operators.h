@@ -6,7 +6,7 @@
 
 /* One of a scan's built-in operators that suits `type`, or else a function in `source`, whose name
  * goes to *user_op. */
-strake_status strake_choose_operator(const char *name, const char *source, strake_type type,
-                                     strake_operator *op, const char **user_op);
+strake_status strake_choose_operator(strake_policy *policy, const char *name, const char *source,
+                                     strake_type type, strake_operator *op, const char **user_op);
 
 #endif

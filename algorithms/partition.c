@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "algorithms/select.h"
+#include "policy/compiler.h"
 #include "policy/select_job.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -9,6 +10,7 @@
 strake_status strake_partition_sized(strake_policy *policy, const strake_partition_args *args,
                                      size_t size) {
   STRAKE_TRACE("strake_partition");
+  STRAKE_DIVERT_TO_COMPILER(partition, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, select);
   strake_partition_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

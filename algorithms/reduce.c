@@ -3,6 +3,7 @@
 #include "algorithms/arguments.h"
 #include "algorithms/locate.h"
 #include "algorithms/scan.h"
+#include "policy/compiler.h"
 #include "policy/error.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -10,6 +11,7 @@
 strake_status strake_reduce_sized(strake_policy *policy, const strake_reduce_args *args,
                                   size_t size) {
   STRAKE_TRACE("strake_reduce");
+  STRAKE_DIVERT_TO_COMPILER(reduce, policy, args, size);
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_reduce_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_reduce_args, limit)));

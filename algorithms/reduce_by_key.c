@@ -4,6 +4,7 @@
 #include "algorithms/limit.h"
 #include "algorithms/scan.h"
 #include "algorithms/select.h"
+#include "policy/compiler.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
@@ -104,6 +105,7 @@ static strake_status run_with(strake_temporaries *temporaries, strake_reduce_by_
 strake_status strake_reduce_by_key_sized(strake_policy *policy,
                                          const strake_reduce_by_key_args *args, size_t size) {
   STRAKE_TRACE("strake_reduce_by_key");
+  STRAKE_DIVERT_TO_COMPILER(reduce_by_key, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, reduce_by_key);
   strake_reduce_by_key_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

@@ -7,6 +7,7 @@
 #include "algorithms/operators.h"
 #include "algorithms/segments.h"
 #include "policy/arithmetic.h"
+#include "policy/compiler.h"
 #include "policy/error.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -86,9 +87,10 @@ static bool stores_empty_prefix(const strake_segmented_job *segmented) {
          (!job->n || segmented->offsets.kind || job->limit.kind);
 }
 
-static strake_status check_functions(strake_segmented_job *segmented, const char *op) {
+static strake_status check_functions(strake_policy *policy, strake_segmented_job *segmented,
+                                     const char *op) {
   strake_scan_job *job = &segmented->scan;
-  STRAKE_TRY(strake_choose_operator(op ? op : "+", job->source, job->accumulator, &job->op,
+  STRAKE_TRY(strake_choose_operator(policy, op ? op : "+", job->source, job->accumulator, &job->op,
                                     &job->user_op));
   STRAKE_TRY(check_map(job));
   STRAKE_TRY(strake_check_function("finish", job->finish, job->source));
@@ -110,7 +112,7 @@ strake_status strake_check_scan_arithmetic(strake_segmented_job *segmented, cons
   STRAKE_TRY(check_size(total_name, job->total.type));
   STRAKE_TRY(strake_keep_value("init", &job->init, values));
   STRAKE_TRY(choose_accumulator(job));
-  return check_functions(segmented, op);
+  return check_functions(values->policy, segmented, op);
 }
 
 static strake_status check_overlap(const strake_segmented_job *segmented, const char *total_name) {
@@ -173,6 +175,7 @@ strake_status strake_run_scan(strake_policy *policy, const strake_scan_args *arg
 
 strake_status strake_scan_sized(strake_policy *policy, const strake_scan_args *args, size_t size) {
   STRAKE_TRACE("strake_scan");
+  STRAKE_DIVERT_TO_COMPILER(scan, policy, args, size);
   if (!policy) return STRAKE_INVALID("policy is NULL");
   strake_scan_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_scan_args, limit)));

@@ -1,6 +1,7 @@
 #include "algorithms/keys.h"
 #include "algorithms/limit.h"
 #include "algorithms/order.h"
+#include "policy/compiler.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
@@ -52,6 +53,7 @@ static strake_status search_a_copy(strake_temporaries *temporaries, strake_searc
 strake_status strake_search_sized(strake_policy *policy, const strake_search_args *args,
                                   size_t size) {
   STRAKE_TRACE("strake_search");
+  STRAKE_DIVERT_TO_COMPILER(search, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, search);
   strake_search_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

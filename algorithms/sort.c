@@ -1,6 +1,7 @@
 #include "algorithms/order.h"
 #include "algorithms/segments.h"
 #include "algorithms/table.h"
+#include "policy/compiler.h"
 #include "policy/names.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -60,6 +61,7 @@ static strake_status sort_in_segments(strake_policy *policy, const strake_sort_a
 
 strake_status strake_sort_sized(strake_policy *policy, const strake_sort_args *args, size_t size) {
   STRAKE_TRACE("strake_sort");
+  STRAKE_DIVERT_TO_COMPILER(sort, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, sort);
   strake_sort_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_sort_args, limit)));
@@ -126,6 +128,7 @@ static strake_status list_columns(const strake_sort_columns_args *args, strake_t
 strake_status strake_sort_columns_sized(strake_policy *policy, const strake_sort_columns_args *args,
                                         size_t size) {
   STRAKE_TRACE("strake_sort_columns");
+  STRAKE_DIVERT_TO_COMPILER(sort_columns, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, sort);
   strake_sort_columns_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

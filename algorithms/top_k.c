@@ -3,6 +3,7 @@
 #include "algorithms/segments.h"
 #include "algorithms/top_k_sorting.h"
 #include "policy/arithmetic.h"
+#include "policy/compiler.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/types.h"
@@ -124,6 +125,7 @@ static strake_status run(strake_temporaries *temporaries, strake_top_k_job *job)
 strake_status strake_top_k_sized(strake_policy *policy, const strake_top_k_args *args,
                                  size_t size) {
   STRAKE_TRACE("strake_top_k");
+  STRAKE_DIVERT_TO_COMPILER(top_k, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, top_k);
   strake_top_k_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

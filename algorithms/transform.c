@@ -4,6 +4,7 @@
 
 #include "algorithms/limit.h"
 #include "algorithms/segments.h"
+#include "policy/compiler.h"
 #include "policy/error.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
@@ -98,6 +99,7 @@ static bool names_segments(const strake_transform_args *args) {
 strake_status strake_transform_sized(strake_policy *policy, const strake_transform_args *args,
                                      size_t size) {
   STRAKE_TRACE("strake_transform");
+  STRAKE_DIVERT_TO_COMPILER(transform, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, transform);
   strake_transform_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, offsetof(strake_transform_args, limit)));

@@ -2,6 +2,7 @@
 
 #include "algorithms/keys.h"
 #include "algorithms/select.h"
+#include "policy/compiler.h"
 #include "policy/struct_size.h"
 #include "policy/trace.h"
 #include "policy/vtable.h"
@@ -20,6 +21,7 @@ static strake_status check_inputs(strake_select_job *job) {
 strake_status strake_unique_sized(strake_policy *policy, const strake_unique_args *args,
                                   size_t size) {
   STRAKE_TRACE("strake_unique");
+  STRAKE_DIVERT_TO_COMPILER(unique, policy, args, size);
   STRAKE_REQUIRE_SLOT(policy, select);
   strake_unique_args given;
   STRAKE_TRY(STRAKE_READ_ARGS(args, size, &given, sizeof given));

@@ -6,12 +6,14 @@
 #include "backend/cuda/describe.h"
 #include "backend/host/toolchain.h"
 #include "backend/jit/disk_cache.h"
+#include "backend/jit/loaded_bundles.h"
 #include "policy/arithmetic.h"
 #include "policy/environment.h"
 #include "policy/error.h"
 #include "policy/plugin.h"
 #include "policy/registry.h"
 #include "policy/report.h"
+#include "policy/spec.h"
 #include "tuning/format.h"
 
 const char *strake_version(void) { return STRAKE_VERSION_TEXT; }
@@ -73,6 +75,12 @@ static void describe_cache(FILE *report) {
                        "unavailable: %s%s, so each process compiles anew; set STRAKE_CACHE_DIR to "
                        "a folder that you, and only you, can write",
                        path, *path ? " is not private and writable" : "HOME is not set");
+  if (strake_load_named_bundles() != STRAKE_OK) {
+    strake_report_failure(report, "bundles");
+    return;
+  }
+  strake_describe_bundles(path, sizeof path);
+  strake_report_line(report, "bundles", "%s", path);
 }
 
 /* The user's rows come before the shipped ones, so each file's rows are together. */
@@ -120,6 +128,20 @@ static void describe_tuning(FILE *report, strake_policy *policy, unsigned flags)
     fprintf(report, "  %-*s %.*s\n", (int)width, "skipped", (int)(end - line), line);
 }
 
+/* `auto` opens the same spec as cuda, so that gives its reason again. */
+static void describe_choice(FILE *report, const char *spec, const strake_policy *chosen) {
+  strake_spec parsed;
+  if (strake_spec_parse(spec ? spec : "auto", &parsed) != STRAKE_OK ||
+      strcmp(parsed.name, "auto") != 0 || chosen->backend != &strake_cpu_backend)
+    return;
+  const strake_backend *cuda;
+  strake_policy *policy = NULL;
+  if (strake_backend_find("cuda", &cuda) == STRAKE_OK &&
+      cuda->open(parsed.options, parsed.count, &policy) != STRAKE_OK)
+    strake_report_line(report, "because", "%s", strake_last_error());
+  strake_policy_close(policy);
+}
+
 static strake_status describe_policy(FILE *report, const char *spec, unsigned flags) {
   fputs("\nPolicy\n", report);
   const char *preferred = strake_environment("STRAKE_POLICY");
@@ -136,6 +158,7 @@ static strake_status describe_policy(FILE *report, const char *spec, unsigned fl
     return status;
   }
   strake_report_line(report, "backend", "%s", strake_policy_backend(policy));
+  describe_choice(report, spec ? spec : preferred, policy);
   describe_tuning(report, policy, flags);
   strake_policy_close(policy);
   return STRAKE_OK;

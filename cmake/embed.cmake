@@ -1,56 +1,132 @@
-# strake_embed(target): compiles the kernel files and tuning tables into the target as strings,
-# declared in a generated "embedded.h".
-#   backend/cuda/kernels/scan.cu -> strake_text_cuda_scan
-#   tuning/tables/*              -> strake_table_files, pairs of name and text, ending with NULL
+# For programs that use Strake:
+#
+#   strake_embed(target [BASE_DIRECTORY folder] header...)
+#     Lets `source` include each header, by its path from the folder (default: the current one).
+#
+#   strake_bundle(target TARGETS sm_90 x86-64-v3 ... FUNCTION name SOURCES file...)
+#     Builds a program from the files, with the target's settings and embedded headers, and has it
+#     call `strake_status name(strake_policy *)` on a compiler policy. Links that bundle in.
 
-function(strake_c_string text result)
-  string(HEX "${text}" digits)
+cmake_policy(VERSION 3.20)
+
+function(strake_c_bytes digits result)
   string(REGEX REPLACE "(................................)" "\\1\n" digits "${digits}")
   string(REGEX REPLACE "([0-9a-f][0-9a-f])" "'\\\\x\\1'," bytes "${digits}")
   set(${result} "{${bytes}0}" PARENT_SCOPE)
 endfunction()
 
-function(strake_kernel_symbol file result)
-  string(REGEX REPLACE "^backend/([a-z]+)/kernels/([a-z0-9_]+)\\..*" "strake_text_\\1_\\2" symbol
-                       "${file}")
-  set(${result} ${symbol} PARENT_SCOPE)
+function(strake_c_string text result)
+  string(HEX "${text}" digits)
+  strake_c_bytes("${digits}" bytes)
+  set(${result} "${bytes}" PARENT_SCOPE)
 endfunction()
 
-if(CMAKE_SCRIPT_MODE_FILE)
-  set(source "#include \"embedded.h\"\n")
-  foreach(file IN LISTS KERNELS)
-    file(READ "${ROOT}/${file}" text)
-    strake_c_string("#line 1 \"${file}\"\n${text}" bytes)
-    strake_kernel_symbol(${file} symbol)
-    string(APPEND source "const char ${symbol}[] = ${bytes};\n")
-  endforeach()
-  foreach(file IN LISTS TABLES)
-    file(READ "${ROOT}/${file}" text)
-    strake_c_string("${text}" bytes)
-    string(APPEND tables "\"${file}\", (const char[])${bytes},\n")
-  endforeach()
-  file(WRITE "${OUTPUT}" "${source}const char *const strake_table_files[] = {${tables}0};\n")
-  return()
-endif()
+# Writes a file of the C that C++ also accepts, and sets `result` to its path.
+function(strake_generate target stem text result)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if("C" IN_LIST languages)
+    set(path "${CMAKE_CURRENT_BINARY_DIR}/strake-${target}/${stem}.c")
+  elseif("CXX" IN_LIST languages)
+    set(path "${CMAKE_CURRENT_BINARY_DIR}/strake-${target}/${stem}.cpp")
+  else()
+    message(FATAL_ERROR "strake_embed and strake_bundle need the C or CXX language enabled.")
+  endif()
+  file(WRITE "${path}.new" "${text}")
+  configure_file("${path}.new" "${path}" COPYONLY)
+  set(${result} "${path}" PARENT_SCOPE)
+endfunction()
+
+# Adds a file whose statements run before main, and before most other constructors.
+function(strake_add_constructor target name declarations statements result)
+  string(SHA256 hash "${target} ${name}")
+  string(SUBSTRING ${hash} 0 16 hash)
+  set(symbol strake_constructor_${hash})
+  strake_generate(${target} ${symbol} "#include <strake/strake.h>
+#define SYMBOL(suffix) \"${symbol}\" suffix
+${declarations}
+__attribute__((constructor(1000))) void ${symbol}(void) __asm__(SYMBOL(\"\"));
+void ${symbol}(void) { ${statements} }
+" path)
+  target_sources(${target} PRIVATE "${path}")
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL STATIC_LIBRARY)
+    # Nothing calls it, so the linker would leave it in the archive.
+    target_link_options(${target} INTERFACE "LINKER:-u,${symbol}")
+  endif()
+  set(${result} "${path}" PARENT_SCOPE)
+endfunction()
 
 function(strake_embed target)
-  file(GLOB kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" backend/*/kernels/*)
-  file(GLOB tables CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" tuning/tables/*)
-  set(folder "${PROJECT_BINARY_DIR}/generated")
-  set(header "extern const char *const strake_table_files[];\n")
-  foreach(file IN LISTS kernels)
-    strake_kernel_symbol(${file} symbol)
-    string(APPEND header "extern const char ${symbol}[];\n")
+  cmake_parse_arguments(PARSE_ARGV 1 given "" BASE_DIRECTORY "")
+  if(NOT given_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "strake_embed(${target}) names no header.")
+  endif()
+  get_filename_component(base "./${given_BASE_DIRECTORY}" ABSOLUTE)
+  if(IS_ABSOLUTE "${given_BASE_DIRECTORY}")
+    set(base "${given_BASE_DIRECTORY}")
+  endif()
+  foreach(header IN LISTS given_UNPARSED_ARGUMENTS)
+    get_filename_component(path "${header}" ABSOLUTE)
+    if(NOT EXISTS "${path}")
+      get_filename_component(path "${header}" ABSOLUTE BASE_DIR "${base}")
+    endif()
+    file(RELATIVE_PATH name "${base}" "${path}")
+    if(NOT EXISTS "${path}" OR name MATCHES "^\\.\\./|[\"<>\\\\]")
+      message(FATAL_ERROR "strake_embed: no file under ${base} can be included as ${header}.")
+    endif()
+    file(SIZE "${path}" size)
+    if(size GREATER 1048576)
+      message(FATAL_ERROR "strake_embed: ${path} is past the limit of 1048576 bytes.")
+    endif()
+    file(READ "${path}" digits HEX)
+    if(digits MATCHES "^(fffe|feff|00|..00)")
+      message(FATAL_ERROR "strake_embed: ${path} is in UTF-16; save it as UTF-8.")
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+    strake_c_string("${name}" name_bytes)
+    strake_c_bytes("${digits}" text_bytes)
+    strake_add_constructor(
+      ${target} "${name}" "static const char name[] = ${name_bytes}, text[] = ${text_bytes};"
+      "strake_header_define(name, text);" generated)
+    set_property(TARGET ${target} APPEND PROPERTY STRAKE_EMBEDDED "${generated}")
   endforeach()
-  file(CONFIGURE OUTPUT "${folder}/embedded.h" CONTENT "${header}")
-  add_custom_command(
-    OUTPUT "${folder}/embedded.c"
-    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DKERNELS=${kernels}"
-            "-DTABLES=${tables}" "-DOUTPUT=${folder}/embedded.c" -P
-            "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
-    DEPENDS ${kernels} ${tables} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
-    COMMENT "Embedding kernels and tuning tables"
-    VERBATIM)
-  target_sources(${target} PRIVATE "${folder}/embedded.c")
-  target_include_directories(${target} PRIVATE "${folder}")
+endfunction()
+
+function(strake_bundle target)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" FUNCTION "TARGETS;SOURCES")
+  if(NOT given_TARGETS OR NOT given_SOURCES OR given_UNPARSED_ARGUMENTS
+     OR NOT given_FUNCTION MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
+    message(FATAL_ERROR "Usage: strake_bundle(target TARGETS name... FUNCTION name SOURCES file...)")
+  endif()
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  if(NOT libraries)
+    message(FATAL_ERROR "Link ${target} to Strake before strake_bundle(${target}).")
+  endif()
+  set(maker ${target}-bundle-${given_FUNCTION})
+  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bundle_maker.c" text)
+  strake_generate(${target} ${maker} "#define MAKE_CALLS ${given_FUNCTION}\n${text}" main)
+  add_executable(${maker} EXCLUDE_FROM_ALL "${main}" ${given_SOURCES}
+                          $<TARGET_PROPERTY:${target},STRAKE_EMBEDDED>)
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES)
+    set_property(TARGET ${maker} APPEND PROPERTY ${property} $<TARGET_PROPERTY:${target},${property}>)
+  endforeach()
+  target_link_libraries(${maker} PRIVATE ${libraries})
+
+  set(bundle "${CMAKE_CURRENT_BINARY_DIR}/strake-${target}/${given_FUNCTION}.bundle")
+  list(JOIN given_TARGETS "," targets)
+  add_custom_command(OUTPUT "${bundle}" COMMAND ${maker} "${targets}" "${bundle}" DEPENDS ${maker}
+                     COMMENT "Compiling the kernels of ${target} for ${targets}" VERBATIM)
+
+  # The path is a string to the assembler, inside a string to the compiler.
+  string(REGEX REPLACE "([\\\\\"])" "\\\\\\\\\\\\\\1" quoted "${bundle}")
+  string(CONFIGURE [[
+__asm__(".pushsection .rodata\n"
+        ".globl " SYMBOL("_start,") SYMBOL("_end\n") ".hidden " SYMBOL("_start,") SYMBOL("_end\n")
+        SYMBOL("_start:\n") ".incbin \"@quoted@\"\n" SYMBOL("_end:\n") ".popsection");
+extern const char start[] __asm__(SYMBOL("_start")), end[] __asm__(SYMBOL("_end"));]]
+                   declarations @ONLY)
+  strake_add_constructor(${target} "bundle ${given_FUNCTION}" "${declarations}"
+                         "strake_kernels_load(start, (uintptr_t)end - (uintptr_t)start);" generated)
+  set_property(SOURCE "${generated}" APPEND PROPERTY OBJECT_DEPENDS "${bundle}")
+  target_sources(${target} PRIVATE "${bundle}")
 endfunction()

@@ -49,7 +49,8 @@ configure_package_config_file(cmake/strake-config.cmake.in strake-config.cmake
                               INSTALL_DESTINATION "${config_folder}" PATH_VARS fortran_folder)
 write_basic_package_version_file(strake-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/strake-config.cmake"
-              "${PROJECT_BINARY_DIR}/strake-config-version.cmake" DESTINATION "${config_folder}")
+              "${PROJECT_BINARY_DIR}/strake-config-version.cmake" cmake/embed.cmake
+              cmake/bundle_maker.c DESTINATION "${config_folder}")
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/package.cmake)

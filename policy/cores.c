@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "policy/affinity.h"
 #include "policy/arithmetic.h"
 
 enum {
@@ -15,10 +16,6 @@ enum {
   USUAL_LEVEL_3 = 32 << 20,
   MOST_LEVEL_3 = 64 << 20
 };
-
-bool strake_cpu_affinity(strake_cpu_mask *mask) {
-  return sched_getaffinity(getpid(), sizeof mask->sets, mask->sets) == 0;
-}
 
 /* The first two numbers in a file. One that is missing, or is "max", reads as 0. */
 static void read_numbers(const char *folder, const char *name, long long numbers[2]) {
@@ -81,7 +78,7 @@ size_t strake_cpu_quota(const char *groups_file, const char *mount) {
 
 size_t strake_cpu_cores(void) {
   strake_cpu_mask mask;
-  const long cores = strake_cpu_affinity(&mask) ? CPU_COUNT_S(sizeof mask.sets, mask.sets)
+  const long cores = strake_cpu_affinity(&mask) ? (long)strake_cpu_mask_count(&mask)
                                                 : sysconf(_SC_NPROCESSORS_ONLN);
   if (cores <= 1) return 1;
   return strake_min((size_t)cores, strake_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup"));

@@ -2,17 +2,8 @@
 #ifndef STRAKE_POLICY_CORES_H
 #define STRAKE_POLICY_CORES_H
 
-#include <sched.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-/* The kernel refuses a mask with fewer bits than the machine has cores. */
-typedef struct strake_cpu_mask {
-  cpu_set_t sets[8];
-} strake_cpu_mask;
-
-/* The main thread's affinity, since any other thread may be pinned for its own reasons. */
-bool strake_cpu_affinity(strake_cpu_mask *mask);
 
 /* The tightest CPU quota, in cores rounded up, of the groups listed in `groups_file` and of their
  * ancestors, as mounted under `mount`. SIZE_MAX if there is none. */

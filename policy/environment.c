@@ -7,6 +7,7 @@
 #include <string.h>
 
 static atomic_bool log_enabled;
+static _Thread_local bool log_is_paused;
 
 const char *strake_environment(const char *name) {
   const char *value = secure_getenv(name);
@@ -26,7 +27,11 @@ void strake_log_refresh(void) {
   atomic_store(&log_enabled, setting && strcmp(setting, "0") != 0);
 }
 
-bool strake_log_enabled(void) { return atomic_load_explicit(&log_enabled, memory_order_relaxed); }
+bool strake_log_enabled(void) {
+  return atomic_load_explicit(&log_enabled, memory_order_relaxed) && !log_is_paused;
+}
+
+void strake_log_pause(bool is_paused) { log_is_paused = is_paused; }
 
 void strake_log(const char *format, ...) {
   if (!strake_log_enabled()) return;

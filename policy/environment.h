@@ -15,6 +15,9 @@ bool strake_user_folder(const char *xdg_variable, const char *under_home, char *
 void strake_log_refresh(void);
 bool strake_log_enabled(void);
 
+/* For this thread alone. */
+void strake_log_pause(bool is_paused);
+
 /* One line on stderr, if the log is enabled. */
 void strake_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

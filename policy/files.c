@@ -24,8 +24,8 @@ static int read_all(int file, size_t limit, bool must_be_private, strake_blob *c
   contents->data = malloc(size + 1);
   if (!contents->data) return ENOMEM;
   while (contents->size < size) {
-    const ssize_t got =
-        TEMP_FAILURE_RETRY(read(file, contents->data + contents->size, size - contents->size));
+    const ssize_t got = read(file, contents->data + contents->size, size - contents->size);
+    if (got < 0 && errno == EINTR) continue;
     if (got <= 0) return got ? errno : EIO;
     contents->size += (size_t)got;
   }
@@ -56,7 +56,8 @@ bool strake_read_private_file(const char *path, size_t limit, strake_blob *conte
 
 static int write_all(int file, const char *data, size_t size) {
   for (size_t done = 0; done < size;) {
-    const ssize_t put = TEMP_FAILURE_RETRY(write(file, data + done, size - done));
+    const ssize_t put = write(file, data + done, size - done);
+    if (put < 0 && errno == EINTR) continue;
     if (put <= 0) return put ? errno : EIO;
     done += (size_t)put;
   }

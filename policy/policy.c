@@ -16,8 +16,8 @@ static strake_status open_named(const char *name, const strake_spec *spec, strak
 /* Only a GPU that cannot be used leads to the CPU; a wrong option or tuning file is reported. */
 static strake_status open_auto(const strake_spec *spec, strake_policy **policy) {
   for (size_t i = 0; i < spec->count; i++)
-    if (strcmp(spec->options[i].key, "tuning") != 0)
-      return strake_option_unknown(spec->options[i], "auto", "tuning=FILE");
+    if (strcmp(spec->options[i].key, "tuning") != 0 && strcmp(spec->options[i].key, "compile") != 0)
+      return strake_option_unknown(spec->options[i], "auto", "tuning=FILE and compile=never");
   const strake_status status = open_named("cuda", spec, policy);
   if (status == STRAKE_OK || status == STRAKE_ERROR_INVALID) return status;
   strake_log("auto takes cpu: %s", strake_last_error());
@@ -31,6 +31,7 @@ strake_status strake_policy_open(const char *spec, strake_policy **policy) {
   if (!spec) spec = strake_environment("STRAKE_POLICY");
   strake_spec parsed;
   STRAKE_TRY(strake_spec_parse(spec ? spec : "auto", &parsed));
+  STRAKE_TRY(strake_load_named_bundles());
   if (strcmp(parsed.name, "auto") == 0) return open_auto(&parsed, policy);
   return open_named(parsed.name, &parsed, policy);
 }

@@ -49,6 +49,12 @@ strake_status strake_option_number(strake_option option, uint32_t least, uint32_
   return STRAKE_OK;
 }
 
+strake_status strake_option_compile(strake_option option, bool *never_compiles) {
+  *never_compiles = strcmp(option.value, "never") == 0;
+  if (*never_compiles || strcmp(option.value, "allowed") == 0) return STRAKE_OK;
+  return STRAKE_INVALID("spec: compile=%.80s is not never or allowed", option.value);
+}
+
 strake_status strake_option_unknown(strake_option option, const char *backend, const char *known) {
   return STRAKE_INVALID("spec: %s has no option \"%.80s\"; it takes %s", backend,
                         *option.key ? option.key : option.value, known);

@@ -19,6 +19,9 @@ strake_status strake_spec_parse(const char *text, strake_spec *spec);
 strake_status strake_option_number(strake_option option, uint32_t least, uint32_t most,
                                    uint32_t *number);
 
+/* Reads compile=never, or the default compile=allowed. */
+strake_status strake_option_compile(strake_option option, bool *never_compiles);
+
 /* INVALID, saying which options `backend` takes. */
 strake_status strake_option_unknown(strake_option option, const char *backend, const char *known);
 

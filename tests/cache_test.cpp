@@ -60,19 +60,33 @@ TEST_P(Cache, AChangedSourceMisses) {
   EXPECT_EQ(compiles(play("other-scan")), cold);
 }
 
-TEST_P(Cache, EightProcessesShareAnEmptyOne) {
+TEST_P(Cache, EightProcessesOnAnEmptyOneCompileEachKernelOnce) {
   std::deque<Child> children;
   for (int i = 0; i < 8; i++)
     children.emplace_back(std::vector<std::string>{"scan", GetParam()}, logging());
-  size_t most = 0;
+  size_t total = 0;
   for (Child &child : children) {
     const ChildResult result = child.wait();
     EXPECT_TRUE(result.succeeded) << result.err;
-    most = std::max(most, compiles(result.err));
+    total += compiles(result.err);
   }
-  EXPECT_GT(most, 0U);
+  EXPECT_GT(total, 0U);
+  EXPECT_EQ(total, files_under(folder()).size());
   EXPECT_EQ(compiles(play("scan")), 0U);
 }
+
+TEST_P(Cache, AHitDoesNotWriteToIt) {
+  play("scan");
+  std::vector<std::string> paths = files_under(folder());
+  paths.push_back(folder());
+  const auto hour_ago = std::filesystem::file_time_type::clock::now() - std::chrono::hours(1);
+  for (const std::string &path : paths) std::filesystem::last_write_time(path, hour_ago);
+  play("scan");
+  for (const std::string &path : paths)
+    EXPECT_TRUE(std::filesystem::last_write_time(path) <= hour_ago) << path;
+}
+
+TEST_P(Cache, IsFilledFromAThreadWithASmallStack) { EXPECT_GT(compiles(play("small-stack")), 0U); }
 
 TEST_P(Cache, ATruncatedEntryIsReplaced) {
   expect_replaces_damaged_entries([](std::string &entry) { entry.resize(entry.size() / 2); });
@@ -124,12 +138,14 @@ TEST_P(CacheOnHost, PathsNeverReachAShell) {
   EXPECT_FALSE(files_under(odd + "/cache").empty());
 }
 
-TEST_P(CacheOnHost, AnotherCompilerMisses) {
+TEST_P(CacheOnHost, AnotherCompilerMissesAndBothAreKept) {
   const std::string wrapper = folder() + "/wrapped cc";
   write_file(wrapper, "#!/bin/sh\nexec cc \"$@\"\n");
   ASSERT_EQ(chmod(wrapper.c_str(), 0700), 0);
   EXPECT_GT(compiles(play("scan")), 0U);
   EXPECT_GT(compiles(play("scan", {"STRAKE_CC=" + wrapper})), 0U);
+  EXPECT_EQ(compiles(play("scan")), 0U);
+  EXPECT_EQ(compiles(play("scan", {"STRAKE_CC=" + wrapper})), 0U);
 }
 
 TEST_P(CacheOnHost, WithNoCompilerOnlyNewSourceIsUnavailable) {

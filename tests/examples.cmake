@@ -19,4 +19,15 @@ function(add_example_tests)
                    SKIP_RETURN_CODE ${all_skipped_status})
     endforeach()
   endforeach()
+
+  if(NOT TARGET example-bundled)
+    return()
+  endif()
+  add_dependencies(strake-run-example example-bundled)
+  foreach(spec seq cpu)
+    add_test(NAME example-bundled-${spec}
+             COMMAND strake-run-example ${spec}:compile=never $<TARGET_FILE:example-bundled>)
+    set_tests_properties(example-bundled-${spec} PROPERTIES ENVIRONMENT STRAKE_CACHE_DIR=/dev/null
+                                                            LABELS "examples")
+  endforeach()
 endfunction()

@@ -131,7 +131,7 @@ TEST_P(Source, StandardHeadersAreInScopeAndMayBeIncluded) {
 }
 
 TEST_P(Source, MayNotIncludeAFileThatCouldChangeBehindTheCache) {
-  for (const char *header : {"\"constants.h\"", "<stdio.h>", "<math/own.h>"}) {
+  for (const char *header : {"\"constants.h\"", "<unistd.h>", "<math/own.h>"}) {
     const std::string source = std::string("\n#include ") + header + "\nint f(int x) { return x; }";
     EXPECT_TRUE(fails(transform_with(source.c_str()), STRAKE_ERROR_COMPILE, "line 2"));
   }

@@ -23,7 +23,7 @@ strake_status strake_cpu_adjacent_difference(strake_policy *policy,
       cpu, key, n, strake_cpu_footprint(&job->in, 1) + strake_cpu_footprint(&job->out, 1));
   plan.stream = plan.prefetch = false;
   strake_differences differences;
-  STRAKE_TRY(strake_differences_prepare(job, &differences));
+  STRAKE_TRY(strake_differences_prepare(policy, job, &differences));
   strake_cpu_log_plan(&plan, job->user_op ? "compiled" : "baseline");
 
   if (strake_cpu_only_warms_up(cpu, plan.threads)) return STRAKE_OK;

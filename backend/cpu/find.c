@@ -63,7 +63,7 @@ strake_status strake_cpu_find(strake_policy *policy, const strake_find_job *job)
   strake_cpu_plan plan = strake_cpu_plan_call(cpu, key, n, 0);
   plan.stream = plan.prefetch = plan.in_shares = false;
   strake_find_loop *loop;
-  STRAKE_TRY(strake_find_loop_of(items, &loop));
+  STRAKE_TRY(strake_find_loop_of(policy, items, &loop));
   strake_cpu_log_plan(&plan, items->when ? "compiled" : "baseline");
 
   if (strake_cpu_only_warms_up(cpu, plan.threads)) return STRAKE_OK;

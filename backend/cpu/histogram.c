@@ -340,7 +340,7 @@ strake_status strake_cpu_histogram(strake_policy *policy, const strake_histogram
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
   histogram work = {.binner = {.job = job, .loops = cpu->loops},
                     .n = strake_host_limited(policy, job->n, job->limit)};
-  STRAKE_TRY(strake_bin_function_of(job, &work.binner.function));
+  STRAKE_TRY(strake_bin_function_of(policy, job, &work.binner.function));
   if (job->bins > STRAKE_CPU_MAX_BINS) return strake_cpu_run(cpu, 1, 1, run_serially, &work);
 
   const strake_tuning_key key = {.algorithm = STRAKE_HISTOGRAM,

@@ -80,7 +80,7 @@ strake_status strake_cpu_merge(strake_policy *policy, const strake_merge_job *jo
                .end = n,
                .total_size = sizeof(uint64_t),
                .only_total = !job->keys.kind && !job->values.kind}};
-  STRAKE_TRY(strake_merge_prepare(job, &run.merge));
+  STRAKE_TRY(strake_merge_prepare(policy, job, &run.merge));
   if (run.plan.stream) run.merge.stream_copy = cpu->loops->stream_copy;
   strake_tile_pass_fit(&run.pass, &run.plan, strake_max(run.plan.call.item, sizeof(uint32_t)));
   run.pass.tile_bytes =

@@ -5,10 +5,12 @@
 
 #include "backend/cpu/threads/pool.h"
 #include "backend/cpu/vector/loops.h"
+#include "backend/host/kernel.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/float_mode.h"
 #include "policy/spec.h"
+#include "policy/thread.h"
 #include "policy/vtable.h"
 
 static strake_status create(const strake_cpu_policy *like, strake_policy **policy) {
@@ -29,21 +31,30 @@ static strake_status create(const strake_cpu_policy *like, strake_policy **polic
 
 static strake_status cpu_open(const strake_option *options, size_t count, strake_policy **policy) {
   const char *isa = NULL, *tuning_file = NULL;
+  const strake_cpu_mask *cores = NULL;
   uint32_t threads = 0;
+  bool never_compiles = false;
   for (size_t i = 0; i < count; i++) {
     if (strcmp(options[i].key, "threads") == 0)
       STRAKE_TRY(strake_option_number(options[i], 1, STRAKE_CPU_MAX_THREADS, &threads));
+    else if (strcmp(options[i].key, "cores") == 0)
+      STRAKE_TRY(strake_cpu_mask_named(options[i].value, &cores));
     else if (strcmp(options[i].key, "isa") == 0)
       isa = options[i].value;
     else if (strcmp(options[i].key, "tuning") == 0)
       tuning_file = options[i].value;
+    else if (strcmp(options[i].key, "compile") == 0)
+      STRAKE_TRY(strake_option_compile(options[i], &never_compiles));
     else
-      return strake_option_unknown(options[i], "cpu", "threads=N, isa=NAME and tuning=FILE");
+      return strake_option_unknown(
+          options[i], "cpu", "threads=N, cores=LIST, isa=NAME, tuning=FILE and compile=never");
   }
   strake_cpu_policy wanted = {
-      .host.base = {&strake_cpu_backend},
+      .host = {.base = {&strake_cpu_backend}, .compiling.never = never_compiles},
       .caches = strake_cpu_cache_sizes(),
+      .cores = cores,
       .threads = threads ? threads : strake_min(strake_cpu_cores(), STRAKE_CPU_MAX_THREADS)};
+  if (cores && !threads) wanted.threads = strake_min(wanted.threads, strake_cpu_mask_count(cores));
   STRAKE_TRY(strake_cpu_choose_loops(isa, &wanted.loops));
   wanted.integer_scan_loops = isa ? wanted.loops : strake_cpu_integer_scan_loops(wanted.loops);
   STRAKE_TRY(strake_tuning_load(STRAKE_TARGET_CPU, tuning_file, &wanted.tuning));
@@ -87,23 +98,38 @@ static void do_nothing(void *context, size_t member) {
 }
 
 bool strake_cpu_only_warms_up(const strake_cpu_policy *policy, size_t threads) {
+  strake_cpu_pool_confine(policy->cores);
   if (policy->host.is_warm_up && threads > 1) strake_cpu_pool_run(threads, do_nothing, NULL);
   return policy->host.is_warm_up;
+}
+
+typedef struct prepared_work {
+  const strake_cpu_policy *policy;
+  strake_cpu_work *work;
+  void *context, *memory;
+} prepared_work;
+
+static strake_status do_work(void *context) {
+  const prepared_work *self = context;
+  const uint64_t callers_mode = strake_enter_default_float_mode();
+  strake_cpu_pool_confine(self->policy->cores);
+  self->work(self->context, self->memory);
+  strake_end_streaming();
+  strake_leave_default_float_mode(callers_mode);
+  return STRAKE_OK;
 }
 
 strake_status strake_cpu_run(const strake_cpu_policy *policy, size_t threads, size_t bytes,
                              strake_cpu_work *work, void *context) {
   strake_policy *lender = (strake_policy *)policy;
-  void *memory;
-  STRAKE_TRY(strake_host_borrow(lender, bytes, &memory));
-  if (!strake_cpu_only_warms_up(policy, threads)) {
-    const uint64_t callers_mode = strake_enter_default_float_mode();
-    work(context, memory);
-    strake_end_streaming();
-    strake_leave_default_float_mode(callers_mode);
-  }
-  strake_host_give_back(lender, memory, bytes);
-  return STRAKE_OK;
+  prepared_work prepared = {policy, work, context, NULL};
+  STRAKE_TRY(strake_host_borrow(lender, bytes, &prepared.memory));
+  const strake_status status =
+      strake_cpu_only_warms_up(policy, threads)
+          ? STRAKE_OK
+          : strake_run_with_stack(STRAKE_HOST_WORK_STACK, do_work, &prepared);
+  strake_host_give_back(lender, prepared.memory, bytes);
+  return status;
 }
 
 strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning) {
@@ -143,4 +169,5 @@ const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
                                            .adjacent_difference = strake_cpu_adjacent_difference,
                                            .histogram = strake_cpu_histogram,
                                            .gather = strake_cpu_gather,
-                                           .sort = strake_cpu_sort};
+                                           .sort = strake_cpu_sort,
+                                           .defines = strake_host_defines};

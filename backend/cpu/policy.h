@@ -5,6 +5,7 @@
 #include <strake/backend.h>
 
 #include "backend/host/counts.h"
+#include "policy/affinity.h"
 #include "policy/cores.h"
 #include "tuning/lookup.h"
 #include "tuning/tunable.h"
@@ -12,6 +13,7 @@
 typedef struct strake_cpu_policy {
   strake_host_policy host;
   size_t threads;
+  const strake_cpu_mask *cores; /* NULL: the job's */
   strake_cpu_caches caches;
   const struct strake_cpu_loops *loops;
   const struct strake_cpu_loops *integer_scan_loops;
@@ -25,7 +27,8 @@ extern const strake_tunable strake_cpu_tunable;
 strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning);
 
 /* True for a warm-up policy, after starting the workers for a call on `threads` threads. Each slot
- * asks once it has its kernel and scratch, and then does no work. */
+ * asks once it has its kernel and scratch, and then does no work. This also tells the pool
+ * the policy's cores. */
 bool strake_cpu_only_warms_up(const strake_cpu_policy *policy, size_t threads);
 
 /* Calls `work` with `bytes` of scratch, in the default floating-point mode, and then ends this

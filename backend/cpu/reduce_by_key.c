@@ -171,8 +171,8 @@ strake_status strake_cpu_reduce_by_key(strake_policy *policy, const strake_reduc
   const strake_scan_job *scan = &job->scan;
   uint64_t count = 0;
   reduction call = {.job = job, .is_in_place = is_in_place(job), .count = &count};
-  STRAKE_TRY(strake_heads_of_runs(job->keys, job->key_count, scan, cpu->loops->mark_integer_heads,
-                                  &call.finder));
+  STRAKE_TRY(strake_heads_of_runs(policy, job->keys, job->key_count, scan,
+                                  cpu->loops->mark_integer_heads, &call.finder));
   STRAKE_TRY(strake_scan_prepare(&call.scan, cpu, scan, STRAKE_SCAN_SEGMENTS));
   call.count_at = call.scan.size + 1;
   call.pass =

@@ -53,7 +53,8 @@ strake_status strake_cpu_segmented_scan(strake_policy *policy, const strake_segm
       .setup = {
           .job = &job, .scan = &self.scan, .has_empty_runs = &self.has_empty_runs, .begin = begin}};
   if (job.keys.kind)
-    STRAKE_TRY(strake_heads_of_segments(&job, cpu->loops->mark_integer_heads, &self.setup.finder));
+    STRAKE_TRY(
+        strake_heads_of_segments(policy, &job, cpu->loops->mark_integer_heads, &self.setup.finder));
   STRAKE_TRY(strake_scan_prepare(&self.scan, cpu, &job.scan, STRAKE_SCAN_SEGMENTS));
   self.scan.items -= begin;
   strake_cpu_plan plan = strake_scan_plan(&self.scan, cpu, STRAKE_SCAN_SEGMENTS, 0,

@@ -4,6 +4,7 @@
 #include "backend/cpu/sort/merge_sort.h"
 #include "backend/cpu/sort/rounds.h"
 #include "backend/cpu/sort/stage.h"
+#include "backend/cpu/threads/pool.h"
 #include "backend/cpu/threads/task.h"
 #include "backend/host/sort_segments.h"
 #include "policy/error.h"
@@ -156,6 +157,12 @@ static size_t scratch_bytes(const sort_run *run, bool is_warm_up) {
   size_t bytes = run->plan.threads * run->thread_bytes;
   if (is_warm_up && run->job->offsets.kind)
     return strake_max(bytes, plan_long(run, run->job->n, &plan, &sorter));
+  if (run->job->row_length) {
+    const size_t lengths[] = {run->job->row_length, run->job->n % run->job->row_length};
+    for (size_t i = 0; i < 2 && lengths[i] > run->longest_short; i++)
+      bytes = strake_max(bytes, plan_long(run, lengths[i], &plan, &sorter));
+    return bytes;
+  }
   for (strake_sort_range range = next_long(run, 0); range.count;
        range = next_long(run, range.first + range.count))
     bytes = strake_max(bytes, plan_long(run, range.count, &plan, &sorter));
@@ -189,6 +196,7 @@ static void check_some_offsets(const void *context, size_t member, size_t first,
 static strake_status check_offsets(const strake_cpu_policy *cpu,
                                    const strake_segmented_sort_job *job) {
   if (!job->offsets.kind || cpu->host.is_warm_up) return STRAKE_OK;
+  strake_cpu_pool_confine(cpu->cores);
   const strake_cpu_plan plan = {
       .threads = strake_min(job->segments / OFFSETS_FOR_A_THREAD + 1, cpu->threads),
       .tile = OFFSETS_FOR_A_THREAD};
@@ -201,7 +209,8 @@ static strake_status check_offsets(const strake_cpu_policy *cpu,
 static strake_status choose_sorter(const strake_cpu_policy *cpu, sort_run *run) {
   const strake_order *order = &run->job->order;
   if (order->less) {
-    STRAKE_TRY(strake_open_merge_sorter(order, run->form.value_size, &run->merger));
+    STRAKE_TRY(
+        strake_open_merge_sorter(&cpu->host.base, order, run->form.value_size, &run->merger));
     run->form.item_size = run->merger.item_size;
     return STRAKE_OK;
   }

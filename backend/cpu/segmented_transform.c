@@ -4,8 +4,8 @@
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/transform_plan.h"
 #include "backend/cpu/vector/convert.h"
+#include "backend/host/kernel.h"
 #include "backend/host/segment_starts.h"
-#include "backend/host/toolchain.h"
 #include "embedded.h"
 #include "policy/error.h"
 #include "policy/float_mode.h"
@@ -125,16 +125,15 @@ static bool has_input(const strake_transform_job *job, uint32_t kind) {
   return false;
 }
 
-static strake_status compile(segment_run *run) {
+static strake_status compile(const strake_policy *policy, segment_run *run) {
   const strake_transform_job *job = &run->job->transform;
   const bool gathers = has_input(job, STRAKE_VIEW_POINTER) && has_input(job, STRAKE_VIEW_POSITION);
   strake_kernel_request request = {
-      .key = {.toolchain = &strake_host_toolchain,
-              .text = &text,
+      .key = {.text = &text,
               .constants = {gathers, gathers && strake_cpu_writes_whole_arrays(job)}}};
   strake_bind_transform(job, &request.binding);
   const void *kernel;
-  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   run->compiled = *(strake_cpu_piece_loop *const *)kernel;
   return STRAKE_OK;
 }
@@ -154,7 +153,7 @@ strake_status strake_cpu_segmented_transform(strake_policy *policy,
   if (plan.stream)
     run.staged_items =
         strake_floor_power_of_two(STAGE_BYTES / strake_cpu_footprint(items->out, items->outputs));
-  if (items->source) STRAKE_TRY(compile(&run));
+  if (items->source) STRAKE_TRY(compile(policy, &run));
   strake_cpu_log_plan(&plan, items->source ? "compiled" : cpu->loops->name);
 
   if (strake_cpu_only_warms_up(cpu, plan.threads)) return STRAKE_OK;

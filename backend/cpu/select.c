@@ -3,9 +3,9 @@
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/tiles/schedule.h"
 #include "backend/cpu/vector/convert.h"
+#include "backend/host/kernel.h"
 #include "backend/host/marks.h"
 #include "backend/host/scalar.h"
-#include "backend/host/toolchain.h"
 #include "embedded.h"
 #include "policy/error.h"
 #include "tuning/select_key.h"
@@ -199,10 +199,10 @@ strake_status strake_cpu_select(strake_policy *policy, const strake_select_job *
   static const strake_tile_steps steps = {start, load, finish};
   const strake_cpu_policy *cpu = (const strake_cpu_policy *)policy;
   const strake_transform_job *items = &job->items;
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+  strake_kernel_request request = {.key = {.text = &text}};
   strake_bind_select(job, &request.binding);
   const void *kernel = NULL;
-  if (items->source) STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  if (items->source) STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
 
   select_run run = {.job = job,
                     .kernel = kernel,

@@ -1,7 +1,7 @@
 #include "backend/cpu/threads/parallel_for.h"
 #include "backend/cpu/transform_plan.h"
 #include "backend/cpu/vector/convert.h"
-#include "backend/host/toolchain.h"
+#include "backend/host/kernel.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -49,14 +49,12 @@ static void transform_ahead(const void *context, size_t member, size_t first, si
 }
 
 /* Both loops are compiled together, so that a new size or address never needs the compiler. */
-static strake_status compile(transform_run *run) {
+static strake_status compile(const strake_policy *policy, transform_run *run) {
   strake_kernel_request request = {
-      .key = {.toolchain = &strake_host_toolchain,
-              .text = &text,
-              .constants = {strake_cpu_writes_whole_arrays(run->job)}}};
+      .key = {.text = &text, .constants = {strake_cpu_writes_whole_arrays(run->job)}}};
   strake_bind_transform(run->job, &request.binding);
   const void *loaded;
-  STRAKE_TRY(strake_jit_kernel(&request, &loaded));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &loaded));
   const strake_cpu_transform_kernel *kernel = loaded;
   run->compiled = run->stream ? kernel->run_streaming : kernel->run;
   return STRAKE_OK;
@@ -71,7 +69,7 @@ strake_status strake_cpu_transform(strake_policy *policy, const strake_transform
                        .loops = cpu->loops,
                        .stream = plan.stream,
                        .stretch = strake_floor_power_of_two(STRETCH_BYTES / plan.call.item)};
-  if (job->source) STRAKE_TRY(compile(&run));
+  if (job->source) STRAKE_TRY(compile(policy, &run));
   strake_cpu_log_plan(&plan, job->source ? "compiled" : cpu->loops->name);
 
   if (strake_cpu_only_warms_up(cpu, plan.threads)) return STRAKE_OK;

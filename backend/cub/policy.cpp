@@ -57,6 +57,10 @@ strake_status open(const strake_option *options, size_t count, strake_policy **p
   int ordinal = -1;
   for (size_t i = 0; i < count; i++) {
     const auto [key, value] = options[i];
+    // It compiles nothing anyway.
+    if (std::strcmp(key, "compile") == 0 &&
+        (std::strcmp(value, "never") == 0 || std::strcmp(value, "allowed") == 0))
+      continue;
     const char *end = value + std::strlen(value);
     const auto [stop, error] = std::from_chars(value, end, ordinal);
     if (*key || error != std::errc{} || stop != end || ordinal < 0)

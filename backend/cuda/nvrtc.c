@@ -39,7 +39,7 @@ static strake_status find_library(int newest, void **library) {
   if (status == STRAKE_ERROR_UNAVAILABLE)
     return STRAKE_UNAVAILABLE(
         "cuda: NVRTC was not found; install libnvrtc.so.%d from the CUDA Toolkit, or set "
-        "STRAKE_NVRTC to its path",
+        "STRAKE_NVRTC to its path. With a bundle, compile=never needs none",
         newest);
   return status == STRAKE_OK ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
 }
@@ -84,13 +84,25 @@ strake_status strake_nvrtc_load(void) {
 
 uint32_t strake_nvrtc_version(void) { return strake_nvrtc.version; }
 
+/* Their machine code runs nowhere else. */
+static bool is_tegra(uint32_t sm) {
+  return sm == 72 || sm == 87 || sm == 88 || sm == 101 || sm == 110;
+}
+
+uint32_t strake_nearest_sm(uint32_t sm, const int *known, size_t count) {
+  uint32_t nearest = 0;
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t each = (uint32_t)known[i];
+    if (each == sm || (each < sm && each > nearest && !is_tegra(each))) nearest = each;
+  }
+  return nearest;
+}
+
 strake_status strake_nvrtc_target(uint32_t sm, uint32_t *target) {
   int count = 0, known[MAX_ARCHITECTURES] = {0};
   if (strake_nvrtc.nvrtcGetNumSupportedArchs(&count) == NVRTC_SUCCESS && count <= MAX_ARCHITECTURES)
     strake_nvrtc.nvrtcGetSupportedArchs(known);
-  uint32_t nearest = 0;
-  for (size_t i = 0; i < MAX_ARCHITECTURES; i++)
-    if ((uint32_t)known[i] <= sm && (uint32_t)known[i] > nearest) nearest = (uint32_t)known[i];
+  const uint32_t nearest = strake_nearest_sm(sm, known, MAX_ARCHITECTURES);
 
   /* Machine code runs only within its generation, and a driver cannot read PTX newer than it. */
   const bool needs_ptx = nearest / 10 != sm / 10;

@@ -2,6 +2,7 @@
 #ifndef STRAKE_CUDA_NVRTC_H
 #define STRAKE_CUDA_NVRTC_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <strake/status.h>
 
@@ -12,8 +13,14 @@ strake_status strake_nvrtc_load(void);
 /* Once loaded: 1203 for 12.3. */
 uint32_t strake_nvrtc_version(void);
 
+/* From this version on, plans do not depend on NVRTC's. Bundles' plans take it for granted. */
+enum { STRAKE_FULL_NVRTC = 1208 };
+
 /* Added to an SM in a target: PTX, for the driver to finish. */
 enum { STRAKE_TARGET_PTX = 1 << 16 };
+
+/* `sm` if it is among the known ones, else the newest before it that is no Tegra; or 0. */
+uint32_t strake_nearest_sm(uint32_t sm, const int *known, size_t count);
 
 /* What to compile for a GPU: its own SM if NVRTC knows it, else the nearest that it can run. */
 strake_status strake_nvrtc_target(uint32_t sm, uint32_t *target);

@@ -24,6 +24,12 @@ uint32_t strake_kernel_sm(const strake_gpu *gpu) {
   return (uint32_t)strake_min(gpu->sm, gpu->target % STRAKE_TARGET_PTX);
 }
 
+uint32_t strake_best_load(const strake_gpu *gpu) {
+  const uint32_t sm = strake_kernel_sm(gpu);
+  /* Code for an older SM has the bulk copy that is slow on these. */
+  return strake_sm_best_load(gpu->sm >= 120 && sm >= 90 && sm < 120 ? 80 : sm);
+}
+
 const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_tuning_key key) {
   plan->key = key;
   plan->row = strake_tuning_find(plan->gpu->tuning, &key);

@@ -124,6 +124,9 @@ void strake_add_order_operands(strake_cuda_operands *operands, strake_order *ord
 /* The SM whose instructions kernels may use. An old NVRTC may not know the GPU's own. */
 uint32_t strake_kernel_sm(const strake_gpu *gpu);
 
+/* The fastest STRAKE_LOAD_* that kernels may use. */
+uint32_t strake_best_load(const strake_gpu *gpu);
+
 /* Finds the call's row, and returns its settings. */
 const uint64_t *strake_plan_row(strake_cuda_plan *plan, strake_tuning_key key);
 

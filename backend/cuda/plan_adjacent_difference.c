@@ -37,5 +37,5 @@ strake_status strake_cuda_adjacent_difference(strake_policy *policy,
        .in = {job->in},
        .out = {job->out},
        .limit = job->limit}};
-  return strake_cuda_run(policy, &planner, &request);
+  return STRAKE_CUDA_RUN(policy, &planner, &request);
 }

@@ -151,5 +151,5 @@ strake_status strake_cuda_fill(strake_policy *policy, const strake_fill_job *job
   static const strake_planner planner = {list_operands, plan_fill};
   fill_request request = {*job, strake_array(STRAKE_U8, job->first)};
   request.span.stride = 1;
-  return strake_cuda_run(policy, &planner, &request);
+  return STRAKE_CUDA_RUN(policy, &planner, &request);
 }

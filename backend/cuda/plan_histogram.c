@@ -189,7 +189,7 @@ strake_status strake_cuda_histogram(strake_policy *policy, const strake_histogra
   request.job = *job;
   /* The plan rounds the range's width and its reciprocal. */
   const uint64_t callers_mode = strake_enter_default_float_mode();
-  const strake_status status = strake_cuda_run(policy, &planner, &request);
+  const strake_status status = STRAKE_CUDA_RUN(policy, &planner, &request);
   strake_leave_default_float_mode(callers_mode);
   return status;
 }

@@ -106,7 +106,7 @@ static void apply_row(const strake_cuda_plan *plan, uint32_t *constants) {
   const uint32_t sm = constants[SM] = strake_kernel_sm(gpu);
   constants[BLOCKS] =
       strake_resident_blocks(gpu, 32 * (size_t)constants[WARPS], settings[STRAKE_GPU_MERGE_BLOCKS]);
-  constants[LOAD] = (uint32_t)strake_min(settings[STRAKE_GPU_MERGE_LOAD], strake_sm_best_load(sm));
+  constants[LOAD] = (uint32_t)strake_min(settings[STRAKE_GPU_MERGE_LOAD], strake_best_load(gpu));
   constants[WORD] =
       (uint32_t)strake_min(gpu->word ? gpu->word : 16, strake_widest_word(gpu->compiler, sm));
   constants[WINDOW] = (uint32_t)settings[STRAKE_GPU_MERGE_WINDOW];
@@ -180,5 +180,5 @@ static void list_operands(void *given, strake_cuda_operands *operands) {
 strake_status strake_cuda_merge(strake_policy *policy, const strake_merge_job *job) {
   static const strake_planner planner = {list_operands, plan_merge};
   strake_merge_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return STRAKE_CUDA_RUN(policy, &planner, &copy);
 }

@@ -158,5 +158,5 @@ strake_status strake_cuda_segmented_sort(strake_policy *policy,
                                          const strake_segmented_sort_job *job) {
   static const strake_planner planner = {list_operands, plan_merge_sort};
   strake_segmented_sort_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return STRAKE_CUDA_RUN(policy, &planner, &copy);
 }

@@ -107,5 +107,5 @@ strake_status strake_cuda_reduce_by_key(strake_policy *policy,
                                         const strake_reduce_by_key_job *job) {
   static const strake_planner planner = {list_operands, plan_reduce_by_key};
   strake_reduce_by_key_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return STRAKE_CUDA_RUN(policy, &planner, &copy);
 }

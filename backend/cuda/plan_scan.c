@@ -179,10 +179,10 @@ static void list_operands(void *given, strake_cuda_operands *operands) {
 const strake_planner strake_scan_planner = {list_operands, plan_scan};
 
 strake_status strake_cuda_scan(strake_policy *policy, const strake_scan_job *job) {
-  return strake_cuda_run(policy, &strake_scan_planner, &(strake_segmented_job){.scan = *job});
+  return STRAKE_CUDA_RUN(policy, &strake_scan_planner, &(strake_segmented_job){.scan = *job});
 }
 
 strake_status strake_cuda_segmented_scan(strake_policy *policy, const strake_segmented_job *job) {
   strake_segmented_job copy = *job;
-  return strake_cuda_run(policy, &strake_scan_planner, &copy);
+  return STRAKE_CUDA_RUN(policy, &strake_scan_planner, &copy);
 }

@@ -146,5 +146,5 @@ static void list_operands(void *given, strake_cuda_operands *operands) {
 strake_status strake_cuda_search(strake_policy *policy, const strake_search_job *job) {
   static const strake_planner planner = {list_operands, plan_search};
   strake_search_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return STRAKE_CUDA_RUN(policy, &planner, &copy);
 }

@@ -137,5 +137,5 @@ strake_status strake_cuda_segmented_transform(strake_policy *policy,
                                               const strake_segmented_transform_job *job) {
   static const strake_planner planner = {list_operands, plan_segments};
   segment_request request = {.job = *job};
-  return strake_cuda_run(policy, &planner, &request);
+  return STRAKE_CUDA_RUN(policy, &planner, &request);
 }

@@ -110,10 +110,10 @@ static const strake_planner planner = {list_operands, plan_select};
 
 strake_status strake_cuda_select(strake_policy *policy, const strake_select_job *job) {
   strake_select_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return STRAKE_CUDA_RUN(policy, &planner, &copy);
 }
 
 strake_status strake_cuda_copy_if(strake_policy *policy, const strake_copy_if_job *job) {
   strake_select_job select = strake_select_job_of(job);
-  return strake_cuda_run(policy, &planner, &select);
+  return STRAKE_CUDA_RUN(policy, &planner, &select);
 }

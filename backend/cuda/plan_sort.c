@@ -169,5 +169,5 @@ strake_status strake_cuda_sort(strake_policy *policy, const strake_sort_job *job
   sort_request request = {
       *job, strake_array(STRAKE_U8, job->keys), strake_array(STRAKE_U8, job->sorted_keys),
       strake_array(STRAKE_U8, job->values), strake_array(STRAKE_U8, job->sorted_values)};
-  return strake_cuda_run(policy, &planner, &request);
+  return STRAKE_CUDA_RUN(policy, &planner, &request);
 }

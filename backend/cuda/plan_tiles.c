@@ -86,7 +86,7 @@ static void set_constants(const strake_cuda_plan *plan, const strake_tiles *tile
   constants[ROUNDS] = (uint32_t)tiles->rounds;
   constants[PADDED_PITCH] = (uint32_t)tiles->padded_pitch;
   constants[BLOCKS] = (uint32_t)strake_min(tiles->blocks, strake_sm_blocks(gpu->sm));
-  constants[LOAD] = (uint32_t)strake_min(settings[STRAKE_GPU_SCAN_LOAD], strake_sm_best_load(sm));
+  constants[LOAD] = (uint32_t)strake_min(settings[STRAKE_GPU_SCAN_LOAD], strake_best_load(gpu));
   constants[WORD] = (uint32_t)strake_min(gpu->word ? gpu->word : settings[STRAKE_GPU_SCAN_WORD],
                                          strake_widest_word(gpu->compiler, sm));
   constants[WINDOW] = (uint32_t)settings[STRAKE_GPU_SCAN_WINDOW];

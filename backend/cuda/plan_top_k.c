@@ -207,5 +207,5 @@ static void list_operands(void *given, strake_cuda_operands *operands) {
 strake_status strake_cuda_top_k(strake_policy *policy, const strake_top_k_job *job) {
   static const strake_planner planner = {list_operands, plan_top_k};
   strake_top_k_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return STRAKE_CUDA_RUN(policy, &planner, &copy);
 }

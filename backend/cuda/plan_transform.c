@@ -19,5 +19,5 @@ static void list_operands(void *given, strake_cuda_operands *operands) {
 strake_status strake_cuda_transform(strake_policy *policy, const strake_transform_job *job) {
   static const strake_planner planner = {list_operands, strake_plan_transform};
   strake_transform_job copy = *job;
-  return strake_cuda_run(policy, &planner, &copy);
+  return STRAKE_CUDA_RUN(policy, &planner, &copy);
 }

@@ -28,6 +28,8 @@ static strake_status read_option(strake_option option, strake_cuda_policy *polic
     *tuning_file = option.value;
     return STRAKE_OK;
   }
+  if (strcmp(option.key, "compile") == 0)
+    return strake_option_compile(option, &policy->never_compiles);
   if (strcmp(option.key, "word") == 0) {
     gpu->word = strcmp(option.value, "8") == 0 ? 8 : strcmp(option.value, "16") == 0 ? 16 : 0;
     return gpu->word ? STRAKE_OK : STRAKE_INVALID("spec: word=%.80s is not 8 or 16", option.value);
@@ -44,8 +46,8 @@ static strake_status read_option(strake_option option, strake_cuda_policy *polic
                ? STRAKE_OK
                : STRAKE_INVALID("spec: ranks=%.80s is not scrambled", option.value);
   }
-  return strake_option_unknown(option, "cuda",
-                               "a device number, tuning, sm, word, fill, epochs and ranks");
+  return strake_option_unknown(
+      option, "cuda", "a device number, tuning, compile, sm, word, fill, epochs and ranks");
 }
 
 static _Atomic(CUcontext) primary_contexts[MAX_DEVICES];
@@ -110,7 +112,7 @@ static strake_status describe_gpu(strake_cuda_policy *policy, CUdevice device) {
   strake_gpu *gpu = &policy->gpu;
   gpu->sm = policy->sm_option ? policy->sm_option : sm;
   gpu->device = (uint32_t)device;
-  gpu->compiler = strake_nvrtc_version();
+  gpu->compiler = policy->never_compiles ? STRAKE_FULL_NVRTC : strake_nvrtc_version();
   gpu->shared_bytes = (uint32_t)facts[SHARED_BYTES];
   if (policy->sm_option)
     gpu->shared_bytes = (uint32_t)strake_min(gpu->shared_bytes, strake_sm_shared_bytes(gpu->sm));
@@ -120,11 +122,13 @@ static strake_status describe_gpu(strake_cuda_policy *policy, CUdevice device) {
   policy->has_memory_pools = facts[POOLS];
   if (gpu->word > strake_widest_word(gpu->compiler, gpu->sm))
     return STRAKE_UNSUPPORTED("spec: word=16 needs sm_90 and NVRTC 12.3, or later");
-  return strake_nvrtc_target(sm, &gpu->target);
+  gpu->target = sm;
+  return policy->never_compiles ? STRAKE_OK : strake_nvrtc_target(sm, &gpu->target);
 }
 
 static void free_policy(strake_cuda_policy *policy) {
   strake_tuning_release(policy->gpu.tuning);
+  strake_tuning_release(policy->shipped_tuning);
   free(policy->tuning_file);
   free(policy);
 }
@@ -153,6 +157,8 @@ static strake_status create(strake_cuda_policy draft, const char *tuning_file,
     policy->gpu.tuning = strake_tuning_retain(parent->gpu.tuning);
   else
     status = strake_tuning_load(policy->gpu.sm, tuning_file, &policy->gpu.tuning);
+  if (status == STRAKE_OK && policy->never_compiles)
+    status = strake_tuning_load(policy->gpu.sm, "none", &policy->shipped_tuning);
   if (status == STRAKE_OK)
     *created = &policy->base;
   else
@@ -167,7 +173,7 @@ static strake_status cuda_open(const strake_option *options, size_t count, strak
   for (size_t i = 0; i < count; i++)
     STRAKE_TRY(read_option(options[i], &draft, &ordinal, &tuning_file));
   STRAKE_TRY(strake_driver_load());
-  STRAKE_TRY(strake_nvrtc_load());
+  if (!draft.never_compiles) STRAKE_TRY(strake_nvrtc_load());
   const CUstreamCaptureMode mode = strake_relax_capture();
   const strake_status status = choose_context(ordinal, &draft.context);
   strake_restore_capture(mode);
@@ -183,6 +189,7 @@ static strake_cuda_policy draft_like(const strake_cuda_policy *parent) {
   return (strake_cuda_policy){.gpu = parent->gpu,
                               .sm_option = parent->sm_option,
                               .epochs = parent->epochs,
+                              .never_compiles = parent->never_compiles,
                               .context = parent->context,
                               .stream = parent->stream,
                               .allocator = parent->allocator};
@@ -220,6 +227,13 @@ static strake_status cuda_warm_up(strake_policy *base, strake_policy **warm_up) 
   strake_tuning_retain(created->gpu.tuning);
   *warm_up = &created->base;
   return STRAKE_OK;
+}
+
+static strake_status cuda_defines(strake_policy *base, const char *source, const char *name,
+                                  bool *defines) {
+  const strake_cuda_policy *policy = underlying(base);
+  const strake_kernel_key key = {.toolchain = &strake_cuda_toolchain, .target = policy->gpu.target};
+  return strake_jit_defines(key, !policy->never_compiles, source, name, defines);
 }
 
 /* Waits for the stream, or if a capture forbids that, for the device: freeing a plain allocation
@@ -300,4 +314,5 @@ const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .select = strake_cuda_select,
                                             .histogram = strake_cuda_histogram,
                                             .adjacent_difference = strake_cuda_adjacent_difference,
-                                            .gather = strake_cuda_gather};
+                                            .gather = strake_cuda_gather,
+                                            .defines = cuda_defines};

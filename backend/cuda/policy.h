@@ -25,9 +25,11 @@ typedef struct strake_block {
 typedef struct strake_cuda_policy {
   strake_policy base;
   strake_gpu gpu;
-  uint32_t sm_option;                /* 0: none */
-  uint32_t epochs;                   /* launches on the tile state before it is cleared */
-  char *tuning_file;                 /* from the spec, or NULL */
+  uint32_t sm_option; /* 0: none */
+  uint32_t epochs;    /* launches on the tile state before it is cleared */
+  char *tuning_file;  /* from the spec, or NULL */
+  bool never_compiles;
+  strake_tuning *shipped_tuning;     /* with that, for calls whose own rows have no kernels */
   struct strake_cuda_policy *warmed; /* in a warm-up policy, whose calls use that one */
   /* If set, calls are only planned and shown to this. The policy then needs no more than `gpu`. */
   strake_status (*inspect)(struct strake_cuda_policy *policy, const strake_cuda_plan *plan);

@@ -6,12 +6,15 @@
 #include "backend/cuda/results.h"
 #include "backend/cuda/temporaries.h"
 #include "backend/cuda/tile_state.h"
+#include "policy/arithmetic.h"
 #include "policy/error.h"
 
 typedef struct runner {
   strake_cuda_call call;
   const strake_planner *planner;
   void *job;
+  size_t job_size;
+  bool lacks_kernel; /* and so nothing was queued */
   bool memset_was_refused;
   const void *kernels[STRAKE_MAX_LAUNCHES];
   strake_cuda_plan plan;
@@ -41,7 +44,10 @@ static strake_status load_kernels(runner *run) {
   const strake_kernel_request *requests[STRAKE_MAX_LAUNCHES];
   for (size_t i = 0; i < plan->count; i++)
     requests[i] = plan->launches[i].request.key.text ? &plan->launches[i].request : NULL;
-  STRAKE_TRY(strake_jit_kernels(requests, plan->count, run->kernels));
+  const strake_status status =
+      strake_jit_kernels(requests, plan->count, !run->call.policy->never_compiles, run->kernels);
+  run->lacks_kernel = status == STRAKE_ERROR_UNAVAILABLE;
+  STRAKE_TRY(status);
   for (size_t i = 0; i < plan->count && run->call.is_warm_up; i++)
     if (requests[i]) STRAKE_TRY(load_into_context(run->kernels[i]));
   return STRAKE_OK;
@@ -146,6 +152,29 @@ static strake_status run_parts(runner *run) {
   return STRAKE_OK;
 }
 
+/* Bundles are made with the shipped rows, so a call that lacks a kernel is planned again as theirs
+ * were. A planner may change its job. */
+static __attribute__((noinline)) strake_status run_without_compiler(runner *run) {
+  char job[STRAKE_MAX_JOB_BYTES];
+  memcpy(job, run->job, run->job_size);
+  run->lacks_kernel = false;
+  strake_status status = run_parts(run);
+  if (!run->lacks_kernel) return status;
+  const strake_gpu *own = run->plan.gpu;
+  strake_gpu shipped = *own;
+  shipped.tuning = run->call.policy->shipped_tuning;
+  shipped.shared_bytes = (uint32_t)strake_min(own->shared_bytes, strake_sm_shared_bytes(own->sm));
+  memcpy(run->job, job, run->job_size);
+  run->plan.gpu = &shipped;
+  status = run_parts(run);
+  run->plan.gpu = own;
+  return status;
+}
+
+static strake_status run_planned(runner *run) {
+  return run->call.policy->never_compiles ? run_without_compiler(run) : run_parts(run);
+}
+
 static strake_status run_job(runner *run) {
   strake_cuda_operands operands;
   operands.count = 0;
@@ -156,10 +185,10 @@ static strake_status run_job(runner *run) {
 
   strake_results results;
   strake_status status = strake_results_open(&run->call, &operands, &results);
-  if (status == STRAKE_OK) status = run_parts(run);
+  if (status == STRAKE_OK) status = run_planned(run);
   if (status == STRAKE_OK && run->memset_was_refused) {
     run->plan.avoids_memset = true;
-    status = run_parts(run);
+    status = run_planned(run);
   }
   return strake_results_close(&run->call, &results, status);
 }
@@ -174,11 +203,13 @@ static strake_status only_plan(runner *run, strake_cuda_policy *policy) {
   return STRAKE_OK;
 }
 
-strake_status strake_cuda_run(strake_policy *policy, const strake_planner *planner, void *job) {
+strake_status strake_cuda_run(strake_policy *policy, const strake_planner *planner, void *job,
+                              size_t job_size) {
   strake_cuda_policy *given = (strake_cuda_policy *)policy;
   runner run;
   run.planner = planner;
   run.job = job;
+  run.job_size = job_size;
   run.plan.gpu = given->warmed ? &given->warmed->gpu : &given->gpu;
   if (given->inspect) return only_plan(&run, given);
   STRAKE_TRY(strake_cuda_enter(policy, &run.call));

@@ -1,11 +1,12 @@
 #include "backend/cuda/toolchain.h"
 
+#include <locale.h>
 #include <stdlib.h>
 
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/cuda/nvrtc_table.h"
-#include "backend/jit/user_source.h"
+#include "backend/cuda/quoting.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -34,10 +35,13 @@ static void list_options(const strake_kernel_key *key, option_list *list) {
       list->options[list->count++] = known_options[i].text;
 }
 
+/* With all the options, so that it is the same where there is no NVRTC. */
 static void describe(const strake_kernel_key *key, FILE *description) {
   option_list list;
   list_options(key, &list);
-  for (int i = 0; i < list.count; i++) fprintf(description, "%s ", list.options[i]);
+  fputs(list.architecture, description);
+  for (size_t i = 0; i < STRAKE_COUNT_OF(known_options); i++)
+    fprintf(description, " %s", known_options[i].text);
 }
 
 static strake_status identify(char stamp[STRAKE_STAMP_SIZE]) {
@@ -66,12 +70,23 @@ static strake_status take_output(nvrtcProgram program,
   return status;
 }
 
+/* Some releases leave the process in the C locale. One that was saved as that may only be another
+ * thread's compile showing. */
+static nvrtcResult compile_keeping_locale(nvrtcProgram program, const option_list *list) {
+  char saved[1024];
+  snprintf(saved, sizeof saved, "%s", setlocale(LC_ALL, NULL));
+  const nvrtcResult result = strake_nvrtc.nvrtcCompileProgram(program, list->count, list->options);
+  if (strcmp(saved, "C") != 0 && strcmp(saved, setlocale(LC_ALL, NULL)) != 0)
+    setlocale(LC_ALL, saved);
+  return result;
+}
+
 static strake_status compile_program(const strake_kernel_key *key, nvrtcProgram program,
                                      strake_blob *image, strake_blob *log) {
   const strake_nvrtc_table *nvrtc = &strake_nvrtc;
   option_list list;
   list_options(key, &list);
-  const nvrtcResult result = nvrtc->nvrtcCompileProgram(program, list.count, list.options);
+  const nvrtcResult result = compile_keeping_locale(program, &list);
   if (result == NVRTC_ERROR_COMPILATION) {
     STRAKE_TRY(take_output(program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, log));
     return STRAKE_ERROR_COMPILE;
@@ -82,16 +97,47 @@ static strake_status compile_program(const strake_kernel_key *key, nvrtcProgram 
   return take_output(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, image);
 }
 
-static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
-                             strake_blob *log) {
-  const char *contents[STRAKE_STANDARD_HEADERS];
-  for (size_t i = 0; i < STRAKE_STANDARD_HEADERS; i++) contents[i] = "";
+static strake_status compile_with(const strake_kernel_key *key, const char *text,
+                                  const strake_source_files *headers, strake_blob *image,
+                                  strake_blob *log) {
+  char names[STRAKE_MAX_HEADERS + 1][STRAKE_HEADER_FILE_SIZE];
+  const char *name_list[STRAKE_MAX_HEADERS + 1], *contents[STRAKE_MAX_HEADERS + 1];
+  for (size_t i = 0; i < headers->count; i++) {
+    snprintf(names[i], sizeof names[i], STRAKE_HEADER_FILE_FORMAT, i);
+    name_list[i] = names[i];
+    contents[i] = headers->texts[i].data;
+  }
   nvrtcProgram program;
-  STRAKE_TRY(status_of(strake_nvrtc.nvrtcCreateProgram(&program, text.data, "strake_kernel.cu",
-                                                       STRAKE_STANDARD_HEADERS, contents,
-                                                       strake_standard_headers)));
+  STRAKE_TRY(status_of(strake_nvrtc.nvrtcCreateProgram(&program, text, "strake_kernel.cu",
+                                                       (int)headers->count, contents, name_list)));
   const strake_status status = compile_program(key, program, image, log);
   strake_nvrtc.nvrtcDestroyProgram(&program);
+  return status;
+}
+
+static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
+                             strake_blob *log) {
+  return compile_with(key, text.data, &(strake_source_files){0}, image, log);
+}
+
+static strake_status preprocess(const strake_kernel_key *key, strake_blob macros,
+                                const strake_source_files *files, strake_blob *output,
+                                strake_blob *log) {
+  char *text;
+  if (asprintf(&text,
+               "%s" STRAKE_QUOTING_START "#include \"" STRAKE_HEADER_FILE_FORMAT
+               "\"" STRAKE_QUOTING_END,
+               macros.data, (size_t)0) < 0)
+    return STRAKE_OUT_OF_MEMORY();
+  const strake_kernel_key as_ptx = {.target = key->target | STRAKE_TARGET_PTX};
+  strake_source_files quoted;
+  strake_blob ptx = {NULL, 0};
+  strake_status status = strake_quote_files(files, &quoted);
+  if (status == STRAKE_OK) status = compile_with(&as_ptx, text, &quoted, &ptx, log);
+  if (status == STRAKE_OK) status = strake_read_ptx_text(ptx.data, output);
+  strake_source_files_free(&quoted);
+  free(ptx.data);
+  free(text);
   return status;
 }
 
@@ -124,8 +170,9 @@ static strake_status load(const strake_kernel_key *key, strake_blob image, const
   return status;
 }
 
-static const char *const prelude[] = {strake_text_cuda_prelude, strake_text_jit_dialect,
-                                      strake_text_jit_numeric, strake_text_cuda_interface, NULL};
+static const char *const prelude[] = {strake_text_cuda_prelude,   strake_text_jit_integer_limits,
+                                      strake_text_jit_dialect,    strake_text_jit_numeric,
+                                      strake_text_cuda_interface, NULL};
 
 const strake_toolchain strake_cuda_toolchain = {.prelude = prelude,
                                                 .epilogue = strake_text_cuda_signature,
@@ -133,4 +180,5 @@ const strake_toolchain strake_cuda_toolchain = {.prelude = prelude,
                                                 .describe = describe,
                                                 .identify = identify,
                                                 .compile = compile,
-                                                .load = load};
+                                                .load = load,
+                                                .preprocess = preprocess};

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "backend/host/kernel.h"
 #include "backend/host/scalar.h"
-#include "backend/host/toolchain.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -12,17 +12,17 @@
 static const char *const files[] = {strake_text_host_items, strake_text_host_bins, NULL};
 static const strake_kernel_text text = {.name = "host histogram", .files = files};
 
-strake_status strake_bin_function_of(const strake_histogram_job *job,
+strake_status strake_bin_function_of(const strake_policy *policy, const strake_histogram_job *job,
                                      strake_bin_function **function) {
   *function = NULL;
   if (!job->bin) return STRAKE_OK;
   /* So that one kernel serves the job with any weights. */
   strake_histogram_job inputs = *job;
   inputs.weights = inputs.item_bins = (strake_view){0};
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+  strake_kernel_request request = {.key = {.text = &text}};
   strake_bind_histogram(&inputs, &request.binding);
   const void *kernel;
-  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   *function = *(strake_bin_function *const *)kernel;
   return STRAKE_OK;
 }

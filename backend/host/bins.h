@@ -8,7 +8,7 @@
 typedef void strake_bin_function(const strake_view *in, size_t first, size_t count, uint64_t *bins);
 
 /* Compiles it, or gives NULL if the job has no `bin`. */
-strake_status strake_bin_function_of(const strake_histogram_job *job,
+strake_status strake_bin_function_of(const strake_policy *policy, const strake_histogram_job *job,
                                      strake_bin_function **function);
 
 /* The whole job, on its first n items. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "backend/host/toolchain.h"
+#include "backend/host/kernel.h"
 #include "backend/jit/kernels/numeric.h"
 #include "embedded.h"
 #include "policy/error.h"
@@ -54,17 +54,18 @@ EVERY_LOOP(DEFINE_LOOP)
 #define LIST_LOOP(OP, TYPE, name, ...) [STRAKE_##TYPE][STRAKE_OP_##OP] = OP##_##name,
 static strake_difference_loop *const built_in[][STRAKE_OP_SUBTRACT + 1] = {EVERY_LOOP(LIST_LOOP)};
 
-strake_status strake_differences_prepare(const strake_adjacent_difference_job *job,
+strake_status strake_differences_prepare(const strake_policy *policy,
+                                         const strake_adjacent_difference_job *job,
                                          strake_differences *differences) {
   differences->job = job;
   if (!job->user_op) {
     differences->loop = built_in[job->out.type][job->op];
     return STRAKE_OK;
   }
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+  strake_kernel_request request = {.key = {.text = &text}};
   strake_bind_adjacent_difference(job, &request.binding);
   const void *kernel;
-  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   differences->loop = *(strake_difference_loop *const *)kernel;
   return STRAKE_OK;
 }

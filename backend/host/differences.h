@@ -13,7 +13,8 @@ typedef struct strake_differences {
 } strake_differences;
 
 /* Compiles only a user's operator. */
-strake_status strake_differences_prepare(const strake_adjacent_difference_job *job,
+strake_status strake_differences_prepare(const strake_policy *policy,
+                                         const strake_adjacent_difference_job *job,
                                          strake_differences *differences);
 
 void strake_differences_run(const strake_differences *differences, size_t first, size_t count);

@@ -1,7 +1,7 @@
 #include "backend/host/find.h"
 
+#include "backend/host/kernel.h"
 #include "backend/host/kernels/first_match.h"
-#include "backend/host/toolchain.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -34,7 +34,8 @@ static size_t find_index(const strake_view *in, size_t first, size_t end) {
   return strake_min(strake_max(first, 1), end);
 }
 
-strake_status strake_find_loop_of(const strake_transform_job *items, strake_find_loop **loop) {
+strake_status strake_find_loop_of(const strake_policy *policy, const strake_transform_job *items,
+                                  strake_find_loop **loop) {
   static strake_find_loop *const by_size[] = {
       [1] = find_8, [2] = find_16, [4] = find_32, [8] = find_64};
   const size_t size = strake_type_size(items->in[0].type);
@@ -42,11 +43,10 @@ strake_status strake_find_loop_of(const strake_transform_job *items, strake_find
     *loop = items->in[0].kind == STRAKE_VIEW_INDEX ? find_index : by_size[size];
     return STRAKE_OK;
   }
-  strake_kernel_request request = {
-      .key = {.toolchain = &strake_host_toolchain, .text = &text, .constants = {(uint32_t)size}}};
+  strake_kernel_request request = {.key = {.text = &text, .constants = {(uint32_t)size}}};
   strake_bind_transform(items, &request.binding);
   const void *kernel;
-  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   *loop = *(strake_find_loop *const *)kernel;
   return STRAKE_OK;
 }

@@ -8,6 +8,7 @@
 typedef size_t strake_find_loop(const strake_view *in, size_t first, size_t end);
 
 /* Compiles only a `when`. */
-strake_status strake_find_loop_of(const strake_transform_job *items, strake_find_loop **loop);
+strake_status strake_find_loop_of(const strake_policy *policy, const strake_transform_job *items,
+                                  strake_find_loop **loop);
 
 #endif

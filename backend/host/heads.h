@@ -15,12 +15,12 @@ typedef struct strake_head_finder {
 } strake_head_finder;
 
 /* Compiles only the scan's `equal`. `integer_loop` serves one key that is an ARRAY of integers. */
-strake_status strake_heads_of_runs(const strake_view *keys, size_t key_count,
-                                   const strake_scan_job *scan, strake_head_loop *integer_loop,
-                                   strake_head_finder *finder);
+strake_status strake_heads_of_runs(const strake_policy *policy, const strake_view *keys,
+                                   size_t key_count, const strake_scan_job *scan,
+                                   strake_head_loop *integer_loop, strake_head_finder *finder);
 
 /* The same for a scan by key, in which the two zeros differ. */
-strake_status strake_heads_of_segments(const strake_segmented_job *job,
+strake_status strake_heads_of_segments(const strake_policy *policy, const strake_segmented_job *job,
                                        strake_head_loop *integer_loop, strake_head_finder *finder);
 
 static inline void strake_find_heads(const strake_head_finder *finder, size_t first, size_t count,

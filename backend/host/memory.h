@@ -8,12 +8,19 @@
  * between calls so that a warm call does not allocate. */
 typedef struct strake_host_scratch strake_host_scratch;
 
+typedef struct strake_host_compiling {
+  bool never;
+  uint32_t target;
+  struct strake_kernel_watcher *watcher; /* only in a warm-up policy */
+} strake_host_compiling;
+
 /* Every such policy starts with this. */
 typedef struct strake_host_policy {
   strake_policy base;
   strake_allocator allocator;   /* zeros: the heap */
   strake_host_scratch *scratch; /* NULL: nothing is kept. A warm-up policy has the warmed one's */
   bool is_warm_up;              /* calls stop before they read or write */
+  strake_host_compiling compiling;
 } strake_host_policy;
 
 strake_host_scratch *strake_host_scratch_create(void);

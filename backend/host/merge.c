@@ -26,7 +26,8 @@ static const strake_kernel_text text = {.name = "host merge", .files = files};
   }
 STRAKE_BUILTIN_COMPARERS(DEFINE_LOOP)
 
-strake_status strake_merge_prepare(const strake_merge_job *job, strake_host_merge *merge) {
+strake_status strake_merge_prepare(const strake_policy *policy, const strake_merge_job *job,
+                                   strake_host_merge *merge) {
   static strake_merge_loop *const loops[2][9] = {STRAKE_BUILTIN_COMPARERS(STRAKE_LOOP_BY_KEY)};
   const strake_type type = job->order.key_type;
   *merge = (strake_host_merge){.job = job,
@@ -40,7 +41,7 @@ strake_status strake_merge_prepare(const strake_merge_job *job, strake_host_merg
     return STRAKE_OK;
   }
   const void *kernel;
-  STRAKE_TRY(strake_compile_for_less(&job->order, &text, &kernel));
+  STRAKE_TRY(strake_compile_for_less(policy, &job->order, &text, &kernel));
   merge->loop = *(strake_merge_loop *const *)kernel;
   return STRAKE_OK;
 }

@@ -21,7 +21,8 @@ typedef struct strake_kept_items {
 } strake_kept_items;
 
 /* Compiles only a `less`. */
-strake_status strake_merge_prepare(const strake_merge_job *job, strake_host_merge *merge);
+strake_status strake_merge_prepare(const strake_policy *policy, const strake_merge_job *job,
+                                   strake_host_merge *merge);
 
 /* For the tile that has `count` items of both arrays together, from item `first` on. */
 void strake_merge_list(const strake_host_merge *merge, size_t first, size_t count,

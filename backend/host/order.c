@@ -1,6 +1,6 @@
 #include "backend/host/order.h"
 
-#include "backend/host/toolchain.h"
+#include "backend/host/kernel.h"
 #include "policy/types.h"
 
 strake_host_order strake_host_order_of(const strake_order *order) {
@@ -10,9 +10,9 @@ strake_host_order strake_host_order_of(const strake_order *order) {
                              order->nans_greatest ? strake_infinity_bits(type) : UINT64_MAX};
 }
 
-strake_status strake_compile_for_less(const strake_order *order, const strake_kernel_text *text,
-                                      const void **kernel) {
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = text}};
+strake_status strake_compile_for_less(const strake_policy *policy, const strake_order *order,
+                                      const strake_kernel_text *text, const void **kernel) {
+  strake_kernel_request request = {.key = {.text = text}};
   strake_bind_order(order, &request.binding);
-  return strake_jit_kernel(&request, kernel);
+  return strake_host_kernel(policy, &request, kernel);
 }

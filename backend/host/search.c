@@ -33,7 +33,7 @@ strake_status strake_search_prepare(const strake_policy *policy, const strake_se
     return STRAKE_OK;
   }
   const void *kernel;
-  STRAKE_TRY(strake_compile_for_less(&job->order, &text, &kernel));
+  STRAKE_TRY(strake_compile_for_less(policy, &job->order, &text, &kernel));
   search->loop = *(strake_search_loop *const *)kernel;
   return STRAKE_OK;
 }

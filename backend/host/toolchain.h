@@ -6,7 +6,7 @@
 
 #include "backend/jit/jit.h"
 
-/* The kernel that it loads is the address of the object that the text exports as strake_kernel. */
+/* A key's target is from targets.h. */
 extern const strake_toolchain strake_host_toolchain;
 
 /* UNAVAILABLE, saying what to install, if there is none. */

@@ -1,8 +1,6 @@
 #include "backend/jit/binding.h"
 
 #include "backend/jit/opaque_type.h"
-#include "policy/definitions.h"
-#include "policy/error.h"
 #include "policy/types.h"
 
 static void shape_views(const strake_view *views, size_t count, strake_view_shape *shapes) {
@@ -103,13 +101,27 @@ void strake_bind_order(const strake_order *order, strake_binding *binding) {
   shape_views(order->context, order->contexts, binding->shape.in);
 }
 
-strake_status strake_binding_check(const strake_binding *binding) {
+static void add_type(strake_type type, strake_type *types, size_t *count) {
+  for (size_t k = 0; k < *count; k++)
+    if (types[k] == type) return;
+  if (type) types[(*count)++] = type;
+}
+
+size_t strake_binding_types(const strake_binding *binding, strake_type *types) {
+  const strake_binding_shape *shape = &binding->shape;
+  size_t count = 0;
+  add_type(shape->accumulator, types, &count);
+  add_type(shape->init.type, types, &count);
+  add_type(shape->total, types, &count);
+  add_type(shape->ordered, types, &count);
+  for (size_t k = 0; k < shape->inputs; k++) add_type(shape->in[k].type, types, &count);
+  for (size_t k = 0; k < shape->outputs; k++) add_type(shape->out[k].type, types, &count);
+  for (size_t k = 0; k < shape->keys; k++) add_type(shape->key[k].type, types, &count);
+  return count;
+}
+
+const char *strake_role_name(strake_role role) {
   static const char *const arguments[] = {"source", "fn",    "when", "map", "op",
                                           "finish", "equal", "bin",  "less"};
-  for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++) {
-    const char *name = binding->strings[role];
-    if (name && !strake_source_may_define(binding->strings[STRAKE_ROLE_SOURCE], name))
-      return STRAKE_INVALID("%s: source defines no function %s", arguments[role], name);
-  }
-  return STRAKE_OK;
+  return arguments[role];
 }

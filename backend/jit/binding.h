@@ -76,7 +76,8 @@ typedef enum strake_role {
 /* All of a job that decides its kernel's text: no address, count or value. */
 typedef struct strake_binding {
   strake_binding_shape shape;
-  const char *strings[STRAKE_ROLE_COUNT]; /* NULL where absent */
+  const char *strings[STRAKE_ROLE_COUNT];     /* NULL where absent */
+  const struct strake_declarations *declared; /* the source's, and only while its text is written */
 } strake_binding;
 
 void strake_bind_transform(const strake_transform_job *job, strake_binding *binding);
@@ -96,8 +97,14 @@ void strake_bind_order(const strake_order *order, strake_binding *binding);
 void strake_bind_keys(const strake_view *keys, size_t count, const char *equal,
                       strake_binding *binding);
 
-/* INVALID if the source does not define one of the functions. */
-strake_status strake_binding_check(const strake_binding *binding);
+/* Has room for the types of any binding. */
+enum { STRAKE_MAX_BOUND_TYPES = 4 + STRAKE_MAX_INPUTS + STRAKE_MAX_OUTPUTS + STRAKE_MAX_KEYS };
+
+/* Lists each type once, and returns how many there are. */
+size_t strake_binding_types(const strake_binding *binding, strake_type *types);
+
+/* The argument that has this role. */
+const char *strake_role_name(strake_role role);
 
 /* The text that follows the user's source. */
 void strake_binding_write(const strake_binding *binding, FILE *text);

@@ -1,9 +1,9 @@
-/* The user's macros are still in force over this text, so every name in it starts with strake_.
+/* The user's names are still macros over this text, so every name in it starts with strake_.
  * Each part sits under a #line that names its argument, for the compiler's messages. */
 #include "backend/jit/binding.h"
 #include "backend/jit/layout_types.h"
 #include "backend/jit/opaque_type.h"
-#include "backend/jit/user_source.h"
+#include "backend/jit/source/declarations.h"
 #include "policy/types.h"
 
 enum { NAME_SIZE = 48 };
@@ -87,11 +87,14 @@ static void write_call(FILE *text, const strake_binding *binding, strake_role ro
       continue;
     }
     /* Left to the call, a real would not saturate into an integer parameter. */
-    char type[STRAKE_PARAMETER_TYPE_SIZE];
-    if (strake_parameter_type(binding->strings[STRAKE_ROLE_SOURCE], function, k, type))
-      fprintf(text, "STRAKE_CONVERT(%s, strake_x%zu)", type, k);
-    else
+    strake_parameter parameter;
+    if (strake_find_parameter(binding->declared, function, k, &parameter)) {
+      fputs("STRAKE_CONVERT(", text);
+      strake_write_parameter_type(&parameter, text);
+      fprintf(text, ", strake_x%zu)", k);
+    } else {
       fprintf(text, "strake_x%zu", k);
+    }
   }
   fputc(')', text);
 }

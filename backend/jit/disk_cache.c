@@ -1,16 +1,20 @@
 #include "backend/jit/disk_cache.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "backend/jit/hash.h"
+#include "policy/clock.h"
 #include "policy/environment.h"
 
 enum { CACHE_CAPACITY = 256 << 20, NAME_DIGITS = 16 };
+enum { STALE_SECONDS = 24 * 60 * 60, PATIENCE_SECONDS = 60, POLL_NANOSECONDS = 5000000 };
 #define ENTRY_SUFFIX ".kernel"
 #define ENTRY_MAGIC "strake1"
 
@@ -36,13 +40,18 @@ bool strake_cache_folder(char path[PATH_MAX]) {
          !(facts.st_mode & (S_IWGRP | S_IWOTH));
 }
 
-static bool entry_path(strake_blob key, char folder[PATH_MAX], char path[PATH_MAX]) {
-  return strake_cache_folder(folder) &&
-         snprintf(path, PATH_MAX, "%s/%0*" PRIx64 ENTRY_SUFFIX, folder, NAME_DIGITS,
-                  strake_hash(0, key.data, key.size)) < PATH_MAX;
-}
-
 static uint64_t hash_stamp(const char *stamp) { return strake_hash(0, stamp, strlen(stamp)); }
+
+/* FOLDER/KEY.kernel.STAMP, so that each compiler has its own entry. Without a stamp it ends at the
+ * second dot. */
+static bool entry_path(strake_blob key, const char *stamp, const char *suffix,
+                       char folder[PATH_MAX], char path[PATH_MAX]) {
+  char digits[NAME_DIGITS + 1] = "";
+  if (stamp) snprintf(digits, sizeof digits, "%0*" PRIx64, NAME_DIGITS, hash_stamp(stamp));
+  return strake_cache_folder(folder) &&
+         snprintf(path, PATH_MAX, "%s/%0*" PRIx64 ENTRY_SUFFIX ".%s%s", folder, NAME_DIGITS,
+                  strake_hash(0, key.data, key.size), digits, suffix) < PATH_MAX;
+}
 
 static bool entry_matches(strake_blob entry, strake_blob key, const char *stamp) {
   entry_header header;
@@ -56,23 +65,65 @@ static bool entry_matches(strake_blob entry, strake_blob key, const char *stamp)
          header.checksum == strake_hash(0, image, header.image_size);
 }
 
-bool strake_cache_load(strake_blob key, const char *stamp, strake_blob *image) {
-  char folder[PATH_MAX], path[PATH_MAX];
+/* Eviction goes by last use, for which the day is exact enough. */
+static void note_use(const char *path) {
+  struct stat facts;
+  if (stat(path, &facts) == 0 && time(NULL) - facts.st_mtime > STALE_SECONDS)
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+static bool load_entry(const char *path, strake_blob key, const char *stamp, strake_blob *image) {
   strake_blob entry;
-  if (!entry_path(key, folder, path) || !strake_read_private_file(path, CACHE_CAPACITY, &entry))
-    return false;
+  if (!strake_read_private_file(path, CACHE_CAPACITY, &entry)) return false;
   if (!entry_matches(entry, key, stamp)) {
     free(entry.data);
     return false;
   }
-  utimensat(AT_FDCWD, path, NULL, 0); /* eviction goes by last use */
+  note_use(path);
   const size_t skipped = sizeof(entry_header) + key.size;
   image->size = entry.size - skipped;
   image->data = memmove(entry.data, entry.data + skipped, image->size + 1);
   return true;
 }
 
-/* Also matches the drafts that a killed process left behind. */
+bool strake_cache_load(strake_blob key, const char *stamp, strake_blob *image) {
+  char folder[PATH_MAX], path[PATH_MAX + NAME_MAX];
+  if (!entry_path(key, stamp, "", folder, path)) return false;
+  if (stamp) return load_entry(path, key, stamp, image);
+  DIR *listing = opendir(folder);
+  if (!listing) return false;
+  char *name = strrchr(path, '/') + 1;
+  const size_t length = strlen(name);
+  bool found = false;
+  for (const struct dirent *file; !found && (file = readdir(listing));) {
+    if (strncmp(file->d_name, name, length) != 0) continue;
+    snprintf(name, NAME_MAX + 1, "%s", file->d_name);
+    found = load_entry(path, key, NULL, image);
+  }
+  closedir(listing);
+  return found;
+}
+
+/* A record lock ends with its process, and no forked child inherits it. */
+int strake_cache_claim(strake_blob key, const char *stamp) {
+  char folder[PATH_MAX], path[PATH_MAX];
+  if (!entry_path(key, stamp, ".lock", folder, path)) return -1;
+  const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
+  const double deadline = strake_seconds() + PATIENCE_SECONDS;
+  while (file >= 0 && fcntl(file, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
+         (errno == EAGAIN || errno == EACCES) && strake_seconds() < deadline)
+    nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+  return file;
+}
+
+void strake_cache_release(strake_blob key, const char *stamp, int claim) {
+  char folder[PATH_MAX], path[PATH_MAX];
+  if (claim < 0) return;
+  if (entry_path(key, stamp, ".lock", folder, path)) unlink(path);
+  close(claim);
+}
+
+/* Also matches the drafts and locks that a killed process left behind. */
 static bool is_entry_name(const char *name) {
   return strspn(name, "0123456789abcdef") == NAME_DIGITS &&
          strncmp(name + NAME_DIGITS, ENTRY_SUFFIX, strlen(ENTRY_SUFFIX)) == 0;
@@ -101,7 +152,7 @@ static bool evict_one(const char *folder) {
 
 void strake_cache_store(strake_blob key, const char *stamp, strake_blob image) {
   char folder[PATH_MAX], path[PATH_MAX];
-  if (!entry_path(key, folder, path)) return;
+  if (!entry_path(key, stamp, "", folder, path)) return;
   const entry_header header = {ENTRY_MAGIC, hash_stamp(stamp), key.size, image.size,
                                strake_hash(0, image.data, image.size)};
   const size_t size = sizeof header + key.size + image.size;

@@ -14,4 +14,9 @@ bool strake_cache_folder(char path[PATH_MAX]);
 bool strake_cache_load(strake_blob key, const char *stamp, strake_blob *image);
 void strake_cache_store(strake_blob key, const char *stamp, strake_blob image);
 
+/* Waits, for a minute at most, while another process makes that entry, and then has others wait
+ * until the release. */
+int strake_cache_claim(strake_blob key, const char *stamp);
+void strake_cache_release(strake_blob key, const char *stamp, int claim);
+
 #endif

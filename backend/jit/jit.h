@@ -4,9 +4,9 @@
 #define STRAKE_JIT_JIT_H
 
 #include "backend/jit/binding.h"
-#include "policy/files.h"
+#include "backend/jit/source/includes.h"
 
-enum { STRAKE_MAX_CONSTANTS = 19, STRAKE_STAMP_SIZE = 512 };
+enum { STRAKE_MAX_CONSTANTS = 19, STRAKE_STAMP_SIZE = 512, STRAKE_MAX_STAND_INS = 4 };
 
 typedef struct strake_kernel_key strake_kernel_key;
 
@@ -23,6 +23,15 @@ typedef struct strake_toolchain {
                            strake_blob *log);
   /* Kernels are never unloaded, since queued work and graphs may still use them. */
   strake_status (*load)(const strake_kernel_key *key, strake_blob image, const void **kernel);
+  /* As `compile`, but gives the preprocessor's output for the files alone, which follow `macros`.
+   */
+  strake_status (*preprocess)(const strake_kernel_key *key, strake_blob macros,
+                              const strake_source_files *files, strake_blob *output,
+                              strake_blob *log);
+  /* Optional: the targets whose kernels in a bundle may stand in for the key's, the best first. */
+  size_t (*list_stand_ins)(const strake_kernel_key *key, uint32_t targets[STRAKE_MAX_STAND_INS]);
+  /* The compiler is another process, so only a load shows that its output is sound. */
+  bool loads_before_storing;
 } strake_toolchain;
 
 typedef struct strake_kernel_text {
@@ -49,24 +58,30 @@ typedef struct strake_kernel_request {
   strake_binding binding;
 } strake_kernel_request;
 
-/* The loaded kernel: from memory, else from disk, else compiled. Takes no lock. */
-strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel);
+/* The loaded kernel: from memory, else a bundle, else the disk cache, else compiled. */
+strake_status strake_jit_kernel(const strake_kernel_request *request, bool may_compile,
+                                const void **kernel);
 
 /* The same for several, of which any may be NULL. */
 strake_status strake_jit_kernels(const strake_kernel_request *const *requests, size_t count,
-                                 const void **kernels);
+                                 bool may_compile, const void **kernels);
 
-/* From memory alone, else NULL. */
-const void *strake_jit_loaded_kernel(const strake_kernel_request *request);
-
-bool strake_same_request(const strake_kernel_request *a, const strake_kernel_request *b);
-
-/* Its image, from disk or compiled. The caller frees image->data. */
+/* Its image, which the caller frees. */
 strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image);
 
-/* Loads that image, and keeps the kernel in memory. */
-strake_status strake_jit_load(const strake_kernel_request *request, strake_blob image,
-                              const void **kernel);
+/* Whether, for the key's toolchain and target, the source defines a function or macro `name`. */
+strake_status strake_jit_defines(strake_kernel_key key, bool may_compile, const char *source,
+                                 const char *name, bool *defines);
+
+uint64_t strake_request_hash(const strake_kernel_request *request);
+bool strake_same_request(const strake_kernel_request *a, const strake_kernel_request *b);
+
+/* Sees the kernels that a policy's calls need, in place of the policy getting them. Calls that
+ * took different ways to a kernel may differ in `route`. */
+typedef struct strake_kernel_watcher {
+  strake_status (*see)(struct strake_kernel_watcher *self, const strake_kernel_request *request,
+                       uint64_t route);
+} strake_kernel_watcher;
 
 /* A stamp for the compiler in the file at `path`: its real name, size and date. */
 void strake_stamp_file(const char *path, char stamp[STRAKE_STAMP_SIZE]);

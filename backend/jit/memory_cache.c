@@ -1,20 +1,25 @@
 /* Entries are only ever added, by compare-and-swap. So a slow compile blocks no other thread, and
  * a fork can catch no lock held. Threads that race for one kernel may each compile it. */
+#include "backend/jit/memory_cache.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "backend/jit/hash.h"
-#include "backend/jit/jit.h"
-#include "policy/error.h"
+#include "backend/jit/loaded_bundles.h"
+#include "backend/jit/source/headers.h"
 
 enum { BUCKETS = 1024 };
 
-typedef struct entry {
-  struct entry *next;
+typedef struct strake_kernel_entry {
+  struct strake_kernel_entry *next;
   strake_kernel_request request; /* its strings point into `strings` */
   const void *kernel;
+  _Atomic uint64_t generation; /* the last in which it was right, or 0 if it always is */
+  strake_digest files;
   char strings[];
 } entry;
+
+const char strake_missing_kernel[] = "";
 
 static entry *_Atomic buckets[BUCKETS];
 
@@ -29,7 +34,7 @@ static uint64_t sum_words(const void *data, size_t size) {
   return sum;
 }
 
-static uint64_t hash_request(const strake_kernel_request *request) {
+uint64_t strake_request_hash(const strake_kernel_request *request) {
   uint64_t hash = strake_hash_word(0, sum_words(&request->key, sizeof request->key));
   hash = strake_hash_word(hash, sum_words(&request->binding.shape, sizeof request->binding.shape));
   for (int role = 0; role < STRAKE_ROLE_COUNT; role++) {
@@ -50,7 +55,7 @@ bool strake_same_request(const strake_kernel_request *a, const strake_kernel_req
   return true;
 }
 
-static entry *new_entry(const strake_kernel_request *request) {
+entry *strake_new_entry(const strake_kernel_request *request) {
   const char *const *strings = request->binding.strings;
   size_t size = sizeof(entry);
   for (int role = 0; role < STRAKE_ROLE_COUNT; role++)
@@ -67,34 +72,47 @@ static entry *new_entry(const strake_kernel_request *request) {
   return created;
 }
 
-const void *strake_jit_loaded_kernel(const strake_kernel_request *request) {
-  const entry *each = atomic_load(&buckets[hash_request(request) % BUCKETS]);
-  while (each && !strake_same_request(&each->request, request)) each = each->next;
-  return each ? each->kernel : NULL;
+static entry *_Atomic *bucket_of(const strake_kernel_request *request) {
+  return &buckets[strake_request_hash(request) % BUCKETS];
 }
 
-strake_status strake_jit_load(const strake_kernel_request *request, strake_blob image,
-                              const void **kernel) {
-  entry *_Atomic *bucket = &buckets[hash_request(request) % BUCKETS];
-  entry *created = new_entry(request);
-  if (!created) return STRAKE_OUT_OF_MEMORY();
-  const strake_status status = request->key.toolchain->load(&request->key, image, kernel);
-  if (status != STRAKE_OK) {
-    free(created);
-    return status;
+uint64_t strake_jit_generation(void) {
+  return strake_headers_generation() + strake_loaded_bundles();
+}
+
+const void *strake_recall_kernel(const strake_kernel_request *request) {
+  const void *found = NULL;
+  for (entry *each = atomic_load(bucket_of(request)); each; each = each->next) {
+    const uint64_t generation = atomic_load(&each->generation);
+    if ((generation && generation != strake_jit_generation()) ||
+        !strake_same_request(&each->request, request))
+      continue;
+    found = each->kernel;
+    if (found != strake_missing_kernel) break;
   }
-  created->kernel = *kernel;
+  return found;
+}
+
+const void *strake_renew_kernel(const strake_kernel_request *request, strake_vintage vintage) {
+  for (entry *each = atomic_load(bucket_of(request)); each; each = each->next) {
+    if (each->kernel == strake_missing_kernel ||
+        strake_digest_compare(each->files, vintage.files) != 0 ||
+        !strake_same_request(&each->request, request))
+      continue;
+    if (atomic_load(&each->generation)) atomic_store(&each->generation, vintage.generation);
+    return each->kernel;
+  }
+  return NULL;
+}
+
+void strake_remember_kernel(entry *created, strake_vintage vintage, const void *kernel) {
+  const strake_kernel_request *request = &created->request;
+  entry *_Atomic *bucket = bucket_of(request);
+  const bool may_change = kernel == strake_missing_kernel ||
+                          strake_may_include(request->binding.strings[STRAKE_ROLE_SOURCE]);
+  created->kernel = kernel;
+  created->files = vintage.files;
+  atomic_init(&created->generation, may_change ? vintage.generation : 0);
   created->next = atomic_load(bucket);
   while (!atomic_compare_exchange_weak(bucket, &created->next, created)) continue;
-  return STRAKE_OK;
-}
-
-strake_status strake_jit_kernel(const strake_kernel_request *request, const void **kernel) {
-  *kernel = strake_jit_loaded_kernel(request);
-  if (*kernel) return STRAKE_OK;
-  strake_blob image;
-  STRAKE_TRY(strake_jit_image(request, &image));
-  const strake_status status = strake_jit_load(request, image, kernel);
-  free(image.data);
-  return status;
 }

@@ -8,7 +8,7 @@ strake_status strake_seq_locate(strake_policy *policy, const strake_locate_job *
   const strake_segmented_job *reduction = &job->reduction;
   const strake_scan_job *scan = &reduction->scan;
   const strake_seq_scan_kernel *steps;
-  STRAKE_TRY(strake_seq_scan_steps(scan, &steps));
+  STRAKE_TRY(strake_seq_scan_steps(policy, scan, &steps));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   const size_t n = strake_host_limited(policy, scan->n, scan->limit);
   for (size_t segment = 0; segment < strake_max(reduction->segments, 1); segment++) {

@@ -7,7 +7,7 @@ enum { TILE_ITEMS = 2048 };
 
 strake_status strake_seq_merge(strake_policy *policy, const strake_merge_job *job) {
   strake_host_merge merge;
-  STRAKE_TRY(strake_merge_prepare(job, &merge));
+  STRAKE_TRY(strake_merge_prepare(policy, job, &merge));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   const size_t n = job->a_n + job->b_n;
   uint32_t entries[TILE_ITEMS + 1];

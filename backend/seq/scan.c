@@ -2,8 +2,8 @@
  * blocks that make up [0, i), largest first. Each block is a balanced tree. */
 #include "backend/seq/scan.h"
 
+#include "backend/host/kernel.h"
 #include "backend/host/scalar.h"
-#include "backend/host/toolchain.h"
 #include "backend/seq/seq.h"
 #include "embedded.h"
 #include "policy/error.h"
@@ -69,13 +69,13 @@ static const char *const files[] = {strake_text_host_items, strake_text_seq_inte
                                     strake_text_seq_scan, NULL};
 static const strake_kernel_text text = {.name = "seq scan", .files = files};
 
-strake_status strake_seq_scan_steps(const strake_scan_job *job,
+strake_status strake_seq_scan_steps(const strake_policy *policy, const strake_scan_job *job,
                                     const strake_seq_scan_kernel **steps) {
   const void *kernel = &builtin_steps;
   if (job->source) {
-    strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+    strake_kernel_request request = {.key = {.text = &text}};
     strake_bind_scan(job, &request.binding);
-    STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+    STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   }
   *steps = kernel;
   return STRAKE_OK;
@@ -83,7 +83,7 @@ strake_status strake_seq_scan_steps(const strake_scan_job *job,
 
 strake_status strake_seq_scan(strake_policy *policy, const strake_scan_job *job) {
   const strake_seq_scan_kernel *steps;
-  STRAKE_TRY(strake_seq_scan_steps(job, &steps));
+  STRAKE_TRY(strake_seq_scan_steps(policy, job, &steps));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   strake_seq_scan_items(job, steps, 0, strake_host_limited(policy, job->n, job->limit),
                         job->total.data);

@@ -13,7 +13,7 @@ typedef struct strake_seq_accumulator {
   alignas(STRAKE_MAX_TYPE_ALIGN) char bytes[STRAKE_MAX_ACCUMULATOR_SIZE];
 } strake_seq_accumulator;
 
-strake_status strake_seq_scan_steps(const strake_scan_job *job,
+strake_status strake_seq_scan_steps(const strake_policy *policy, const strake_scan_job *job,
                                     const strake_seq_scan_kernel **steps);
 
 /* Scans `count` items from `first` as if there were no others. `total` may be NULL. */

@@ -110,9 +110,9 @@ static void scan_by_offsets(const strake_segmented_job *job, pair_scan *scan) {
 
 strake_status strake_seq_segmented_scan(strake_policy *policy, const strake_segmented_job *job) {
   const strake_seq_scan_kernel *steps;
-  STRAKE_TRY(strake_seq_scan_steps(&job->scan, &steps));
+  STRAKE_TRY(strake_seq_scan_steps(policy, &job->scan, &steps));
   strake_head_finder finder;
-  STRAKE_TRY(strake_heads_of_segments(job, strake_mark_heads, &finder));
+  STRAKE_TRY(strake_heads_of_segments(policy, job, strake_mark_heads, &finder));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   if (job->row_length) {
     scan_rows(job, steps);
@@ -149,9 +149,9 @@ static void reduce_run(const strake_reduce_by_key_job *job, pair_scan *scan, siz
 strake_status strake_seq_reduce_by_key(strake_policy *policy, const strake_reduce_by_key_job *job) {
   pair_scan scan = {.job = &job->scan};
   strake_head_finder finder;
-  STRAKE_TRY(strake_seq_scan_steps(&job->scan, &scan.steps));
-  STRAKE_TRY(
-      strake_heads_of_runs(job->keys, job->key_count, &job->scan, strake_mark_heads, &finder));
+  STRAKE_TRY(strake_seq_scan_steps(policy, &job->scan, &scan.steps));
+  STRAKE_TRY(strake_heads_of_runs(policy, job->keys, job->key_count, &job->scan, strake_mark_heads,
+                                  &finder));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   scan.steps->read_init(&job->scan, &scan.init, job->scan.init.data);
   const size_t n = strake_host_limited(policy, job->scan.n, job->scan.limit);

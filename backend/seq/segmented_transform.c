@@ -1,5 +1,5 @@
+#include "backend/host/kernel.h"
 #include "backend/host/segment_starts.h"
-#include "backend/host/toolchain.h"
 #include "backend/seq/kernels/interface.h"
 #include "backend/seq/seq.h"
 #include "embedded.h"
@@ -26,9 +26,9 @@ strake_status strake_seq_segmented_transform(strake_policy *policy,
   const strake_transform_job *items = &job->transform;
   const void *kernel = &conversion;
   if (items->source) {
-    strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+    strake_kernel_request request = {.key = {.text = &text}};
     strake_bind_transform(items, &request.binding);
-    STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+    STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   }
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   size_t start = strake_segment_start(job, 0);

@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "backend/host/kernel.h"
 #include "backend/host/marks.h"
 #include "backend/host/scalar.h"
-#include "backend/host/toolchain.h"
 #include "backend/seq/kernels/interface.h"
 #include "backend/seq/seq.h"
 #include "embedded.h"
@@ -49,10 +49,10 @@ static void append_rest(const strake_select_job *job, size_t kept, size_t n) {
 
 strake_status strake_seq_select(strake_policy *policy, const strake_select_job *job) {
   const strake_transform_job *items = &job->items;
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+  strake_kernel_request request = {.key = {.text = &text}};
   strake_bind_select(job, &request.binding);
   const void *compiled = NULL;
-  if (items->source) STRAKE_TRY(strake_jit_kernel(&request, &compiled));
+  if (items->source) STRAKE_TRY(strake_host_kernel(policy, &request, &compiled));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   const strake_seq_select_kernel *kernel = compiled;
   const size_t n = strake_host_limited(policy, items->n, items->limit);

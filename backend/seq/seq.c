@@ -5,31 +5,39 @@
 #include "backend/host/bins.h"
 #include "backend/host/differences.h"
 #include "backend/host/gather.h"
+#include "backend/host/kernel.h"
 #include "backend/seq/seq.h"
 #include "policy/float_mode.h"
 #include "policy/spec.h"
+#include "policy/thread.h"
 #include "policy/vtable.h"
 
-/* Without an allocator it has no state, so these two serve everyone. */
-static strake_host_policy the_policy = {.base = {&strake_seq_backend}};
-static strake_host_policy the_warm_up = {.base = {&strake_seq_backend}, .is_warm_up = true};
+/* Without an allocator it has no state, so these serve everyone. */
+#define SHARED(warms_up, never_compiles) \
+  { .base = {&strake_seq_backend}, .is_warm_up = (warms_up), .compiling.never = (never_compiles) }
+static strake_host_policy shared[2][2] = {{SHARED(false, false), SHARED(false, true)},
+                                          {SHARED(true, false), SHARED(true, true)}};
 
-static strake_status create(const strake_allocator *allocator, bool is_warm_up,
-                            strake_policy **policy) {
-  strake_host_policy *created = is_warm_up ? &the_warm_up : &the_policy;
-  if (allocator->allocate) {
+static strake_status create(strake_host_policy like, bool is_warm_up, strake_policy **policy) {
+  strake_host_policy *created = &shared[is_warm_up][like.compiling.never];
+  if (like.allocator.allocate) {
     created = malloc(sizeof *created);
     if (!created) return STRAKE_OUT_OF_MEMORY();
-    *created = (strake_host_policy){{&strake_seq_backend}, *allocator, NULL, is_warm_up};
+    *created = like;
+    created->is_warm_up = is_warm_up;
   }
   *policy = &created->base;
   return STRAKE_OK;
 }
 
 static strake_status seq_open(const strake_option *options, size_t count, strake_policy **policy) {
-  if (count) return strake_option_unknown(options[0], "seq", "none");
-  *policy = &the_policy.base;
-  return STRAKE_OK;
+  strake_host_policy wanted = shared[false][false];
+  for (size_t i = 0; i < count; i++) {
+    if (strcmp(options[i].key, "compile") != 0)
+      return strake_option_unknown(options[i], "seq", "compile=never");
+    STRAKE_TRY(strake_option_compile(options[i], &wanted.compiling.never));
+  }
+  return create(wanted, false, policy);
 }
 
 static void seq_close(strake_policy *policy) {
@@ -38,17 +46,18 @@ static void seq_close(strake_policy *policy) {
 
 static strake_status seq_on(const strake_policy *parent, void *stream, strake_policy **policy) {
   (void)stream;
-  return create(&((const strake_host_policy *)parent)->allocator, false, policy);
+  return create(*(const strake_host_policy *)parent, false, policy);
 }
 
 static strake_status seq_with_allocator(const strake_policy *parent,
                                         const strake_allocator *allocator, strake_policy **policy) {
-  (void)parent;
-  return create(allocator, false, policy);
+  strake_host_policy like = *(const strake_host_policy *)parent;
+  like.allocator = *allocator;
+  return create(like, false, policy);
 }
 
 static strake_status seq_warm_up(strake_policy *policy, strake_policy **warm_up) {
-  return create(&((strake_host_policy *)policy)->allocator, true, warm_up);
+  return create(*(const strake_host_policy *)policy, true, warm_up);
 }
 
 static strake_status seq_copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
@@ -59,7 +68,7 @@ static strake_status seq_copy(strake_policy *policy, void *to, const void *from,
 static strake_status strake_seq_adjacent_difference(strake_policy *policy,
                                                     const strake_adjacent_difference_job *job) {
   strake_differences differences;
-  STRAKE_TRY(strake_differences_prepare(job, &differences));
+  STRAKE_TRY(strake_differences_prepare(policy, job, &differences));
   if (!strake_seq_is_warm_up(policy))
     strake_differences_run(&differences, 0, strake_host_limited(policy, job->n, job->limit));
   return STRAKE_OK;
@@ -67,7 +76,7 @@ static strake_status strake_seq_adjacent_difference(strake_policy *policy,
 
 static strake_status strake_seq_histogram(strake_policy *policy, const strake_histogram_job *job) {
   strake_bin_function *function;
-  STRAKE_TRY(strake_bin_function_of(job, &function));
+  STRAKE_TRY(strake_bin_function_of(policy, job, &function));
   if (!strake_seq_is_warm_up(policy))
     strake_histogram_serially(job, function, strake_host_limited(policy, job->n, job->limit));
   return STRAKE_OK;
@@ -86,12 +95,29 @@ static strake_status seq_gather(strake_policy *policy, const strake_gather_job *
     strake_leave_default_float_mode(mode);                                 \
     return status;                                                         \
   }
+
+typedef struct slot_call {
+  strake_policy *policy;
+  const void *job;
+} slot_call;
+
+/* Scans keep their prefixes on the stack. */
+#define DEFINE_WITH_STACK(slot, Job)                                                              \
+  DEFINE_IN_DEFAULT_FLOAT_MODE(slot, Job)                                                         \
+  static strake_status call_##slot(void *context) {                                               \
+    const slot_call *call = context;                                                              \
+    return seq_##slot(call->policy, call->job);                                                   \
+  }                                                                                               \
+  static strake_status seq_##slot##_with_stack(strake_policy *policy, const Job *job) {           \
+    return strake_run_with_stack(STRAKE_HOST_WORK_STACK, call_##slot, &(slot_call){policy, job}); \
+  }
+
 DEFINE_IN_DEFAULT_FLOAT_MODE(transform, strake_transform_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_transform, strake_segmented_transform_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(scan, strake_scan_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_scan, strake_segmented_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(reduce_by_key, strake_reduce_by_key_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(locate, strake_locate_job)
+DEFINE_WITH_STACK(scan, strake_scan_job)
+DEFINE_WITH_STACK(segmented_scan, strake_segmented_job)
+DEFINE_WITH_STACK(reduce_by_key, strake_reduce_by_key_job)
+DEFINE_WITH_STACK(locate, strake_locate_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(merge, strake_merge_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(search, strake_search_job)
 DEFINE_IN_DEFAULT_FLOAT_MODE(find, strake_find_job)
@@ -115,18 +141,19 @@ const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
                                            .fill = strake_seq_fill,
                                            .transform = seq_transform,
                                            .segmented_transform = seq_segmented_transform,
-                                           .scan = seq_scan,
-                                           .reduce_by_key = seq_reduce_by_key,
-                                           .locate = seq_locate,
+                                           .scan = seq_scan_with_stack,
+                                           .reduce_by_key = seq_reduce_by_key_with_stack,
+                                           .locate = seq_locate_with_stack,
                                            .top_k = strake_seq_top_k,
                                            .merge = seq_merge,
                                            .search = seq_search,
                                            .find = seq_find,
-                                           .segmented_scan = seq_segmented_scan,
+                                           .segmented_scan = seq_segmented_scan_with_stack,
                                            .copy_if = seq_copy_if,
                                            .select = seq_select,
                                            .sort = seq_sort,
                                            .segmented_sort = seq_segmented_sort,
                                            .histogram = seq_histogram,
                                            .adjacent_difference = seq_adjacent_difference,
-                                           .gather = seq_gather};
+                                           .gather = seq_gather,
+                                           .defines = strake_host_defines};

@@ -2,8 +2,8 @@
  * `less`, and then moves the items. */
 #include <string.h>
 
+#include "backend/host/kernel.h"
 #include "backend/host/sort_segments.h"
-#include "backend/host/toolchain.h"
 #include "backend/seq/seq.h"
 #include "embedded.h"
 #include "policy/error.h"
@@ -145,13 +145,14 @@ strake_status strake_seq_sort(strake_policy *policy, const strake_sort_job *job)
   return sort(policy, &self);
 }
 
-static strake_status load_less(const strake_order *order, less_function **less) {
+static strake_status load_less(const strake_policy *policy, const strake_order *order,
+                               less_function **less) {
   static const char *const files[] = {strake_text_host_items, strake_text_seq_sort, NULL};
   static const strake_kernel_text text = {.name = "seq sort", .files = files};
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+  strake_kernel_request request = {.key = {.text = &text}};
   strake_bind_order(order, &request.binding);
   const void *kernel;
-  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   *less = *(less_function *const *)kernel;
   return STRAKE_OK;
 }
@@ -160,7 +161,7 @@ strake_status strake_seq_segmented_sort(strake_policy *policy,
                                         const strake_segmented_sort_job *job) {
   sorter self = {strake_limited_sort(policy, job), strake_type_size(job->keys.type),
                  strake_type_size(job->sorted_values.type), NULL};
-  if (job->order.less) STRAKE_TRY(load_less(&job->order, &self.less));
+  if (job->order.less) STRAKE_TRY(load_less(policy, &job->order, &self.less));
   if (!strake_seq_is_warm_up(policy)) STRAKE_TRY(strake_check_sort_offsets(job));
   return sort(policy, &self);
 }

@@ -1,5 +1,5 @@
+#include "backend/host/kernel.h"
 #include "backend/host/scalar.h"
-#include "backend/host/toolchain.h"
 #include "backend/seq/kernels/interface.h"
 #include "backend/seq/seq.h"
 #include "embedded.h"
@@ -18,10 +18,10 @@ strake_status strake_seq_transform(strake_policy *policy, const strake_transform
       strake_scalar_read(job->out[0].type, strake_view_item(job->out[0], i), job->in[0], i);
     return STRAKE_OK;
   }
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain, .text = &text}};
+  strake_kernel_request request = {.key = {.text = &text}};
   strake_bind_transform(job, &request.binding);
   const void *kernel;
-  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   if (strake_seq_is_warm_up(policy)) return STRAKE_OK;
   ((const strake_seq_transform_kernel *)kernel)->run(job->in, job->out, n);
   return STRAKE_OK;

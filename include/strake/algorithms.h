@@ -2,11 +2,11 @@
  * an input with the same address, stride and item size, and fields may interleave; any other
  * overlap that would change the result is refused.
  *
- * `source` is C text: typedefs, constants and functions, with <stdint.h>, <stdbool.h> and
- * <math.h> in scope. The other strings name functions in it. Its names are private and win over
- * libc's, CUDA's and the built-in operators' (`step`, `float2`, `max`). It is the C that C++ also
- * accepts, plus `(name){...}` literals, and it means what it means in C: sqrt takes a double. The
- * same text runs on every backend, compiled once and cached on disk.
+ * `source` is C text: typedefs, constants and functions, with <stdint.h>, <stdbool.h>, <math.h>
+ * and <strake/source.h> in scope. The other strings name functions in it. Its names are private and
+ * win over libc's, CUDA's and the built-in operators' (`step`, `float2`, `max`). It is the C that
+ * C++ also accepts, plus `(name){...}` literals, and it means what it means in C: sqrt takes a
+ * double. The same text runs on every backend, compiled once and cached on disk.
  *
  * The library converts values as C assignment does, except that float to integer saturates and
  * turns NaN into 0. Built-in integer operators wrap. Built-in min and max propagate NaN and put
@@ -44,12 +44,19 @@ enum {
   STRAKE_MAX_KEPT_BYTES = 512,       /* one item of each output of a copy_if, unique or partition */
   STRAKE_MAX_KEY_BYTES = 512,        /* all the keys of one item in a run, or a key under `less` */
   STRAKE_MAX_VALUE_BYTES = 2048,     /* all the strake_value inputs of a call together */
-  STRAKE_MAX_SOURCE_LENGTH = 1 << 20
+  STRAKE_MAX_SOURCE_LENGTH = 1 << 20, /* bytes in `source`, or in one header */
+  STRAKE_MAX_HEADERS = 256,           /* that one source reaches */
+  STRAKE_MAX_INCLUDED_BYTES = 4 << 20 /* in the source and those headers together */
 };
 
 #define STRAKE_SOURCE(...) #__VA_ARGS__
 /* Compiles the text into the program too, so that a struct is written once. */
 #define STRAKE_SHARED_SOURCE(name, ...) __VA_ARGS__ static const char name[] = #__VA_ARGS__
+
+/* Lets `source`, or another header, say #include "name", and a call name what it defines. The text
+ * is copied, and is in the cache key of the kernels that include it. Errors name the header and its
+ * own lines. Defining a name again replaces it for later calls. */
+STRAKE_API strake_status strake_header_define(const char *name, const char *text);
 
 /* Stores the `size` bytes at host address `value` in every item, bit for bit. */
 STRAKE_API strake_status strake_fill_n(strake_policy *policy, void *first, size_t n,

@@ -365,6 +365,10 @@ typedef struct strake_backend {
   strake_status (*top_k)(strake_policy *policy, const strake_top_k_job *job);
   strake_status (*merge)(strake_policy *policy, const strake_merge_job *job);
   strake_status (*search)(strake_policy *policy, const strake_search_job *job);
+  /* Whether the backend's compiler finds a function or macro `name` in `source`, which decides
+   * whether "min" and "max" are built in. Without it, the host's compiler is asked. */
+  strake_status (*defines)(strake_policy *policy, const char *source, const char *name,
+                           bool *defines);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

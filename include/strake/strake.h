@@ -4,6 +4,7 @@
 
 #include <strake/algorithms.h>
 #include <strake/info.h>
+#include <strake/kernels.h>
 #include <strake/policy.h>
 #include <strake/status.h>
 #include <strake/tune.h>

@@ -1,28 +1,58 @@
-/* Any text may be given as source: finding its names and rewriting it stays inside it. */
-#include "backend/jit/user_source.h"
+/* Any text may be given as source or as a header: reading and rewriting it stays inside it. */
+#include <strake/strake.h>
+
+#include "backend/cuda/quoting.h"
+#include "backend/jit/source/expansion.h"
+#include "backend/jit/source/user_source.h"
 #include "fuzz.h"
-#include "policy/definitions.h"
-#include "policy/files.h"
+
+/* The prelude is not under test. */
+const char strake_text_jit_integer_limits[] = "", strake_text_jit_standard_names[] = "";
+
+static strake_blob rewritten(strake_user_source source) {
+  strake_blob text;
+  FILE *stream = strake_open_blob(&text);
+  strake_user_source_open(&source, stream);
+  strake_user_source_close(&source, stream);
+  strake_parameter parameter;
+  if (strake_find_parameter(&source.declarations, "f", 1, &parameter))
+    strake_write_parameter_type(&parameter, stream);
+  CHECK(strake_close_blob(stream, &text));
+  return text;
+}
+
+static void check_expansion(strake_blob expansion) {
+  strake_user_source source = {.expansion = expansion.data, .keeps_macros = true};
+  CHECK(strake_declarations_read(expansion.data, &source.declarations) == STRAKE_OK);
+  for (size_t i = 0; i < source.declarations.count; i++) {
+    const strake_token name = source.declarations.list[i].name;
+    CHECK(name.text >= expansion.data &&
+          name.text + name.length <= expansion.data + expansion.size);
+  }
+  free(rewritten(source).data);
+  source.for_cxx = true;
+  free(rewritten(source).data);
+  strake_declarations_free(&source.declarations);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *source = as_string(data, size);
-  const char *end = source + strlen(source);
-  for (strake_definition each = {0}; strake_next_definition(source, &each);)
-    CHECK(each.name.length && each.name.text >= source && each.name.text + each.name.length <= end);
-  char type[STRAKE_PARAMETER_TYPE_SIZE];
-  if (strake_parameter_type(source, "f", 1, type)) CHECK(strake_source_may_define(source, "f"));
-
-  /* Rewriting for C++ must keep each column, for the sake of error messages. */
-  strake_blob texts[2];
-  for (size_t for_cxx = 0; for_cxx < 2; for_cxx++) {
-    FILE *stream = strake_open_blob(&texts[for_cxx]);
-    strake_user_source_open(source, for_cxx, stream);
-    strake_user_source_close(source, stream);
-    CHECK(strake_close_blob(stream, &texts[for_cxx]));
+  CHECK(strake_header_define("a/b.h", "#include \"../a/b.h\"\n#define M(x) x") == STRAKE_OK);
+  strake_source_files files, quoted;
+  if (strake_source_files_of(source, &files) == STRAKE_OK) {
+    CHECK(strake_quote_files(&files, &quoted) == STRAKE_OK && quoted.count == files.count);
+    strake_source_files_free(&quoted);
+    check_expansion(files.texts[0]);
+    strake_source_files_free(&files);
   }
-  CHECK(texts[0].size == texts[1].size);
-  free(texts[0].data);
-  free(texts[1].data);
+
+  /* As a preprocessor's output. */
+  strake_blob expansion;
+  FILE *stream = strake_open_blob(&expansion);
+  strake_write_expansion(source, stream);
+  CHECK(strake_close_blob(stream, &expansion));
+  check_expansion(expansion);
+  free(expansion.data);
   free(source);
   return 0;
 }

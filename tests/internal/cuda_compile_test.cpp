@@ -50,6 +50,9 @@ class Compiling : public ::testing::TestWithParam<uint32_t> {
         return status;
       EXPECT_TRUE(std::string(image.data + 1, 3) == "ELF" ||
                   planner.gpu.target & STRAKE_TARGET_PTX);
+      // Such an import is an instruction that the driver emulates.
+      EXPECT_EQ(std::string(image.data, image.size).find("__cuda_syscall"), std::string::npos)
+          << plan.launches[i].request.key.text->name;
       std::free(image.data);
       images_++;
     }

@@ -65,7 +65,8 @@ class DiskCache : public ::testing::Test {
 
   const char *prelude[2] = {"prelude\n", nullptr};
   const char *files[2] = {"kernel\n", nullptr};
-  strake_toolchain toolchain = {prelude, "", false, describe, identify, compile, nullptr};
+  strake_toolchain toolchain = {prelude, "",      false,   describe, identify,
+                                compile, nullptr, nullptr, nullptr,  false};
   strake_kernel_text text = {"stand-in", files, {"WARPS"}};
   strake_kernel_request request{};
 

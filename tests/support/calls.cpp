@@ -489,6 +489,33 @@ Items expected_outputs(const Call &call, size_t n, uint64_t seed) {
   return data.outputs();
 }
 
+OwnedPolicy compiler_policy(const char *targets) {
+  strake_policy *compiler = nullptr;
+  require(strake_policy_compiler(targets, &compiler));
+  return OwnedPolicy(compiler);
+}
+
+std::string saved_bundle(strake_policy *compiler) {
+  void *bundle = nullptr;
+  size_t size = 0;
+  require(strake_kernels_save(compiler, &bundle, &size));
+  std::string bytes(static_cast<char *>(bundle), size);
+  std::free(bundle);
+  return bytes;
+}
+
+int last_of_scan_by_header(Target target) {
+  require(strake_header_define("magnitude.h", "#define max(a, b) (abs(a) < abs(b) ? (b) : (a))"));
+  const Buffer data(target, numbers(STRAKE_I32, {1, -5, 3}));
+  strake_scan_args args = scan_args(3, {data.view()}, data.view());
+  args.source = "#include \"magnitude.h\"";
+  args.op = "max";
+  require(strake_scan(target.policy, &args));
+  int32_t last = 0;
+  require(strake_copy(target.policy, &last, data.at(2), sizeof last));
+  return last;
+}
+
 OwnedPolicy warm_up_policy(strake_policy *policy) {
   strake_policy *warm_up = nullptr;
   require(strake_policy_warm_up(policy, &warm_up));

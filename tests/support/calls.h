@@ -59,6 +59,11 @@ const Call &call_named(const std::string &name);
 Items expected_outputs(const Call &call, size_t n, uint64_t seed);
 
 OwnedPolicy warm_up_policy(strake_policy *policy);
+OwnedPolicy compiler_policy(const char *targets);
+std::string saved_bundle(strake_policy *compiler);
+
+// Scans 1, -5 and 3 by the `max`, by magnitude, that a header defines.
+int last_of_scan_by_header(Target target);
 
 }  // namespace strake_test
 

@@ -5,10 +5,17 @@
 //   each        calls fill, transform and scan once each
 //   built-in    the same without any source, and a transform in segments
 //   one-core    scans many tiles while confined to one core
+//   no-sigchld  as scan, with SIGCHLD ignored
+//   calls       makes every_call() at three sizes and alignments
+//   small-stack the same on a thread with a 64 KiB stack
+//   header      scans by the "max" of a header, and prints the last item
+#include <pthread.h>
 #include <sched.h>
 
+#include <csignal>
 #include <stdexcept>
 
+#include "support/calls.h"
 #include "support/checks.h"
 #include "support/process.h"
 
@@ -65,11 +72,39 @@ void confine_to_one_core() {
     throw std::runtime_error("cannot set the affinity");
 }
 
+void make_every_call(Target target) {
+  for (const size_t n : {1000, 4099, 100003}) {
+    CallData data(target, n, n % 4 * 4);
+    for (const Call &call : every_call()) require(call.run(target.policy, data));
+  }
+}
+
+void call_on_small_stack(Target target) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 64 * kKiB);
+  pthread_t thread;
+  const auto work = [](void *given) -> void * {
+    make_every_call(*static_cast<Target *>(given));
+    return nullptr;
+  };
+  if (pthread_create(&thread, &attributes, work, &target) != 0)
+    throw std::runtime_error("cannot start a thread");
+  pthread_join(thread, nullptr);
+}
+
 void play(const std::string &scenario, const std::string &spec) {
   if (scenario == "one-core") confine_to_one_core();
+  if (scenario == "no-sigchld") std::signal(SIGCHLD, SIG_IGN);
   const OwnedPolicy policy = open_policy(spec);
   const Target target{policy.get()};
-  if (scenario == "each" || scenario == "built-in") {
+  if (scenario == "calls") {
+    make_every_call(target);
+  } else if (scenario == "small-stack") {
+    call_on_small_stack(target);
+  } else if (scenario == "header") {
+    std::printf("%d\n", last_of_scan_by_header(target));
+  } else if (scenario == "each" || scenario == "built-in") {
     call_each_algorithm(target, scenario == "each");
   } else if (scenario == "one-core") {
     check(scans(target, sum(STRAKE_F64), kInclusive, {{2 * kMiB + 1}, {kMiB - 1}}));

@@ -62,9 +62,10 @@ std::vector<char *> null_terminated(std::vector<std::string> &strings) {
 
 }  // namespace
 
-Child::Child(const std::vector<std::string> &arguments, const Environment &changes)
+Child::Child(const std::vector<std::string> &arguments, const Environment &changes, bool is_self)
     : out_(checked(std::tmpfile())), err_(checked(std::tmpfile())) {
-  std::vector<std::string> command = {fs::read_symlink("/proc/self/exe"), kChildFlag};
+  std::vector<std::string> command;
+  if (is_self) command = {fs::read_symlink("/proc/self/exe"), kChildFlag};
   command.insert(command.end(), arguments.begin(), arguments.end());
   Environment variables = changed_environment(changes);
 
@@ -72,8 +73,9 @@ Child::Child(const std::vector<std::string> &arguments, const Environment &chang
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, fileno(out_), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(err_), STDERR_FILENO);
-  const int error = posix_spawn(&pid_, "/proc/self/exe", &actions, nullptr,
-                                null_terminated(command).data(), null_terminated(variables).data());
+  const int error =
+      posix_spawnp(&pid_, is_self ? "/proc/self/exe" : command[0].c_str(), &actions, nullptr,
+                   null_terminated(command).data(), null_terminated(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::runtime_error("cannot start " + command[0]);
 }
@@ -89,6 +91,10 @@ ChildResult Child::wait() {
   const bool ended = waitpid(pid_, &status, 0) == pid_;
   pid_ = 0;
   return {ended && WIFEXITED(status) && WEXITSTATUS(status) == 0, read_all(out_), read_all(err_)};
+}
+
+ChildResult run_program(const std::vector<std::string> &command) {
+  return Child(command, {}, false).wait();
 }
 
 ChildResult run_child(const std::vector<std::string> &arguments, const Environment &changes) {

@@ -26,7 +26,8 @@ struct ChildResult {
 
 class Child {
  public:
-  Child(const std::vector<std::string> &arguments, const Environment &changes);
+  // Unless it `is_self`, the first argument is the program.
+  Child(const std::vector<std::string> &arguments, const Environment &changes, bool is_self = true);
   Child(const Child &) = delete;
   Child &operator=(const Child &) = delete;
   ~Child();
@@ -39,6 +40,7 @@ class Child {
   pid_t pid_ = 0;
 };
 
+ChildResult run_program(const std::vector<std::string> &command);
 ChildResult run_child(const std::vector<std::string> &arguments, const Environment &changes);
 
 std::vector<std::string> lines_with(const std::string &text, const std::string &part);

@@ -1,8 +1,8 @@
 #include "backend/cpu/scan/setup.h"
 
 #include "backend/cpu/vector/convert.h"
+#include "backend/host/kernel.h"
 #include "backend/host/scalar.h"
-#include "backend/host/toolchain.h"
 #include "embedded.h"
 #include "policy/error.h"
 #include "policy/operators.h"
@@ -22,19 +22,22 @@ static bool holds_accumulators(const strake_scan_job *job, strake_view view) {
   return view.kind == STRAKE_VIEW_ARRAY && view.type == job->accumulator;
 }
 
-static strake_status compile(strake_scan_setup *setup, strake_algorithm algorithm) {
+static strake_status compile(const strake_policy *policy, strake_scan_setup *setup,
+                             strake_algorithm algorithm) {
   strake_kernel_request request = {
-      .key = {.toolchain = &strake_host_toolchain,
-              .text = &text,
+      .key = {.text = &text,
               .constants = {setup->stages_input, setup->stages_output,
                             setup->job->user_op && algorithm == STRAKE_SCAN_ROWS,
                             setup->job->user_op && algorithm == STRAKE_SCAN_SEGMENTS}}};
   strake_bind_scan(setup->job, &request.binding);
   const void *kernel;
-  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   setup->kernel = kernel;
-  setup->op = setup->kernel->op;
-  setup->segment_loops = setup->kernel->segment_loops;
+  /* A watched policy's kernel has neither, and plans look at both. */
+  static const strake_cpu_operator no_operator;
+  static const strake_cpu_segment_loops no_loops;
+  setup->op = setup->kernel->op ? setup->kernel->op : &no_operator;
+  setup->segment_loops = setup->kernel->segment_loops ? setup->kernel->segment_loops : &no_loops;
   return STRAKE_OK;
 }
 
@@ -47,7 +50,7 @@ strake_status strake_scan_prepare(strake_scan_setup *setup, const strake_cpu_pol
   setup->size = strake_type_size(job->accumulator);
   setup->stages_input = job->map || !holds_accumulators(job, job->in[0]);
   setup->stages_output = job->finish || (job->out.kind && !holds_accumulators(job, job->out));
-  if (job->source) STRAKE_TRY(compile(setup, algorithm));
+  if (job->source) STRAKE_TRY(compile(&cpu->host.base, setup, algorithm));
   if (job->user_op) return STRAKE_OK;
   setup->op = setup->loops->operators[job->accumulator][job->op];
   setup->segment_loops =

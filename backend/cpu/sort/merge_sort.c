@@ -2,7 +2,7 @@
 #include "backend/cpu/sort/merge_sort.h"
 
 #include "backend/cpu/sort/sorter.h"
-#include "backend/host/toolchain.h"
+#include "backend/host/kernel.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
@@ -21,17 +21,15 @@ typedef struct merge_round {
   size_t taken[MAX_SHARES]; /* from the pair's first run, by the end of each share */
 } merge_round;
 
-strake_status strake_open_merge_sorter(const strake_order *order, size_t value_size,
-                                       strake_merge_sorter *sorter) {
+strake_status strake_open_merge_sorter(const strake_policy *policy, const strake_order *order,
+                                       size_t value_size, strake_merge_sorter *sorter) {
   static const char *const files[] = {strake_text_host_items, strake_text_cpu_merge_sort_interface,
                                       strake_text_cpu_merge_sort, NULL};
   static const strake_kernel_text text = {"cpu merge sort", files, {"STRAKE_VALUE_BYTES"}};
-  strake_kernel_request request = {.key = {.toolchain = &strake_host_toolchain,
-                                           .text = &text,
-                                           .constants = {(uint32_t)value_size}}};
+  strake_kernel_request request = {.key = {.text = &text, .constants = {(uint32_t)value_size}}};
   strake_bind_order(order, &request.binding);
   const void *kernel;
-  STRAKE_TRY(strake_jit_kernel(&request, &kernel));
+  STRAKE_TRY(strake_host_kernel(policy, &request, &kernel));
   const strake_type key = order->key_type;
   *sorter = (strake_merge_sorter){
       kernel, order->context,

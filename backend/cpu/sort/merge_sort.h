@@ -13,8 +13,8 @@ typedef struct strake_merge_sorter {
   size_t item_size;
 } strake_merge_sorter;
 
-strake_status strake_open_merge_sorter(const strake_order *order, size_t value_size,
-                                       strake_merge_sorter *sorter);
+strake_status strake_open_merge_sorter(const strake_policy *policy, const strake_order *order,
+                                       size_t value_size, strake_merge_sorter *sorter);
 
 /* In place. `spare` has room for the items. */
 void strake_merge_sort(const strake_merge_sorter *sorter, size_t threads, char *items, char *spare,

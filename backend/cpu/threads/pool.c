@@ -1,7 +1,6 @@
 #include "backend/cpu/threads/pool.h"
 
 #include <limits.h>
-#include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -11,8 +10,13 @@
 #include "backend/cpu/threads/board.h"
 #include "backend/cpu/threads/waiting.h"
 #include "policy/arithmetic.h"
-#include "policy/cores.h"
 #include "policy/float_mode.h"
+#include "policy/thread.h"
+
+enum { LEAST_STACK = 1 << 20 };
+
+/* From <linux/futex.h>, which musl does not come with. */
+enum { FUTEX_WAIT_BITSET_PRIVATE = 128 | 9, FUTEX_WAKE_BITSET_PRIVATE = 128 | 10 };
 
 static strake_cpu_board board;
 
@@ -22,10 +26,16 @@ static struct {
   alignas(STRAKE_CPU_APART) atomic_size_t workers;
   atomic_bool is_resizing;
   atomic_bool is_stopped;
+  strake_cpu_mask own_cores; /* the job's, when the first worker started */
   _Atomic uint32_t bits_to_wake;
   atomic_bool is_asleep[STRAKE_CPU_MAX_THREADS];
   pthread_t threads[STRAKE_CPU_MAX_THREADS];
 } pool;
+
+/* For the tasks that this thread posts, and for a worker where it now is. NULL is the pool's own.
+ */
+static _Thread_local const strake_cpu_mask *wanted_cores, *present_cores;
+static atomic_bool is_ever_confined;
 
 /* A futex can wake just those sleepers whose bit is in a mask. */
 static uint32_t bit_of(size_t worker) { return (uint32_t)1 << worker % 32; }
@@ -55,10 +65,13 @@ static void sleep_until_rung(const strake_cpu_worker *worker) {
   wake(atomic_exchange(&pool.bits_to_wake, 0), INT_MAX);
 }
 
+static void move_to(const strake_cpu_mask *cores) {
+  sched_setaffinity(0, sizeof cores->sets, cores->sets);
+}
+
 static void *work(void *own_flag) {
   strake_cpu_worker worker = {.number = (size_t)((atomic_bool *)own_flag - pool.is_asleep)};
-  strake_cpu_mask mask;
-  if (strake_cpu_affinity(&mask)) sched_setaffinity(0, sizeof mask.sets, mask.sets);
+  move_to(&pool.own_cores);
   strake_enter_default_float_mode();
   for (strake_cpu_wait idle = {0}; !atomic_load(&pool.is_stopped);) {
     if (!strake_cpu_serve(&board, &worker)) {
@@ -70,16 +83,17 @@ static void *work(void *own_flag) {
   return NULL;
 }
 
-/* The application's signals go to its own threads. A fault that was blocked would bypass its
- * handler and kill the process. */
+/* The application's signals go to its own threads. musl's default stack is too small. */
 static bool start_worker(size_t worker) {
-  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-  sigset_t blocked, callers;
-  sigfillset(&blocked);
-  for (size_t i = 0; i < STRAKE_COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
-  pthread_sigmask(SIG_SETMASK, &blocked, &callers);
-  const bool started =
-      pthread_create(&pool.threads[worker], NULL, work, (void *)&pool.is_asleep[worker]) == 0;
+  pthread_attr_t attributes;
+  size_t stack = 0;
+  pthread_attr_init(&attributes);
+  pthread_attr_getstacksize(&attributes, &stack);
+  pthread_attr_setstacksize(&attributes, strake_max(stack, LEAST_STACK));
+  const sigset_t callers = strake_block_signals();
+  const bool started = pthread_create(&pool.threads[worker], &attributes, work,
+                                      (void *)&pool.is_asleep[worker]) == 0;
+  pthread_attr_destroy(&attributes);
   pthread_sigmask(SIG_SETMASK, &callers, NULL);
   if (started) pthread_setname_np(pool.threads[worker], "strake");
   return started;
@@ -103,13 +117,40 @@ static size_t provide_workers(size_t wanted) {
   pthread_once(&once, prepare_for_fork);
   if (!survives_fork || atomic_exchange(&pool.is_resizing, true)) return workers;
   workers = atomic_load(&pool.workers);
+  if (!workers) strake_cpu_affinity(&pool.own_cores);
   while (workers < wanted && start_worker(workers)) workers++;
   atomic_store(&pool.workers, workers);
   atomic_store(&pool.is_resizing, false);
   return workers;
 }
 
+void strake_cpu_pool_confine(const strake_cpu_mask *cores) {
+  if (cores) atomic_store_explicit(&is_ever_confined, true, memory_order_relaxed);
+  if (atomic_load_explicit(&is_ever_confined, memory_order_relaxed)) wanted_cores = cores;
+}
+
+typedef struct confined_task {
+  strake_cpu_task *task;
+  void *context;
+  const strake_cpu_mask *cores;
+} confined_task;
+
+static void run_confined(void *context, size_t member) {
+  const confined_task *self = context;
+  if (member && self->cores != present_cores) {
+    move_to(self->cores ? self->cores : &pool.own_cores);
+    wanted_cores = present_cores = self->cores;
+  }
+  self->task(self->context, member);
+}
+
 void strake_cpu_pool_run(size_t threads, strake_cpu_task *task, void *context) {
+  confined_task confined;
+  if (atomic_load_explicit(&is_ever_confined, memory_order_relaxed)) {
+    confined = (confined_task){task, context, wanted_cores};
+    task = run_confined;
+    context = &confined;
+  }
   const size_t workers = provide_workers(threads - 1), helpers = strake_min(threads - 1, workers);
   strake_cpu_posting *posting =
       helpers ? strake_cpu_post(&board, task, context, helpers, workers) : NULL;

@@ -18,6 +18,8 @@ struct strake_either<false, First, Second> {
 #define _Alignof alignof
 #define _Alignas alignas
 #define _Bool bool
+#define _Noreturn
+#define __bool_true_false_are_defined 1
 #define restrict __restrict__
 #define register
 #define offsetof(T, member) ((size_t)__INTADDR__(&((T *)0)->member))
@@ -34,77 +36,25 @@ typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, ui
 typedef float float_t;
 typedef double double_t;
 
-#define INT8_MAX 127
-#define INT8_MIN (-INT8_MAX - 1)
-#define UINT8_MAX 255
 #define INT8_C(x) x
 #define UINT8_C(x) x
-#define INT16_MAX 32767
-#define INT16_MIN (-INT16_MAX - 1)
-#define UINT16_MAX 65535
 #define INT16_C(x) x
 #define UINT16_C(x) x
-#define INT32_MAX 2147483647
-#define INT32_MIN (-INT32_MAX - 1)
-#define UINT32_MAX 4294967295U
 #define INT32_C(x) x
 #define UINT32_C(x) x##U
-#define INT64_MAX 9223372036854775807L
-#define INT64_MIN (-INT64_MAX - 1)
-#define UINT64_MAX 18446744073709551615UL
 #define INT64_C(x) x##L
 #define UINT64_C(x) x##UL
-#define SCHAR_MAX INT8_MAX
-#define SCHAR_MIN INT8_MIN
-#define UCHAR_MAX UINT8_MAX
-#define SHRT_MAX INT16_MAX
-#define SHRT_MIN INT16_MIN
-#define USHRT_MAX UINT16_MAX
-#define INT_MAX INT32_MAX
-#define INT_MIN INT32_MIN
-#define UINT_MAX UINT32_MAX
-#define LONG_MAX INT64_MAX
-#define LONG_MIN INT64_MIN
-#define ULONG_MAX UINT64_MAX
-#define INTPTR_MAX INT64_MAX
-#define INTPTR_MIN INT64_MIN
-#define UINTPTR_MAX UINT64_MAX
-#define INTMAX_MAX INT64_MAX
-#define INTMAX_MIN INT64_MIN
-#define UINTMAX_MAX UINT64_MAX
-#define PTRDIFF_MAX INT64_MAX
-#define PTRDIFF_MIN INT64_MIN
-#define SIZE_MAX UINT64_MAX
-#define LLONG_MAX 9223372036854775807LL
-#define LLONG_MIN (-LLONG_MAX - 1)
-#define ULLONG_MAX 18446744073709551615ULL
 #define INTMAX_C(x) x##L
 #define UINTMAX_C(x) x##UL
-#define CHAR_BIT 8
-#define CHAR_MAX ((char)-1 < 0 ? 127 : 255)
-#define CHAR_MIN ((char)-1 < 0 ? -128 : 0)
 
-#define FLT_RADIX 2
 #define FLT_MAX 0x1.fffffep127f
 #define FLT_MIN 0x1p-126f
 #define FLT_TRUE_MIN 0x1p-149f
 #define FLT_EPSILON 0x1p-23f
-#define FLT_MANT_DIG 24
-#define FLT_DIG 6
-#define FLT_MAX_EXP 128
-#define FLT_MIN_EXP (-125)
-#define FLT_MAX_10_EXP 38
-#define FLT_MIN_10_EXP (-37)
-#define DBL_MAX_10_EXP 308
-#define DBL_MIN_10_EXP (-307)
 #define DBL_MAX 0x1.fffffffffffffp1023
 #define DBL_MIN 0x1p-1022
 #define DBL_TRUE_MIN 0x1p-1074
 #define DBL_EPSILON 0x1p-52
-#define DBL_MANT_DIG 53
-#define DBL_DIG 15
-#define DBL_MAX_EXP 1024
-#define DBL_MIN_EXP (-1021)
 #define INFINITY __builtin_bit_cast(float, 0x7F800000)
 #define NAN __builtin_bit_cast(float, 0x7FC00000)
 #define HUGE_VALF INFINITY
@@ -130,7 +80,7 @@ int fpclassify(Real x) {
 
 /* Each hides CUDA's overloads, so that sqrt(1.0f) is a double operation, as it is in C. */
 #define STRAKE_C_1(name) \
-  inline auto name(double x) { return ::name(x); }
+  inline decltype(::name(0.0)) name(double x) { return ::name(x); }
 #define STRAKE_C_2(name, Second) \
   inline double name(double x, Second y) { return ::name(x, y); }
 // clang-format off

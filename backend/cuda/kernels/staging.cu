@@ -1,5 +1,12 @@
 /* A warp moves bytes between global memory and its own part of shared memory, at any alignment.
  * No byte outside an array is touched. */
+
+/* On sm_120 a copy to the cluster's space is a call into the driver. */
+#if __CUDA_ARCH__ >= 1200
+#define BULK_SPACE "shared::cta"
+#else
+#define BULK_SPACE "shared::cluster"
+#endif
 enum { LOAD_PLAIN, LOAD_ASYNC, LOAD_BULK };
 
 DEVICE uint32_t shared_address(const void *pointer) { return __cvta_generic_to_shared(pointer); }
@@ -52,11 +59,11 @@ class WarpLoader {
       asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
                    : "memory");
       if (bytes)
-        asm volatile(
-            "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, "
-            "[%3];" ::"r"(shared_address(to)),
-            "l"(from), "r"(bytes), "r"(barrier)
-            : "memory");
+        asm volatile("cp.async.bulk." BULK_SPACE
+                     ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, "
+                     "[%3];" ::"r"(shared_address(to)),
+                     "l"(from), "r"(bytes), "r"(barrier)
+                     : "memory");
     } else if constexpr (LOAD == LOAD_ASYNC) {
 #pragma unroll 4
       for (unsigned at = 16 * lane_id(); at < bytes; at += 512)

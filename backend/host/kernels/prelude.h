@@ -1,7 +1,9 @@
 /* What user source and the binding find in scope on the host. */
+#include <assert.h>
 #include <float.h>
 #include <limits.h>
 #include <math.h>
+#include <stdalign.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -11,6 +13,7 @@ long labs(long);
 long long llabs(long long);
 void *memcpy(void *, const void *, size_t);
 void *memset(void *, int, size_t);
+int printf(const char *, ...);
 
 #define STRAKE_AUTO __auto_type
 #define STRAKE_ZERO \
@@ -29,7 +32,7 @@ typedef struct strake_view {
 
 /* Despite -ffp-contract=off, gcc 12 fuses neighbouring a * b - c and a * b + c, as in a complex
  * product, into vfmaddsub. Only taking the instructions away stops it, so fma() names its own. */
-#if defined(__x86_64__) && __GNUC__ == 12 && !defined(__clang__)
+#if defined(__x86_64__) && __GNUC__ == 12 && !defined(__clang__) && !defined(STRAKE_PREPROCESSING)
 #if defined(__FMA__)
 #define fma(a, b, c) strake_fma(a, b, c)
 #define fmaf(a, b, c) strake_fmaf(a, b, c)

@@ -200,7 +200,11 @@ STRAKE_INLINE float strake_to_odd(Integer x) {
   return x > 0 ? strake_u64_to_odd(x) : strake_i64_to_odd(x);
 }
 
-#define STRAKE_CONVERT(To, x) strake_converter<To>::strake_from(x)
+/* The type that a parameter declared as a T has. */
+template <class T>
+T strake_decay(T);
+
+#define STRAKE_CONVERT(To, x) strake_converter<decltype(strake_decay(*(To *)0))>::strake_from(x)
 #define STRAKE_TO_ODD(x) strake_to_odd(x)
 #else
 /* Every branch of a _Generic must be valid for every x, a struct included. */

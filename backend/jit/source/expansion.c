@@ -1,0 +1,102 @@
+#include "backend/jit/source/expansion.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/jit/source/spelling.h"
+#include "embedded.h"
+#include "policy/tokens.h"
+
+#define STANDARD_MARK "strake_standard"
+
+bool strake_needs_preprocessor(const char *file) {
+  for (strake_token token = strake_first_token(strchr(file, '\n')); token.length;
+       token = strake_next_token(token)) {
+    const bool is_reserved = strncmp(token.text, "__", 2) == 0;
+    if (token.in_directive || is_reserved || strake_token_is(token, "STRAKE_IN_SOURCE"))
+      return true;
+  }
+  return false;
+}
+
+/* An #if must still see an integer's value. There, the names around it count as 0. */
+static void write_marked_integers(const char *macros, FILE *out) {
+  for (strake_token token = strake_first_token(macros); token.length;
+       token = strake_next_token(token)) {
+    if (!token.in_directive || !strake_token_is(token, "define")) continue;
+    const strake_token name = strake_next_token(token);
+    const char *value = name.text + name.length;
+    const int length = (int)name.length;
+    fprintf(out, "#undef %.*s\n#define %.*s (" STANDARD_MARK "*%.*s+%.*s)\n", length, name.text,
+            length, name.text, length, name.text, (int)(strake_directive_end(name) - value), value);
+  }
+}
+
+static void write_directives(const char *text, FILE *out) {
+  for (strake_token token = strake_first_token(text); token.length;
+       token = strake_next_token(token)) {
+    if (!strake_opens_directive(token)) continue;
+    /* Lines here are not spliced. */
+    const char *end = strchrnul(token.text, '\n');
+    while (end[-1] == '\\' && *end) end = strchrnul(end + 1, '\n');
+    fprintf(out, "%.*s\n", (int)(end - token.text), token.text);
+    token.length = (size_t)(end - token.text);
+  }
+}
+
+void strake_write_standard_macros(const char *const *prelude, FILE *out) {
+  fputs("#define STRAKE_PREPROCESSING\n", out);
+  for (; *prelude; prelude++) write_directives(*prelude, out);
+  /* NVRTC's C++ has these two as keywords, which an #if knows. */
+  fputs("#ifndef __cplusplus\n", out);
+  write_marked_integers("#define true 1\n#define false 0\n", out);
+  fputs("#endif\n", out);
+  write_marked_integers(strake_text_jit_integer_limits, out);
+  for (strake_token name = strake_first_token(strake_text_jit_standard_names); name.length;
+       name = strake_next_token(name)) {
+    if (name.in_directive) continue;
+    const int length = (int)name.length;
+    fprintf(out, "#undef %.*s\n#define %.*s %.*s\n", length, name.text, length, name.text, length,
+            name.text);
+  }
+  fputs(
+      "#undef __host__\n#define __host__\n#undef __device__\n#define __device__\n"
+      "#define STRAKE_IN_SOURCE 1\n",
+      out);
+}
+
+/* gcc's `# 12 "file" flags` becomes a #line, unless it names a temporary file, which is not in <>.
+ */
+static void write_line_marker(strake_token number, FILE *out) {
+  const strake_token file = strake_next_in_directive(number);
+  if (*number.text == '0' || strncmp(file.text, "\"<", 2) != 0) return;
+  fprintf(out, "#line %.*s %.*s", (int)number.length, number.text, (int)file.length, file.text);
+}
+
+void strake_write_expansion(char *output, FILE *out) {
+  const char *written = output;
+  for (strake_token token = strake_first_token(output); token.length;
+       token = strake_next_token(token)) {
+    if (token.text < written) continue;
+    const strake_token next = strake_next_token(token);
+    const bool is_marker = strake_opens_directive(token) && *next.text >= '0' && *next.text <= '9';
+    const bool is_standard = strake_token_is(token, "(") && strake_token_is(next, STANDARD_MARK);
+    if (!is_marker && !is_standard && *token.text != '"') continue;
+    fwrite(written, 1, (size_t)(token.text - written), out);
+    if (is_marker) {
+      write_line_marker(next, out);
+      written = strake_directive_end(token);
+    } else if (is_standard) {
+      const strake_token name = strake_next_token(strake_next_token(next));
+      const strake_token close = strake_closing_token(token);
+      fprintf(out, " %.*s ", (int)name.length, name.text);
+      written = close.text + close.length;
+    } else {
+      /* The # operator may have put a name in this literal. */
+      char *literal = output + (token.text - output);
+      fwrite(literal, 1, strake_names_from_ascii(literal, token.length), out);
+      written = token.text + token.length;
+    }
+  }
+  fputs(written, out);
+}

@@ -1,0 +1,173 @@
+#include "backend/jit/source/user_source.h"
+
+#include <string.h>
+
+#include "backend/jit/source/includes.h"
+
+enum { ORDINARY_NAMES = STRAKE_DECLARED_FUNCTION | STRAKE_DECLARED_OTHER };
+
+/* Copies text, but for the tokens that are replaced. */
+typedef struct copier {
+  const char *written;
+  FILE *out;
+} copier;
+
+static void copy_up_to(copier *copy, const char *end) {
+  if (end <= copy->written) return;
+  fwrite(copy->written, 1, (size_t)(end - copy->written), copy->out);
+  copy->written = end;
+}
+
+static void replace(copier *copy, strake_token token, const char *format) {
+  copy_up_to(copy, token.text);
+  fprintf(copy->out, format, (int)token.length, token.text);
+  copy->written = token.text + token.length;
+}
+
+static void blank(copier *copy, strake_token token) {
+  copy_up_to(copy, token.text);
+  fprintf(copy->out, "%*s", (int)token.length, "");
+  copy->written = token.text + token.length;
+}
+
+static strake_token next_alike(strake_token token) {
+  return token.in_directive ? strake_next_in_directive(token) : strake_next_code(token);
+}
+
+/* If `open` starts `(affine){a, b}`, makes that ` affine {a, b}`. After most words, a ( opens a
+ * condition or an argument list instead. */
+static void rewrite_literal(copier *copy, strake_token before, strake_token open) {
+  static const char *const keywords[] = {"return", "else", "do", "sizeof", NULL};
+  static const char *const prefixes[] = {"const", "struct", "union", NULL};
+  if (strake_token_is_word(before) && !strake_token_is_any(before, keywords)) return;
+  strake_token name = next_alike(open);
+  while (strake_token_is_any(name, prefixes)) name = next_alike(name);
+  const strake_token close = next_alike(name);
+  if (!strake_token_is_word(name) || strake_token_is(name, "void") ||
+      !strake_token_is(close, ")") || !strake_token_is(next_alike(close), "{"))
+    return;
+  for (strake_token token = open; token.text <= close.text; token = next_alike(token))
+    if (token.text != name.text) blank(copy, token);
+}
+
+/* An attribute may have the name of something that the source declares. */
+static void protect_attributes(const strake_user_source *source, copier *copy, strake_token word) {
+  strake_token token = strake_next_code(strake_next_code(word));
+  while (strake_token_is_mark(token, "(,")) {
+    token = strake_next_code(token);
+    if (!strake_token_is_word(token)) return;
+    if (strake_find_declared(&source->declarations, token, ORDINARY_NAMES | STRAKE_DECLARED_TAG))
+      replace(copy, token, "__%.*s__");
+    token = strake_next_code(token);
+    if (strake_token_is(token, "(")) token = strake_next_code(strake_closing_token(token));
+  }
+}
+
+static bool is_about_a_macro(strake_token directive) {
+  static const char *const words[] = {"define", "undef", NULL};
+  return strake_token_is_any(strake_next_in_directive(directive), words);
+}
+
+static void write_code(const strake_user_source *source, FILE *text) {
+  const strake_declarations *declared = &source->declarations;
+  const strake_declaration *function = declared->list, *last = function + declared->count;
+  copier copy = {source->expansion, text};
+  strake_token before = STRAKE_NO_TOKEN;
+  long in_braces = 0;
+  for (strake_token token = strake_first_token(source->expansion); token.length;
+       token = strake_next_token(token)) {
+    if (strake_opens_directive(token) && token.text >= copy.written && is_about_a_macro(token)) {
+      copy_up_to(&copy, token.text);
+      copy.written = strake_directive_end(token);
+    }
+    if (token.in_directive) continue;
+    while (function < last && (!function->no_return || function->no_return < token.text))
+      function++;
+    if (token.text < copy.written) {
+      /* It has been replaced. */
+    } else if (function < last && function->no_return == token.text) {
+      replace(&copy, token, "return " STRAKE_MISSING_RETURN "();%.*s");
+    } else if (strake_token_is(token, "__attribute__")) {
+      protect_attributes(source, &copy, token);
+    } else if (source->for_cxx && strake_token_is(token, "(") &&
+               (in_braces || !strake_token_is(before, ")"))) {
+      /* Not so `int (*pick(void))(int) {`. */
+      rewrite_literal(&copy, before, token);
+    }
+    in_braces += strake_token_is(token, "{") - strake_token_is(token, "}");
+    before = token;
+  }
+  fputs(copy.written, text);
+}
+
+static bool is_private(const strake_user_source *source, const strake_declaration *declaration) {
+  if (declaration->kind == STRAKE_DECLARED_TAG) return source->for_cxx && !declaration->is_called;
+  return declaration->kind & ORDINARY_NAMES;
+}
+
+static bool is_kept_macro(const strake_user_source *source, const strake_declaration *declaration) {
+  return source->keeps_macros && declaration->kind == STRAKE_DECLARED_MACRO;
+}
+
+/* Compilers search the saved macros one by one, so only those that exist are saved. */
+static void save_macro(strake_token name, FILE *text) {
+  const int length = (int)name.length;
+  fprintf(text, "#ifdef %.*s\n#pragma push_macro(\"%.*s\")\n#undef %.*s\n#endif\n", length,
+          name.text, length, name.text, length, name.text);
+}
+
+/* A macro may wrap the function of its own name. */
+static void write_macro(const strake_user_source *source, strake_token name, FILE *text) {
+  const bool wraps = strake_find_declared(&source->declarations, name, ORDINARY_NAMES) != NULL;
+  save_macro(name, text);
+  fprintf(text, "#define %.*s", (int)name.length, name.text);
+  copier copy = {name.text + name.length, text};
+  strake_token before = *copy.written == '(' ? name : STRAKE_NO_TOKEN;
+  for (strake_token token = strake_next_in_directive(name); token.length;
+       before = token, token = strake_next_in_directive(token)) {
+    if (token.text < copy.written) continue;
+    if (wraps && strake_token_compare(token, name) == 0)
+      replace(&copy, token, STRAKE_PRIVATE_PREFIX "%.*s");
+    else if (source->for_cxx && strake_token_is(token, "("))
+      rewrite_literal(&copy, before, token);
+  }
+  copy_up_to(&copy, strake_directive_end(name));
+  fputc('\n', text);
+}
+
+void strake_user_source_open(const strake_user_source *source, FILE *text) {
+  const strake_declaration *list = source->declarations.list;
+  const size_t count = source->declarations.count;
+  fputs("#line 1 \"private names\"\nSTRAKE_INLINE void " STRAKE_MISSING_RETURN "(void) {}\n", text);
+  if (strake_find_named(&source->declarations, "NDEBUG", STRAKE_DECLARED_MACRO))
+    fputs("#undef assert\n#define assert(...) ((void)0)\n", text);
+  for (const strake_declaration *each = list; each < list + count; each++) {
+    if (!is_private(source, each)) continue;
+    const int length = (int)each->name.length;
+    save_macro(each->name, text);
+    fprintf(text, "#define %.*s " STRAKE_PRIVATE_PREFIX "%.*s\n", length, each->name.text, length,
+            each->name.text);
+  }
+  fputs("#line 1 \"" STRAKE_SOURCE_FILE "\"\n", text);
+  write_code(source, text);
+  /* Unfinished source is reported here, while the compiler still names it. The function is an
+   * error only inside braces. */
+  fputs(
+      "\n\nenum { strake_end_of_source }; static inline __attribute__((__unused__)) void "
+      "strake_unclosed_brace_in_source(void) {}\n",
+      text);
+  /* Kernels share structs with the library, which the source's packing must not reach. */
+  fputs("#pragma pack()\n#line 1 \"the source's macros\"\n", text);
+  for (const strake_declaration *each = list; each < list + count; each++)
+    if (is_kept_macro(source, each)) write_macro(source, each->name, text);
+}
+
+void strake_user_source_close(const strake_user_source *source, FILE *text) {
+  const strake_declaration *list = source->declarations.list;
+  for (const strake_declaration *each = list; each < list + source->declarations.count; each++) {
+    if (!is_private(source, each) && !is_kept_macro(source, each)) continue;
+    const int length = (int)each->name.length;
+    fprintf(text, "#undef %.*s\n#pragma pop_macro(\"%.*s\")\n", length, each->name.text, length,
+            each->name.text);
+  }
+}

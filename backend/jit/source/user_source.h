@@ -1,0 +1,27 @@
+/* Places an expansion in a kernel's text, with its lines unchanged. */
+#ifndef STRAKE_JIT_SOURCE_USER_SOURCE_H
+#define STRAKE_JIT_SOURCE_USER_SOURCE_H
+
+#include "backend/jit/source/declarations.h"
+
+/* The prefix that the source's names get. */
+#define STRAKE_PRIVATE_PREFIX "strake_user_"
+
+/* A function that returns no value ends by returning this call, which only a void one can. */
+#define STRAKE_MISSING_RETURN "strake_missing_return"
+
+typedef struct strake_user_source {
+  const char *expansion;
+  strake_declarations declarations;
+  bool for_cxx;
+  bool keeps_macros; /* for the text that follows it */
+} strake_user_source;
+
+/* Writes the source with its file-scope names made private. For C++, compound literals become
+ * braced constructions. */
+void strake_user_source_open(const strake_user_source *source, FILE *text);
+
+/* Ends the reach of the source's names and macros. */
+void strake_user_source_close(const strake_user_source *source, FILE *text);
+
+#endif

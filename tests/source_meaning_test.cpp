@@ -1,0 +1,123 @@
+// Source means what a C compiler takes it to mean.
+#include <cfenv>
+#include <cmath>
+
+#include "support/c_texts.h"
+#include "support/checks.h"
+
+namespace strake_test {
+namespace {
+
+Items doubles(const std::vector<double> &values) {
+  return {STRAKE_F64, values.size(), values.data()};
+}
+
+class Meaning : public PolicyTest {
+ protected:
+  AssertionResult gives(const std::string &source, const std::vector<double> &expected,
+                        const char *function = "f") const {
+    return transforms(target(), source.c_str(), function,
+                      {doubles({std::begin(kTextInputs), std::end(kTextInputs)})},
+                      {doubles(expected)});
+  }
+
+  strake_status transform_with(const char *source) const {
+    const Buffer data = output(STRAKE_F64, 3);
+    return run(transform_args(3, source, "f", {data.view()}, {data.view()}));
+  }
+
+  AssertionResult max_gives(const char *source, Number expected) const {
+    const Buffer in = upload(numbers(STRAKE_I32, {1, -5, 3})), out = output(STRAKE_I32, 1);
+    strake_reduce_args args{};
+    args.n = 3;
+    args.source = source;
+    args.op = "max";
+    args.in[0] = in.view();
+    args.out = out.view();
+    const AssertionResult ran = succeeds(run(args));
+    return ran ? out.holds(numbers(STRAKE_I32, {expected})) : ran;
+  }
+};
+RUN_ON(Meaning, built_in_specs());
+
+TEST_P(Meaning, OfTextsInTheStyleOfHeaders) {
+  for (const CText &each : c_texts())
+    EXPECT_TRUE(gives(each.text, values_by_cc(each.text))) << each.name;
+}
+
+TEST_P(Meaning, OfAFileAsEditorsSaveIt) {
+  for (const std::string end : {"\n", "\r\n", "\r"})
+    EXPECT_TRUE(gives("\xEF\xBB\xBF#define TWICE(x) \\" + end + " (2 * x)" + end + "// so" + end +
+                          "double größe(double x) { return TWICE(x); }",
+                      {5.5, 0.2, -7}, "größe"));
+  EXPECT_TRUE(fails(transform_with("\xFF\xFE"
+                                   "f"),
+                    STRAKE_ERROR_COMPILE, "UTF-16"));
+  EXPECT_TRUE(fails(transform_with("\r\n\r\ndouble f(double x) { return δ; }\r\n"),
+                    STRAKE_ERROR_COMPILE, "line 3"));
+}
+
+TEST_P(Meaning, OfMaxIsTheSourcesOnlyWhereTheCompilerFindsOne) {
+  const std::string own = "int max(int a, int b) { return abs(a) < abs(b) ? b : a; }\n";
+  const std::string guarded =
+      "#ifdef __cplusplus\nextern \"C\" {\n#endif\n" + own + "#ifdef __cplusplus\n}\n#endif\n";
+  EXPECT_TRUE(max_gives(guarded.c_str(), -5));
+  EXPECT_TRUE(
+      max_gives("#define MAKE(end) int ma##end(int a, int b) { return a * b; }\nMAKE(x)", -15));
+  EXPECT_TRUE(max_gives(("#if 0\n" + own + "#endif").c_str(), 3));
+  EXPECT_TRUE(max_gives("#define max(a, b) (a)\n#undef max", 3));
+  EXPECT_TRUE(max_gives("int max(int, int); typedef struct { int max; } range;", 3));
+}
+
+TEST_P(Meaning, OfAParameterIsItsTypeToTheCompiler) {
+  const std::vector<double> saturated = {2, 0, 0};
+  EXPECT_TRUE(gives("#define MAKE(T) T f(T x) { return x; }\nMAKE(uint8_t)", saturated));
+  EXPECT_TRUE(
+      gives("typedef const unsigned word; word g(word x) { return x; }\n#define f g", saturated));
+  EXPECT_TRUE(gives("double (f)(__attribute__((unused)) uint16_t (x)) { return x; }", saturated));
+}
+
+TEST_P(Meaning, OfAStructByLayoutIsAmongThoseThatTheCompilerReaches) {
+  const Buffer data = upload(Items(STRAKE_TYPE(int[2]), 1, numbers(STRAKE_I32, {1, 2}).at(0)));
+  const char *source = R"(
+      #if 0
+      typedef struct { float a, b; } gone;
+      #endif
+      #define PAIR(T) typedef struct { T a, b; } pair
+      PAIR(int);
+      pair f(pair p) { return (pair){p.b, p.a}; })";
+  ASSERT_TRUE(succeeds(run(transform_args(1, source, "f", {data.view()}, {data.view()}))));
+  EXPECT_TRUE(data.holds(Items(STRAKE_TYPE(int[2]), 1, numbers(STRAKE_I32, {2, 1}).at(0))));
+}
+
+TEST_P(Meaning, OfAFunctionThatReturnsNothingIsAnError) {
+  for (const char *source : {"double f(double x) { x += 1; }", "double f(double x) { return; }",
+                             "int g(void) {} double f(double x) { return g(); }"})
+    EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE, "return")) << source;
+}
+
+TEST_P(Meaning, OfAnotherBackendsFunctionIsAnErrorThatNamesThePortableOne) {
+  const char *for_gpu = "int f(int x) { return __popc(x); }";
+  const char *for_host = "int f(int x) { return __builtin_popcount(x); }";
+  EXPECT_TRUE(gives(on_gpu() ? for_gpu : for_host, {1, 0, 31}));
+  EXPECT_TRUE(fails(transform_with(on_gpu() ? for_host : for_gpu), STRAKE_ERROR_COMPILE,
+                    "strake_popcount"));
+}
+
+TEST_P(Meaning, OfAnErrorDirectiveIsItsText) {
+  for (const char *words : {"line 3", "no f here"})
+    EXPECT_TRUE(
+        fails(transform_with("\n#if 1\n#error no f here\n#endif"), STRAKE_ERROR_COMPILE, words));
+}
+
+TEST_P(Meaning, OfAConstantDoesNotDependOnTheCallersRounding) {
+  std::fesetround(FE_DOWNWARD);
+  const char *source = "double f(double x) { return sqrt(2.0); /* first compiled here */ }";
+  const strake_status status = transform_with(source);
+  std::fesetround(FE_TONEAREST);
+  ASSERT_TRUE(succeeds(status));
+  EXPECT_TRUE(gives(source, {M_SQRT2, M_SQRT2, M_SQRT2}));
+}
+
+}  // namespace
+}  // namespace strake_test
