@@ -21,13 +21,24 @@ enum { MAX_OUTPUT_BYTES = 256 << 20 };
 
 static const char *const options[] = {
     "-std=c11", "-O3", "-fPIC", "-fvisibility=hidden", "-pipe",
-    /* The same bits as the GPU. -fno-trapping-math would have gcc make (float)(int)-0.5f a -0. */
-    "-ffp-contract=off", "-fno-math-errno",
+    /* The same bits as the GPU. The last two let loops vectorise. */
+    "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
     /* As in C++, an `inline` function needs no second definition, and these are errors. */
     "-fgnu89-inline", "-Werror=implicit-function-declaration", "-Werror=implicit-int",
     "-Werror=incompatible-pointer-types", "-Werror=int-conversion"};
-static const char *const to_link[] = {"-shared", "-s", "-Wl,-z,defs,-z,norelro", "-lm", NULL};
-static const char *const to_preprocess[] = {"-E", "-dD", NULL};
+
+/* Under -fno-trapping-math, gcc makes (float)(int)x a truncation, which gives -0 for -0.5. Without
+ * it, a loop with a condition runs up to 60 times slower. So gcc is asked what it did, and a kernel
+ * with a truncation is compiled again. */
+#define DUMP_OPTION "-fdump-tree-"
+static const char *const dumped_passes[] = {"forwprop", "fre", "optimized"};
+typedef enum mode { TO_PREPROCESS, WITH_DUMP, WITHOUT_DUMP, WITH_TRAPS } mode;
+
+#define TO_LINK "-shared", "-s", "-Wl,-z,defs,-z,norelro", "-lm"
+static const char *const mode_options[][6] = {[TO_PREPROCESS] = {"-E", "-dD"},
+                                              [WITH_DUMP] = {TO_LINK},
+                                              [WITHOUT_DUMP] = {TO_LINK},
+                                              [WITH_TRAPS] = {TO_LINK, "-ftrapping-math"}};
 
 static void describe(const strake_kernel_key *key, FILE *description) {
   for (size_t i = 0; i < STRAKE_COUNT_OF(options); i++) fprintf(description, "%s ", options[i]);
@@ -51,8 +62,9 @@ static strake_status identify(char stamp[STRAKE_STAMP_SIZE]) {
   return STRAKE_OK;
 }
 
-/* One run of the compiler. With files it only preprocesses. */
+/* One run of the compiler. */
 typedef struct run {
+  mode mode;
   uint32_t target;
   strake_blob text;
   const strake_source_files *files;
@@ -77,14 +89,20 @@ static bool write_inputs(const strake_workspace *space, const run *self) {
 static strake_status start_compiler(const strake_workspace *space, const run *self,
                                     const char *compiler, strake_ending *ending) {
   char text[PATH_MAX], output[PATH_MAX], log[PATH_MAX];
+  char dumps[STRAKE_COUNT_OF(dumped_passes)][PATH_MAX + 32];
   const char *arguments[4 + STRAKE_COUNT_OF(options) + STRAKE_MAX_TARGET_OPTIONS +
-                        STRAKE_COUNT_OF(to_link)] = {
+                        STRAKE_COUNT_OF(dumps) + STRAKE_COUNT_OF(*mode_options)] = {
       compiler, strake_workspace_path(space, "kernel.c", text), "-o",
       strake_workspace_path(space, "output", output)};
   const char **next = mempcpy((void *)(arguments + 4), options, sizeof options);
   for (const char *const *each = strake_host_target_options(self->target); *each;)
     *next++ = *each++;
-  for (const char *const *each = self->files ? to_preprocess : to_link; *each;) *next++ = *each++;
+  for (const char *const *each = mode_options[self->mode]; *each;) *next++ = *each++;
+  for (size_t i = 0; self->mode == WITH_DUMP && i < STRAKE_COUNT_OF(dumps); i++) {
+    snprintf(dumps[i], sizeof dumps[i], DUMP_OPTION "%s=%s/%s", dumped_passes[i], space->folder,
+             dumped_passes[i]);
+    *next++ = dumps[i];
+  }
   const int error = strake_run_program(arguments, strake_workspace_path(space, "log", log), ending);
   if (error == ENOMEM) return STRAKE_OUT_OF_MEMORY();
   if (error)
@@ -133,9 +151,35 @@ static strake_status run_in(const strake_workspace *space, void *context) {
       ending.failed ? "failed" : "left its output unfinished", self->log->data);
 }
 
+static bool dumps_show_truncation(const strake_workspace *space) {
+  bool shows = false;
+  for (size_t i = 0; i < STRAKE_COUNT_OF(dumped_passes) && !shows; i++) {
+    char path[PATH_MAX];
+    strake_blob dump;
+    if (!strake_read_file(strake_workspace_path(space, dumped_passes[i], path), MAX_OUTPUT_BYTES,
+                          &dump))
+      return errno != ENOENT;
+    shows = strstr(dump.data, ".TRUNC (") != NULL;
+    free(dump.data);
+  }
+  return shows;
+}
+
+static strake_status compile_in(const strake_workspace *space, void *context) {
+  run again = *(const run *)context;
+  const strake_status status = run_in(space, context);
+  const bool is_not_gcc =
+      status == STRAKE_ERROR_UNAVAILABLE && again.log->data && strstr(again.log->data, DUMP_OPTION);
+  if (!is_not_gcc && (status != STRAKE_OK || !dumps_show_truncation(space))) return status;
+  free(again.output->data);
+  again.output->data = NULL;
+  again.mode = is_not_gcc ? WITHOUT_DUMP : WITH_TRAPS;
+  return run_in(space, &again);
+}
+
 static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
                              strake_blob *log) {
-  return strake_in_workspace(run_in, &(run){key->target, text, NULL, image, log});
+  return strake_in_workspace(compile_in, &(run){WITH_DUMP, key->target, text, NULL, image, log});
 }
 
 static strake_status preprocess(const strake_kernel_key *key, strake_blob macros,
@@ -149,7 +193,7 @@ static strake_status preprocess(const strake_kernel_key *key, strake_blob macros
   if (length < 0) return STRAKE_OUT_OF_MEMORY();
   text.size = (size_t)length;
   const strake_status status =
-      strake_in_workspace(run_in, &(run){key->target, text, files, output, log});
+      strake_in_workspace(run_in, &(run){TO_PREPROCESS, key->target, text, files, output, log});
   free(text.data);
   STRAKE_TRY(status);
   const char *start = strstr(output->data, SOURCE_START) + strlen(SOURCE_START);

@@ -344,6 +344,12 @@ static double größe(double δ) { return δ * π; }
 double f(double x) { return größe(x) + sizeof "é"; })c"},
       {"ZeroKeepsItsSign", R"c(
 double f(float x) { return copysign(1, (float)(int)(x / 8)); })c"},
+      {"ZeroFromATableKeepsItsSign", R"c(
+static const float table[] = {-0.5f, 1.5f, -0.25f, 2, 3, 4};
+double f(double x) {
+  for (int i = 0; i < 6; i++) x += copysign(i + 1, (float)(int)table[i]);
+  return x;
+})c"},
   };
   return texts;
 }

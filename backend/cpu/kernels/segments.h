@@ -5,8 +5,10 @@
 #endif
 
 #if STRAKE_HAS_HEADS
-/* Its operands are loaded before it chooses, so that the choice can be a blend. */
+/* Its operands are loaded before it chooses, so that the choice can be a blend. For a large struct
+ * gcc would spend many seconds on that. */
 STRAKE_INLINE strake_acc STRAKE_NAMED(join)(strake_acc earlier, strake_acc later, uint8_t head) {
+  if (sizeof(strake_acc) > 32) STRAKE_KEEP_SCALAR;
   return head ? later : strake_combine(earlier, later);
 }
 
