@@ -33,3 +33,7 @@ endif()
 if(STRAKE_BENCH_BUNDLE)
   include(bundle.cmake)
 endif()
+
+add_executable(strake-bench-startup startup.c)
+target_compile_definitions(strake-bench-startup PRIVATE _GNU_SOURCE)
+target_link_libraries(strake-bench-startup PRIVATE strake::strake)

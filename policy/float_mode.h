@@ -22,6 +22,19 @@ static inline uint64_t strake_float_mode(void) {
 static inline void strake_set_float_mode(uint64_t mode) {
   __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
 }
+#elif defined(__powerpc64__)
+enum { STRAKE_DEFAULT_FLOAT_MODE = 0, STRAKE_FLOAT_FLAGS = 0 };
+
+/* The low byte of the FPSCR has the rounding and the traps. */
+static inline uint64_t strake_float_mode(void) {
+  uint64_t mode;
+  __asm__ volatile("mffs %0" : "=d"(mode));
+  return mode & 0xFF;
+}
+
+static inline void strake_set_float_mode(uint64_t mode) {
+  __asm__ volatile("mtfsf 3, %0" : : "d"(mode) : "memory");
+}
 #else
 enum { STRAKE_DEFAULT_FLOAT_MODE = 0, STRAKE_FLOAT_FLAGS = 0 };
 
@@ -40,6 +53,28 @@ static inline uint64_t strake_enter_default_float_mode(void) {
 
 static inline void strake_leave_default_float_mode(uint64_t mode) {
   if (mode != STRAKE_DEFAULT_FLOAT_MODE) strake_set_float_mode(mode);
+}
+
+/* For a compiler, which may also use the x87, and whose exception flags are not the caller's. */
+typedef struct strake_float_state {
+  uint64_t mode;
+  uint32_t x87[7];
+} strake_float_state;
+
+static inline strake_float_state strake_reset_float_state(void) {
+  strake_float_state state = {strake_float_mode(), {0}};
+  strake_set_float_mode(STRAKE_DEFAULT_FLOAT_MODE);
+#if defined(__x86_64__)
+  __asm__ volatile("fnstenv %0\n\tfninit" : "=m"(state.x87) : : "memory");
+#endif
+  return state;
+}
+
+static inline void strake_restore_float_state(strake_float_state state) {
+#if defined(__x86_64__)
+  __asm__ volatile("fldenv %0" : : "m"(state.x87) : "memory");
+#endif
+  strake_set_float_mode(state.mode);
 }
 
 #endif

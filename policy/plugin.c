@@ -23,8 +23,9 @@ const strake_host strake_plugin_host = {.size = sizeof(strake_host),
                                         .type_align = strake_type_align,
                                         .features = STRAKE_ALL_FEATURES};
 
-/* Recursive, since a plugin may open another while it loads. */
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+/* A plugin may open another while it loads, on the thread that then holds this. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local size_t loading_depth;
 static struct {
   const strake_plugin *entry;
   const strake_backend *backend;
@@ -68,6 +69,7 @@ static bool is_beside(const char *neighbour, const char *file, char path[PATH_MA
 
 static bool is_beside_library(const char *file, char path[PATH_MAX]) {
   Dl_info facts;
+#ifdef __GLIBC__
   struct link_map *object;
   if (!dladdr1(&strake_plugin_host, &facts, (void **)&object, RTLD_DL_LINKMAP)) return false;
   /* The name may be relative to an earlier working folder, but the origin never is. */
@@ -76,6 +78,12 @@ static bool is_beside_library(const char *file, char path[PATH_MAX]) {
   if (*object->l_name)
     return dlinfo(object, RTLD_DI_ORIGIN, origin) == 0 &&
            is_in_folder(origin, strlen(origin), file, path);
+#else
+  Dl_info of_program;
+  if (dladdr(&strake_plugin_host, &facts) && dladdr((void *)getauxval(AT_PHDR), &of_program) &&
+      facts.dli_fbase != of_program.dli_fbase)
+    return *facts.dli_fname == '/' && is_beside(facts.dli_fname, file, path);
+#endif
 
   /* The static library is part of the program. A set-user-ID one can be linked into any folder. */
   char program[PATH_MAX] = "", in_lib[PATH_MAX];
@@ -127,8 +135,8 @@ strake_status strake_plugin_load(const char *name, const strake_backend **backen
         "plugin %s has interface version %u, and this Strake has %d; rebuild it with this Strake",
         name, entry->version, STRAKE_PLUGIN_VERSION);
   if (!entry->load) return STRAKE_UNAVAILABLE("plugin %s has no load function", name);
-  pthread_mutex_lock(&lock);
+  if (loading_depth++ == 0) pthread_mutex_lock(&lock);
   const strake_status status = load_once(name, entry, backend);
-  pthread_mutex_unlock(&lock);
+  if (--loading_depth == 0) pthread_mutex_unlock(&lock);
   return status;
 }

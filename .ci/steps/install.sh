@@ -1,7 +1,8 @@
 # Installs the Debian packages that the other steps need.
 packages=(build-essential cmake git libgtest-dev libbenchmark-dev libtbb-dev libips4o-dev libhwy-dev
   clang-format clang-tidy libomp-dev python3-venv clang libclang-rt-dev
-  dpkg-dev file pkg-config gfortran libopenmpi-dev openmpi-bin)
+  dpkg-dev file pkg-config gfortran libopenmpi-dev openmpi-bin
+  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user musl-tools)
 
 missing=()
 for package in "${packages[@]}"; do

@@ -32,6 +32,12 @@ quietly "$prefix/bin/strake-tune" --help
 echo "-- find_package"
 consume_with_cmake found -DCMAKE_PREFIX_PATH="$prefix" -DCOMPONENTS=mpi
 
+echo "-- strake_embed and strake_bundle"
+cp -r "$checkout/examples" "my examples"
+quietly cmake -S "my examples/bundled" -B "with bundle" -DCMAKE_PREFIX_PATH="$prefix"
+quietly cmake --build "with bundle"
+quietly env STRAKE_POLICY=cpu:compile=never STRAKE_CACHE_DIR=/dev/null "with bundle/example-bundled"
+
 echo "-- pkg-config"
 read -ra headers < <(pkg-config --cflags strake)
 read -ra shared < <(pkg-config --libs strake)

@@ -6,9 +6,15 @@
 
 #include "backend/jit/source/includes.h"
 
-/* These stand around the #include of the quoted source. */
-#define STRAKE_QUOTING_START                              \
-  "#define STRAKE_QUOTED(...) #__VA_OPT__(__VA_ARGS__)\n" \
+/* These stand around the #include of the quoted source. An older NVRTC does not expand what
+ * __VA_OPT__ quotes, and so cannot take a macro whose parentheses do not balance. */
+#define STRAKE_QUOTING_START                                        \
+  "#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208\n" \
+  "#define STRAKE_QUOTED(...) #__VA_OPT__(__VA_ARGS__)\n"           \
+  "#else\n"                                                         \
+  "#define STRAKE_AS_STRING(...) #__VA_ARGS__\n"                    \
+  "#define STRAKE_QUOTED(...) STRAKE_AS_STRING(__VA_ARGS__)\n"      \
+  "#endif\n"                                                        \
   "extern __attribute__((device)) const char strake_text[] =\n"
 #define STRAKE_QUOTING_END "\n;\n"
 

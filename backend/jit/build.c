@@ -48,9 +48,9 @@ static strake_status run_compiler(strake_build *build, strake_blob key, maker *m
   const double start = strake_seconds();
   strake_blob log = {NULL, 0};
   /* A compiler in this process folds constants in the thread's mode. */
-  const uint64_t callers_mode = strake_enter_default_float_mode();
+  const strake_float_state callers = strake_reset_float_state();
   strake_status status = make(build, key, made, &log);
-  strake_leave_default_float_mode(callers_mode);
+  strake_restore_float_state(callers);
   strake_log("%s %s: %s in %.0f ms", make == make_image ? "compile" : "preprocess",
              build->request.key.text->name, status == STRAKE_OK ? "done" : "failed",
              (strake_seconds() - start) * 1e3);
@@ -60,6 +60,7 @@ static strake_status run_compiler(strake_build *build, strake_blob key, maker *m
   return status;
 }
 
+/* The caller frees made->data, even after a failure. */
 static strake_status from_cache_or_compiler(strake_build *build, strake_blob key, maker *make,
                                             strake_blob *made) {
   char stamp[STRAKE_STAMP_SIZE];
@@ -77,11 +78,23 @@ static strake_status from_cache_or_compiler(strake_build *build, strake_blob key
   return status;
 }
 
-/* Frees `key`. The caller frees made->data, even after a failure. */
-static strake_status obtain(strake_build *build, strake_blob key, maker *make, strake_blob *made) {
-  strake_status status = build->is_from_bundle ? strake_find_in_bundles(key, made)
-                                               : from_cache_or_compiler(build, key, make, made);
-  if (status == STRAKE_OK && build->writer) status = strake_bundle_add(build->writer, key, *made);
+/* In a bundle, an image goes by the source's files, so that finding it takes no reading of them. */
+static strake_status make_bundle_key(const strake_build *build, bool for_image, strake_blob *key) {
+  strake_blob rest = {NULL, 0};
+  if (for_image)
+    STRAKE_TRY(strake_make_kernel_text(&build->request, (strake_user_source){0}, &rest));
+  const strake_status status =
+      strake_make_source_key(&build->request.key, &build->files, rest.data ? rest.data : "", key);
+  free(rest.data);
+  return status;
+}
+
+/* Takes it from a bundle, or gives it to the writer. */
+static strake_status use_bundle(strake_build *build, bool for_image, strake_blob *contents) {
+  strake_blob key;
+  STRAKE_TRY(make_bundle_key(build, for_image, &key));
+  const strake_status status = build->writer ? strake_bundle_add(build->writer, key, *contents)
+                                             : strake_find_in_bundles(key, contents);
   free(key.data);
   return status;
 }
@@ -95,26 +108,35 @@ static void forget_results(strake_build *build) {
   build->image = (strake_blob){NULL, 0};
 }
 
+static strake_status get_expansion(strake_build *build, strake_blob *expansion) {
+  if (build->is_from_bundle) return use_bundle(build, false, expansion);
+  strake_blob key;
+  STRAKE_TRY(make_bundle_key(build, false, &key));
+  const strake_status status = from_cache_or_compiler(build, key, make_expansion, expansion);
+  free(key.data);
+  return status;
+}
+
 static strake_status expand(strake_build *build) {
   if (!build->files.count) return STRAKE_OK;
-  strake_blob key, expansion = build->files.texts[0];
-  strake_status status = STRAKE_OK;
-  if (strake_needs_preprocessor(expansion.data)) {
-    STRAKE_TRY(strake_make_expansion_key(&build->request.key, &build->files, &key));
-    expansion.data = NULL;
-    status = obtain(build, key, make_expansion, &expansion);
-  }
+  const bool is_plain = !strake_needs_preprocessor(build->files.texts[0].data);
+  strake_blob expansion = is_plain ? build->files.texts[0] : (strake_blob){NULL, 0};
+  const strake_status status = is_plain ? STRAKE_OK : get_expansion(build, &expansion);
   build->source.expansion = expansion.data;
   STRAKE_TRY(status);
+  if (build->writer && !is_plain) STRAKE_TRY(use_bundle(build, false, &expansion));
   return strake_declarations_read(expansion.data, &build->source.declarations);
 }
 
 static strake_status expand_and_compile(strake_build *build) {
+  if (build->is_from_bundle) return use_bundle(build, true, &build->image);
   STRAKE_TRY(expand(build));
   STRAKE_TRY(strake_check_mentions(&build->request.binding, &build->source));
   strake_blob text;
   STRAKE_TRY(strake_make_kernel_text(&build->request, build->source, &text));
-  return obtain(build, text, make_image, &build->image);
+  const strake_status status = from_cache_or_compiler(build, text, make_image, &build->image);
+  free(text.data);
+  return status == STRAKE_OK && build->writer ? use_bundle(build, true, &build->image) : status;
 }
 
 typedef struct attempt {

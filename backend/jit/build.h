@@ -28,7 +28,7 @@ void strake_build_close(strake_build *build);
 /* Sets `source`. */
 strake_status strake_build_source(strake_build *build);
 
-/* Sets `source` and `image`. */
+/* Sets `image`, and unless that is from a bundle, `source`. */
 strake_status strake_build_image(strake_build *build);
 
 /* The error for what compile=never leaves a request without. */

@@ -1,5 +1,5 @@
 /* A bundle's format: a header, an index in order of digest, and the entries' bytes. An entry is a
- * kernel's image or a source's expansion, and its digest is that of its key in the disk cache. */
+ * kernel's image or a source's expansion, and goes by the digest of all that decides it. */
 #ifndef STRAKE_JIT_BUNDLE_H
 #define STRAKE_JIT_BUNDLE_H
 

@@ -72,13 +72,14 @@ strake_status strake_make_kernel_text(const strake_kernel_request *request,
   return STRAKE_OUT_OF_MEMORY();
 }
 
-strake_status strake_make_expansion_key(const strake_kernel_key *key,
-                                        const strake_source_files *files, strake_blob *text) {
+strake_status strake_make_source_key(const strake_kernel_key *key, const strake_source_files *files,
+                                     const char *rest, strake_blob *text) {
   FILE *out = strake_open_blob(text);
   if (!out) return STRAKE_OUT_OF_MEMORY();
-  fprintf(out, "expanded by Strake %s\n", strake_build_id);
+  fprintf(out, "Strake %s\n", strake_build_id);
   write_description(key, out);
   for (size_t i = 0; i < files->count; i++)
     fprintf(out, "%zu\n%s", files->texts[i].size, files->texts[i].data);
+  fputs(rest, out);
   return strake_close_blob(out, text) ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
 }

@@ -10,8 +10,8 @@
 strake_status strake_make_kernel_text(const strake_kernel_request *request,
                                       strake_user_source source, strake_blob *text);
 
-/* The same for all that decides an expansion. */
-strake_status strake_make_expansion_key(const strake_kernel_key *key,
-                                        const strake_source_files *files, strake_blob *text);
+/* The same for all that decides an expansion, and then `rest`. */
+strake_status strake_make_source_key(const strake_kernel_key *key, const strake_source_files *files,
+                                     const char *rest, strake_blob *text);
 
 #endif

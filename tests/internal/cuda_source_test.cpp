@@ -130,12 +130,14 @@ TEST_F(NvrtcSource, DecidesWhetherMaxIsTheSources) {
 
 TEST_F(NvrtcSource, NeitherHeedsNorChangesTheCallersState) {
   const ScopedEnvironment no_cache({"STRAKE_CACHE_DIR=/dev/null/none"});
-  const char *source = "double f(double x) { return x * sqrt(2.0) + 0.1 / 3; }";
+  const char *source = "double f(double x) { return x * sqrt(2.0) + 0.1 / 3 + (x > 1e308 * 10); }";
   ASSERT_TRUE(succeeds(transform(source)));
   const std::string to_nearest = image;
   ASSERT_NE(std::setlocale(LC_ALL, "C.UTF-8"), nullptr);
   std::fesetround(FE_DOWNWARD);
+  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
   const strake_status status = transform(source);
+  fedisableexcept(FE_ALL_EXCEPT);
   EXPECT_EQ(std::fegetround(), FE_DOWNWARD);
   std::fesetround(FE_TONEAREST);
   EXPECT_STREQ(std::setlocale(LC_ALL, nullptr), "C.UTF-8");

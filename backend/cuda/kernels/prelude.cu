@@ -55,8 +55,13 @@ typedef double double_t;
 #define DBL_MIN 0x1p-1022
 #define DBL_TRUE_MIN 0x1p-1074
 #define DBL_EPSILON 0x1p-52
+#if __has_builtin(__builtin_bit_cast)
 #define INFINITY __builtin_bit_cast(float, 0x7F800000)
 #define NAN __builtin_bit_cast(float, 0x7FC00000)
+#else
+#define INFINITY __int_as_float(0x7F800000)
+#define NAN __int_as_float(0x7FC00000)
+#endif
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 
