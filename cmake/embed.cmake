@@ -48,6 +48,8 @@ __attribute__((constructor(1000))) void ${symbol}(void) __asm__(SYMBOL(\"\"));
 void ${symbol}(void) { ${statements} }
 " path)
   target_sources(${target} PRIVATE "${path}")
+  set_property(SOURCE "${path}" DIRECTORY . TARGET_DIRECTORY ${target}
+               PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL STATIC_LIBRARY)
     # Nothing calls it, so the linker would leave it in the archive.
@@ -104,12 +106,17 @@ function(strake_bundle target)
   endif()
   set(maker ${target}-bundle-${given_FUNCTION})
   file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bundle_maker.c" text)
-  strake_generate(${target} ${maker} "#define MAKE_CALLS ${given_FUNCTION}\n${text}" main)
+  string(LENGTH ${given_FUNCTION} length)
+  strake_generate(${target} ${maker} "#define IN_C \"${given_FUNCTION}\"
+#define IN_CXX \"_Z${length}${given_FUNCTION}P13strake_policy\"
+${text}" main)
   add_executable(${maker} EXCLUDE_FROM_ALL "${main}" ${given_SOURCES}
                           $<TARGET_PROPERTY:${target},STRAKE_EMBEDDED>)
-  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES)
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES
+                   LINK_OPTIONS LINK_DIRECTORIES)
     set_property(TARGET ${maker} APPEND PROPERTY ${property} $<TARGET_PROPERTY:${target},${property}>)
   endforeach()
+  set_property(TARGET ${maker} PROPERTY UNITY_BUILD OFF)
   target_link_libraries(${maker} PRIVATE ${libraries})
 
   set(bundle "${CMAKE_CURRENT_BINARY_DIR}/strake-${target}/${given_FUNCTION}.bundle")
@@ -127,6 +134,8 @@ extern const char start[] __asm__(SYMBOL("_start")), end[] __asm__(SYMBOL("_end"
                    declarations @ONLY)
   strake_add_constructor(${target} "bundle ${given_FUNCTION}" "${declarations}"
                          "strake_kernels_load(start, (uintptr_t)end - (uintptr_t)start);" generated)
-  set_property(SOURCE "${generated}" APPEND PROPERTY OBJECT_DEPENDS "${bundle}")
-  target_sources(${target} PRIVATE "${bundle}")
+  set_property(SOURCE "${generated}" TARGET_DIRECTORY ${target} APPEND
+               PROPERTY OBJECT_DEPENDS "${bundle}")
+  add_custom_target(${maker}-run DEPENDS "${bundle}")
+  add_dependencies(${target} ${maker}-run)
 endfunction()

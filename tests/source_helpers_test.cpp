@@ -27,7 +27,7 @@ TEST_P(Helpers, Atomics) {
         kN, source.c_str(), "f", {strake_index(), strake_pointer(type, cells.data())}, {}))));
     const bool is_signed = lowest(type) < 0;
     EXPECT_TRUE(
-        cells.holds(numbers(type, {kN * (kN - 1) / 2 + 1000, is_signed ? -5.0L : 0,
+        cells.holds(numbers(type, {0.5L * kN * (kN - 1) + 1000, is_signed ? -5.0L : 0,
                                    is_signed ? kN - 6 : highest(type), 128, 383, 1, 1, 3 * kN})))
         << name;
   }

@@ -69,6 +69,29 @@ TEST_P(Meaning, OfMaxIsTheSourcesOnlyWhereTheCompilerFindsOne) {
   EXPECT_TRUE(max_gives("int max(int, int); typedef struct { int max; } range;", 3));
 }
 
+TEST_P(Meaning, OfAStandardNameIsTheSourcesIfItDeclaresIt) {
+  EXPECT_TRUE(gives(R"(
+      typedef enum { false, true, maybe } bool;
+      static const int SIZE_MAX = 5, NAN = 20;
+      #if SIZE_MAX > 5
+      double f(double x) { bool b = maybe; return b + true + SIZE_MAX + NAN + (INT_MAX == 0); }
+      #endif)",
+                    {28, 28, 28}));
+}
+
+TEST_P(Meaning, DoesNotDependOnWhetherTheProcessorHasFma) {
+  EXPECT_TRUE(gives("#if !defined(FP_FAST_FMA) && !defined(FP_FAST_FMAF)\n#define f(x) 1\n#endif",
+                    {1, 1, 1}));
+}
+
+TEST_P(Meaning, OfALibcHeaderOnTheHostIsAllOfIt) {
+  if (on_gpu()) GTEST_SKIP() << "NVRTC has no libc";
+  EXPECT_TRUE(
+      gives("#include <string.h>\n#include <stdlib.h>\n"
+            "double f(double x) { return strlen(\"abc\") + atoi(\"4\"); }",
+            {7, 7, 7}));
+}
+
 TEST_P(Meaning, OfAParameterIsItsTypeToTheCompiler) {
   const std::vector<double> saturated = {2, 0, 0};
   EXPECT_TRUE(gives("#define MAKE(T) T f(T x) { return x; }\nMAKE(uint8_t)", saturated));

@@ -37,6 +37,10 @@ cp -r "$checkout/examples" "my examples"
 quietly cmake -S "my examples/bundled" -B "with bundle" -DCMAKE_PREFIX_PATH="$prefix"
 quietly cmake --build "with bundle"
 quietly env STRAKE_POLICY=cpu:compile=never STRAKE_CACHE_DIR=/dev/null "with bundle/example-bundled"
+quietly cmake -S consumer/embedding -B embedding -DCMAKE_PREFIX_PATH="$prefix" \
+  -DEXAMPLE="$PWD/my examples/bundled"
+quietly cmake --build embedding
+quietly env STRAKE_POLICY=cpu:compile=never STRAKE_CACHE_DIR=/dev/null embedding/app
 
 echo "-- pkg-config"
 read -ra headers < <(pkg-config --cflags strake)

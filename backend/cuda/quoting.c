@@ -43,9 +43,15 @@ static size_t list_macros(const strake_source_files *files, strake_token *names)
   return count;
 }
 
+static bool is_literal_prefix(strake_token word) {
+  static const char *const prefixes[] = {"L", "u", "U", "u8", NULL};
+  const char next = word.text[word.length];
+  return (next == '"' || next == '\'') && strake_token_is_any(word, prefixes);
+}
+
 /* The prelude's macros can wait for the kernel's own compile. */
 static bool may_be_macro(const quoter *self, strake_token token) {
-  if (!strake_token_is_word(token)) return false;
+  if (!strake_token_is_word(token) || is_literal_prefix(token)) return false;
   return strncmp(token.text, "__", 2) == 0 || strake_token_is(token, "STRAKE_IN_SOURCE") ||
          bsearch(&token, self->macros->sorted, self->macros->count, sizeof token, compare);
 }
@@ -83,9 +89,9 @@ static void write_spaced(const quoter *self, const char *from, strake_token toke
   bool follows_macro = false;
   for (; token.length && token.text < end; token = strake_next_token(token)) {
     const bool is_code = is_definition || !token.in_directive;
-    bool is_macro = is_code && (is_definition ? strake_token_is_word(token) &&
-                                                    !strchr("'\"", token.text[token.length])
-                                              : may_be_macro(self, token));
+    bool is_macro =
+        is_code && (is_definition ? strake_token_is_word(token) && !is_literal_prefix(token)
+                                  : may_be_macro(self, token));
     const bool has_space_before = is_macro;
     if (is_code && strake_token_is(token, "("))
       opened_by_macro = opened_by_macro << 1 | follows_macro;
@@ -95,8 +101,8 @@ static void write_spaced(const quoter *self, const char *from, strake_token toke
     }
     const char *after = token.text + token.length;
     fwrite(from, 1, (size_t)(token.text - from), self->out);
-    fprintf(self->out, "%s%.*s%s", has_space_before && !strchr("(,", token.text[-1]) ? " " : "",
-            (int)token.length, token.text, is_macro && !strchr("(),", *after) ? " " : "");
+    fprintf(self->out, "%s%.*s%s", has_space_before && !strchr("(,.[]", token.text[-1]) ? " " : "",
+            (int)token.length, token.text, is_macro && !strchr("(),.[];", *after) ? " " : "");
     from = after;
     follows_macro = is_macro;
   }

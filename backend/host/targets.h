@@ -23,6 +23,6 @@ void strake_describe_host_target(uint32_t target, FILE *description);
 
 /* For a toolchain. */
 size_t strake_list_host_stand_ins(const strake_kernel_key *key,
-                                  uint32_t targets[STRAKE_MAX_STAND_INS]);
+                                  uint32_t list[STRAKE_MAX_STAND_INS]);
 
 #endif

@@ -24,7 +24,7 @@ static strake_status make_expansion(strake_build *build, strake_blob unused, str
   const strake_kernel_key *key = &build->request.key;
   strake_blob macros, output = {NULL, 0};
   FILE *out = strake_open_blob(&macros);
-  if (out) strake_write_standard_macros(key->toolchain->prelude, out);
+  if (out) strake_write_standard_macros(key->toolchain->prelude, &build->files, out);
   if (!out || !strake_close_blob(out, &macros)) return STRAKE_OUT_OF_MEMORY();
   const strake_status status = key->toolchain->preprocess(key, macros, &build->files, &output, log);
   free(macros.data);

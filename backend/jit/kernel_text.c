@@ -49,11 +49,15 @@ strake_status strake_make_kernel_text(const strake_kernel_request *request,
                                       strake_user_source source, strake_blob *text) {
   const strake_kernel_key *key = &request->key;
   source.for_cxx = key->toolchain->is_cxx;
+  for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++)
+    if (request->binding.strings[role])
+      strake_note_use(&source.declarations, request->binding.strings[role]);
   source.keeps_macros = names_a_macro(&request->binding, &source.declarations);
   FILE *out = strake_open_blob(text);
   if (!out) return STRAKE_OUT_OF_MEMORY();
   write_description(key, out);
   write_files(key->toolchain->prelude, out);
+  if (source.expansion) strake_write_libc_includes(source.expansion, out);
   /* The helpers take time to compile, and all their names start so. */
   if (source.expansion && strstr(source.expansion, "strake_"))
     fprintf(out, "#define STRAKE_IN_SOURCE 1\n%s", strake_text_source_helpers);

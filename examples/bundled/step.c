@@ -2,6 +2,7 @@
 
 static const char source[] = "#include \"particle.h\"";
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the reduction writes it */
 strake_status step(strake_policy *policy, particle *particles, size_t n, float dt, float *highest) {
   const strake_status status = strake_transform(
       policy, &(strake_transform_args){.n = n,

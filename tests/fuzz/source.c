@@ -42,6 +42,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (strake_source_files_of(source, &files) == STRAKE_OK) {
     CHECK(strake_quote_files(&files, &quoted) == STRAKE_OK && quoted.count == files.count);
     strake_source_files_free(&quoted);
+    strake_blob macros;
+    FILE *out = strake_open_blob(&macros);
+    strake_write_standard_macros((const char *const[]){NULL}, &files, out);
+    CHECK(strake_close_blob(out, &macros));
+    free(macros.data);
     check_expansion(files.texts[0]);
     strake_source_files_free(&files);
   }

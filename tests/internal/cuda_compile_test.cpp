@@ -168,6 +168,15 @@ TEST_P(Compiling, Transforms) {
   EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
 }
 
+TEST_P(Compiling, ACopyOfTheLargestStructGoesByItsBytes) {
+  const strake_type type = blob_type(STRAKE_MAX_TYPE_SIZE);
+  const strake_transform_args args =
+      transform_args(1000, nullptr, nullptr, {strake_array(type, Planner::address(0))},
+                     {strake_array(type, Planner::address(1))});
+  EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
+  EXPECT_FALSE(planner.launch.request.binding.shape.is_bound);
+}
+
 TEST_P(Compiling, ALargeTransformByOffsets) {
   strake_transform_args args =
       transform_args(size_t{1} << 33, nullptr, nullptr, {strake_position()},

@@ -79,6 +79,15 @@ TEST_F(NvrtcSource, TextsInTheStyleOfHeaders) {
   }
 }
 
+TEST_F(NvrtcSource, MayDeclareStandardNames) {
+  EXPECT_TRUE(succeeds(transform(R"(
+      #define BOTH (true + SIZE_MAX)
+      typedef enum { false, true, maybe } bool;
+      static const int SIZE_MAX = 5, NAN = 20;
+      _Static_assert(BOTH + NAN + sizeof(bool) == 30, "they are not the source's");
+      double f(double x) { return x; })")));
+}
+
 TEST_F(NvrtcSource, Helpers) {
   const std::pair<strake_type, const char *> types[] = {
       {STRAKE_I32, "int"},      {STRAKE_U32, "uint32_t"}, {STRAKE_I64, "int64_t"},

@@ -350,6 +350,47 @@ double f(double x) {
   for (int i = 0; i < 6; i++) x += copysign(i + 1, (float)(int)table[i]);
   return x;
 })c"},
+      {"ClassesInConditions", R"c(
+#if FP_NAN != FP_ZERO && FP_NORMAL
+double f(double x) { return x + (fpclassify(x) == FP_NORMAL); }
+#endif)c"},
+      {"PlatformMacros", R"c(
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ || __SIZEOF_POINTER__ != 8 || __STDC_VERSION__ < 199901L
+#error another platform
+#endif
+#if !defined(true) || !defined(LDBL_EPSILON)
+#error a standard macro is missing
+#endif
+double f(double x) { return x + __SIZEOF_LONG__; })c"},
+      {"StandardNamesPastedAndQuoted", R"c(
+#define CAT_(a, b, c) a##b##c
+#define CAT(a, b, c) CAT_(a, b, c)
+#define STR_(x) #x
+#define STR(x) STR_(x)
+#define ON true
+#define IF_1 10
+#define MAJOR 1
+#define L 3
+double f(double x) {
+  return x + sizeof(CAT(uint, CHAR_BIT, _t)) + CAT(IF_, ON, ) + sizeof STR(CHAR_BIT) + sizeof STR(MAJOR.MAJOR) + sizeof L"a";
+})c"},
+      {"LibcHeaders", R"c(
+#ifdef __cplusplus
+#include <cmath>
+#endif
+#include <stdlib.h>
+#ifndef RAND_MAX
+#define RAND_MAX 32767
+#endif
+double f(double x) { return x + RAND_MAX; })c"},
+      {"AssertionsOffForAWhile", R"c(
+#define NDEBUG
+#include <assert.h>
+double f(double x) { assert(x > 1000); return x; }
+#undef NDEBUG)c"},
+      {"UnusedFunctionThatNeverReturns", R"c(
+int spin(void) { for (;;) {} }
+double f(double x) { return x; })c"},
   };
   return texts;
 }

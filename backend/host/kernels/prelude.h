@@ -8,6 +8,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A source that chose fma() by these would have other bits on other processors. */
+#undef FP_FAST_FMA
+#undef FP_FAST_FMAF
+#undef FP_FAST_FMAL
+#undef __FP_FAST_FMA
+#undef __FP_FAST_FMAF
+
 int abs(int);
 long labs(long);
 long long llabs(long long);

@@ -78,3 +78,10 @@
 #define FLT_DECIMAL_DIG 9
 #define DBL_DECIMAL_DIG 17
 #define FLT_EVAL_METHOD 0
+#define FLT_HAS_SUBNORM 1
+#define DBL_HAS_SUBNORM 1
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4

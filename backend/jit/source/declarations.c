@@ -139,7 +139,7 @@ static void settle(strake_declarations *all, const char *expansion) {
     strake_declaration *each = all->by_name[i];
     if (each->kind == STRAKE_DECLARED_MACRO &&
         strake_token_compare(each->name, all->by_name[i + 1]->name) == 0)
-      each->kind = STRAKE_DECLARED_NOTHING;
+      each->kind = STRAKE_DECLARED_FORMER_MACRO;
   }
   for (strake_declaration *each = all->list; each < all->list + all->count; each++)
     each->names_struct = each->names_struct &&
@@ -150,6 +150,12 @@ static void settle(strake_declarations *all, const char *expansion) {
     strake_declaration *tag =
         strake_token_is(next, "(") ? find(all, token, STRAKE_DECLARED_TAG) : NULL;
     if (tag && !strake_token_is(strake_next_code(next), "*")) tag->is_called = true;
+  }
+  for (strake_token token = strake_first_token(expansion); token.length;
+       token = strake_next_token(token)) {
+    strake_declaration *function =
+        strake_token_is_word(token) ? find(all, token, STRAKE_DECLARED_FUNCTION) : NULL;
+    if (function && function->name.text != token.text) function->is_used = true;
   }
 }
 
@@ -186,6 +192,11 @@ const strake_declaration *strake_find_named(const strake_declarations *declarati
   char spelled[STRAKE_MAX_IDENTIFIER_LENGTH * STRAKE_SPELLED_BYTE + 1];
   strake_name_in_ascii(name, spelled);
   return find(declarations, strake_first_token(spelled), kinds);
+}
+
+void strake_note_use(strake_declarations *declarations, const char *name) {
+  const strake_declaration *found = strake_find_named(declarations, name, STRAKE_DECLARED_FUNCTION);
+  if (found) declarations->list[found - declarations->list].is_used = true;
 }
 
 /* The one word that a macro stands for. Else length 0. */

@@ -13,7 +13,8 @@ typedef enum strake_declared {
   STRAKE_DECLARED_OTHER = 2, /* a typedef, a variable or an enumerator */
   STRAKE_DECLARED_TAG = 4,   /* of a struct, union or enum that has its body here */
   STRAKE_DECLARED_MACRO = 8, /* and still in force at the end */
-  STRAKE_DECLARED_NOTHING = 16
+  STRAKE_DECLARED_FORMER_MACRO = 16,
+  STRAKE_DECLARED_NOTHING = 32 /* an #undef */
 } strake_declared;
 
 typedef struct strake_declaration {
@@ -24,6 +25,7 @@ typedef struct strake_declaration {
   const char *no_return;   /* the closing brace of a function that returns no value */
   bool names_struct;       /* a typedef, and the first name of a struct or union itself */
   bool is_called;          /* a tag that is also a function's name */
+  bool is_used;            /* a function that is named elsewhere too */
 } strake_declaration;
 
 typedef struct strake_declarations {
@@ -43,6 +45,9 @@ const strake_declaration *strake_find_declared(const strake_declarations *declar
 /* The same for a name as a call's arguments spell it. */
 const strake_declaration *strake_find_named(const strake_declarations *declarations,
                                             const char *name, unsigned kinds);
+
+/* Sets `is_used` for a function that a call names. */
+void strake_note_use(strake_declarations *declarations, const char *name);
 
 /* The tokens that declare one parameter, and its name among them. */
 typedef struct strake_parameter {

@@ -8,6 +8,7 @@
 #include "policy/tokens.h"
 
 #define STANDARD_MARK "strake_standard"
+#define BOOLEANS "#define true 1\n#define false 0\n"
 
 bool strake_needs_preprocessor(const char *file) {
   for (strake_token token = strake_first_token(strchr(file, '\n')); token.length;
@@ -19,16 +20,37 @@ bool strake_needs_preprocessor(const char *file) {
   return false;
 }
 
-/* An #if must still see an integer's value. There, the names around it count as 0. */
-static void write_marked_integers(const char *macros, FILE *out) {
-  for (strake_token token = strake_first_token(macros); token.length;
-       token = strake_next_token(token)) {
-    if (!token.in_directive || !strake_token_is(token, "define")) continue;
-    const strake_token name = strake_next_token(token);
-    const char *value = name.text + name.length;
-    const int length = (int)name.length;
-    fprintf(out, "#undef %.*s\n#define %.*s (" STANDARD_MARK "*%.*s+%.*s)\n", length, name.text,
-            length, name.text, length, name.text, (int)(strake_directive_end(name) - value), value);
+static bool is_assigned(strake_token word) {
+  const strake_token next = strake_next_code(word);
+  return strake_token_is(next, "=") && next.text[1] != '=';
+}
+
+/* An #if must still see its value. There, the names around it count as 0. */
+static void mark_integer(const char *macros, strake_token name, FILE *out) {
+  char line[64];
+  const int length = (int)name.length;
+  const char *found =
+      snprintf(line, sizeof line, "#define %.*s ", length, name.text) < (int)sizeof line
+          ? strstr(macros, line)
+          : NULL;
+  if (!found) return;
+  const char *value = found + strlen(line);
+  fprintf(out, "#undef %.*s\n%s(" STANDARD_MARK "*%.*s+%.*s)\n", length, name.text, line, length,
+          name.text, (int)strcspn(value, "\n"), value);
+}
+
+/* A standard integer keeps its name if the source has a variable or an enumerator of that name. */
+static void mark_declared_integers(const char *text, FILE *out) {
+  bool in_enum = false;
+  strake_token before = STRAKE_NO_TOKEN;
+  for (strake_token token = strake_next_code(strake_first_token(text)); token.length;
+       before = token, token = strake_next_code(token)) {
+    in_enum = strake_token_is(token, "enum") || (in_enum && !strake_token_is_mark(token, "};"));
+    if (!strake_token_is_word(token) ||
+        !(is_assigned(token) || (in_enum && strake_token_is_mark(before, "{,"))))
+      continue;
+    mark_integer(BOOLEANS, token, out);
+    mark_integer(strake_text_jit_integer_limits, token, out);
   }
 }
 
@@ -44,14 +66,14 @@ static void write_directives(const char *text, FILE *out) {
   }
 }
 
-void strake_write_standard_macros(const char *const *prelude, FILE *out) {
+void strake_write_standard_macros(const char *const *prelude, const strake_source_files *files,
+                                  FILE *out) {
   fputs("#define STRAKE_PREPROCESSING\n", out);
   for (; *prelude; prelude++) write_directives(*prelude, out);
-  /* NVRTC's C++ has these two as keywords, which an #if knows. */
-  fputs("#ifndef __cplusplus\n", out);
-  write_marked_integers("#define true 1\n#define false 0\n", out);
-  fputs("#endif\n", out);
-  write_marked_integers(strake_text_jit_integer_limits, out);
+  for (size_t i = 0; i < files->count; i++) strake_write_libc_includes(files->texts[i].data, out);
+  /* NVRTC's C++ has these two as keywords. */
+  fputs("#ifndef true\n" BOOLEANS "#endif\n", out);
+  for (size_t i = 0; i < files->count; i++) mark_declared_integers(files->texts[i].data, out);
   for (strake_token name = strake_first_token(strake_text_jit_standard_names); name.length;
        name = strake_next_token(name)) {
     if (name.in_directive) continue;

@@ -6,13 +6,32 @@
 
 #include "backend/jit/source/headers.h"
 #include "backend/jit/source/spelling.h"
+#include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/tokens.h"
 
-/* Every prelude has their contents. */
+/* Every prelude has their contents, or else they are among those below. */
 static const char *const standard_headers[] = {
-    "assert.h", "float.h", "limits.h", "math.h",   "stdalign.h",      "stdbool.h", "stddef.h",
-    "stdint.h", "stdio.h", "stdlib.h", "string.h", "strake/source.h", NULL};
+    "assert.h", "float.h",  "limits.h", "math.h",   "stdalign.h", "stdbool.h",
+    "stddef.h", "stdint.h", "stdio.h",  "stdlib.h", "string.h",   "strake/source.h",
+    "cassert",  "cfloat",   "climits",  "cmath",    "cstddef",    "cstdint",
+    "cstdio",   "cstdlib",  "cstring",  NULL};
+
+/* An #include of one becomes a #define of its mark. NVRTC gets only its constants. */
+static const struct {
+  const char *name, *mark, *constants;
+} libc_headers[] = {
+    {"stdio.h", "STRAKE_HAS_STDIO", "#define EOF (-1)\n"},
+    {"stdlib.h", "STRAKE_HAS_STDLIB",
+     "#define RAND_MAX 2147483647\n#define EXIT_SUCCESS 0\n#define EXIT_FAILURE 1\n"},
+    {"string.h", "STRAKE_HAS_STRING", ""}};
+
+void strake_write_libc_includes(const char *text, FILE *out) {
+  for (size_t i = 0; i < STRAKE_COUNT_OF(libc_headers); i++)
+    if (strstr(text, libc_headers[i].mark))
+      fprintf(out, "#ifdef __CUDACC_RTC__\n%s#else\n#include <%s>\n#endif\n",
+              libc_headers[i].constants, libc_headers[i].name);
+}
 
 typedef struct gathering {
   const strake_header *headers[STRAKE_MAX_HEADERS + 1]; /* of each file; NULL for the source */
@@ -72,6 +91,9 @@ static strake_status write_include(gathering *all, strake_token open, FILE *out)
         "strake_embed has not named it",
         out);
   }
+  for (size_t i = 0; i < STRAKE_COUNT_OF(libc_headers) && !header; i++)
+    if (strake_token_is(name, libc_headers[i].name))
+      fprintf(out, "#define %s", libc_headers[i].mark);
   return STRAKE_OK;
 }
 

@@ -15,7 +15,7 @@
 #define STRAKE_HEADER_FILE_FORMAT STRAKE_HEADER_FILE "%zu.h"
 enum { STRAKE_HEADER_FILE_SIZE = 40 };
 
-/* The source is the first. Each starts with a #line. An #include of a standard header is blank, and
+/* The source is the first. Each starts with a #line. An #include of a standard header is gone, and
  * one of an unknown header is an #error, so that it counts only where the compiler reaches it. */
 typedef struct strake_source_files {
   size_t count;
@@ -24,6 +24,9 @@ typedef struct strake_source_files {
 
 strake_status strake_source_files_of(const char *source, strake_source_files *files);
 void strake_source_files_free(strake_source_files *files);
+
+/* Includes the headers of libc that are in no prelude, if a file or an expansion asks for them. */
+void strake_write_libc_includes(const char *text, FILE *out);
 
 /* False only if the source includes nothing. */
 bool strake_may_include(const char *source);

@@ -81,7 +81,8 @@ static void write_code(const strake_user_source *source, FILE *text) {
       copy.written = strake_directive_end(token);
     }
     if (token.in_directive) continue;
-    while (function < last && (!function->no_return || function->no_return < token.text))
+    while (function < last &&
+           (!function->no_return || !function->is_used || function->no_return < token.text))
       function++;
     if (token.text < copy.written) {
       /* It has been replaced. */
@@ -139,7 +140,8 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
   const strake_declaration *list = source->declarations.list;
   const size_t count = source->declarations.count;
   fputs("#line 1 \"private names\"\nSTRAKE_INLINE void " STRAKE_MISSING_RETURN "(void) {}\n", text);
-  if (strake_find_named(&source->declarations, "NDEBUG", STRAKE_DECLARED_MACRO))
+  if (strake_find_named(&source->declarations, "NDEBUG",
+                        STRAKE_DECLARED_MACRO | STRAKE_DECLARED_FORMER_MACRO))
     fputs("#undef assert\n#define assert(...) ((void)0)\n", text);
   for (const strake_declaration *each = list; each < list + count; each++) {
     if (!is_private(source, each)) continue;
