@@ -1,5 +1,6 @@
 #include "policy/thread.h"
 
+#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,13 +12,16 @@
 
 enum { DEEP_STACK = 16 << 20 };
 
-sigset_t strake_block_signals(void) {
+bool strake_create_thread(pthread_t *id, const pthread_attr_t *attributes, void *(*body)(void *),
+                          void *context) {
   static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
   sigset_t blocked, callers;
   sigfillset(&blocked);
   for (size_t i = 0; i < STRAKE_COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
   pthread_sigmask(SIG_SETMASK, &blocked, &callers);
-  return callers;
+  const bool started = pthread_create(id, attributes, body, context) == 0;
+  pthread_sigmask(SIG_SETMASK, &callers, NULL);
+  return started;
 }
 
 static void *run(void *context) {
@@ -32,9 +36,7 @@ bool strake_thread_start(strake_thread *thread, strake_thread_work *work, void *
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, DEEP_STACK);
-  const sigset_t callers = strake_block_signals();
-  const bool started = pthread_create(&thread->id, &attributes, run, thread) == 0;
-  pthread_sigmask(SIG_SETMASK, &callers, NULL);
+  const bool started = strake_create_thread(&thread->id, &attributes, run, thread);
   pthread_attr_destroy(&attributes);
   return started;
 }

@@ -4,7 +4,6 @@
 #define STRAKE_POLICY_THREAD_H
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <strake/status.h>
 
@@ -28,8 +27,9 @@ enum { STRAKE_COMPILER_STACK = 2 << 20, STRAKE_HOST_WORK_STACK = 192 << 10 };
 /* On the caller's thread, unless its stack has fewer bytes than that. */
 strake_status strake_run_with_stack(size_t bytes, strake_thread_work *work, void *context);
 
-/* For starting threads: blocks every signal but those of faults, which would otherwise bypass the
- * program's handlers and kill it. Gives the mask to restore. */
-sigset_t strake_block_signals(void);
+/* For any thread of the library's. It blocks every signal but those of faults, which would
+ * otherwise bypass the program's handlers and kill it. */
+bool strake_create_thread(pthread_t *id, const pthread_attr_t *attributes, void *(*body)(void *),
+                          void *context);
 
 #endif

@@ -65,9 +65,7 @@ static strake_status compile_requests(compiler *self, const strake_target *targe
 /* Whether "min" or "max" is the source's own goes by its expansion, even if no kernel has it. A
  * source that has none fails later, where it is needed. */
 static void add_expansion(compiler *self, const strake_target *target, const char *source) {
-  static const strake_kernel_text text = {.name = "source"};
-  strake_kernel_request request = {target->key, {.strings = {[STRAKE_ROLE_SOURCE] = source}}};
-  request.key.text = &text;
+  const strake_kernel_request request = strake_source_request(target->key, source);
   if (source && strnlen(source, STRAKE_MAX_SOURCE_LENGTH + 1) <= STRAKE_MAX_SOURCE_LENGTH)
     add_to_bundle(self, &request, strake_build_source);
 }
@@ -137,21 +135,13 @@ static strake_status compiler_with_allocator(const strake_policy *parent,
   return share((strake_policy *)parent, policy);
 }
 
-static strake_status copy_nothing(strake_policy *policy, void *to, const void *from, size_t bytes) {
-  (void)policy;
-  (void)to;
-  (void)from;
-  (void)bytes;
-  return STRAKE_OK;
-}
-
 const strake_backend strake_compiler_backend = {.size = sizeof(strake_backend),
                                                 .name = "compiler",
                                                 .close = compiler_close,
                                                 .on = compiler_on,
                                                 .with_allocator = compiler_with_allocator,
                                                 .warm_up = share,
-                                                .copy = copy_nothing,
+                                                .copy = strake_copy_nothing,
                                                 STRAKE_HOST_MEMORY_SLOTS};
 
 static strake_status open_targets(compiler *self, const char *targets) {

@@ -47,12 +47,10 @@ static strake_status see(strake_kernel_watcher *watcher, const strake_kernel_req
   return add_request(self, request);
 }
 
-/* A warm-up never touches its scratch, so one of any size can be had. */
 static void *imagine(void *context, size_t bytes, void *stream) {
   (void)bytes;
   (void)stream;
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-  return (void *)((256 + (*(uintptr_t *)context)++) << 54);
+  return strake_imagined_scratch((*(uintptr_t *)context)++);
 }
 
 static void forget(void *context, void *memory, size_t bytes, void *stream) {

@@ -3,7 +3,7 @@
 #ifndef STRAKE_COMPILER_TARGET_H
 #define STRAKE_COMPILER_TARGET_H
 
-#include "backend/jit/jit.h"
+#include "backend/jit/watcher.h"
 
 enum { STRAKE_MAX_PLANNERS = 6 };
 

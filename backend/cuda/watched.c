@@ -21,11 +21,9 @@ static strake_status inspect(strake_cuda_policy *policy, const strake_cuda_plan 
   return STRAKE_OK;
 }
 
-/* Far from each other, and from the arrays of any call. */
 static strake_status borrow(strake_policy *policy, size_t bytes, void **memory) {
   (void)bytes;
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is never used */
-  *memory = (void *)((256 + ((watched_policy *)policy)->borrowed++) << 54);
+  *memory = strake_imagined_scratch(((watched_policy *)policy)->borrowed++);
   return STRAKE_OK;
 }
 
@@ -33,14 +31,6 @@ static void give_back(strake_policy *policy, void *memory, size_t bytes) {
   (void)memory;
   (void)bytes;
   ((watched_policy *)policy)->borrowed--;
-}
-
-static strake_status copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
-  (void)policy;
-  (void)to;
-  (void)from;
-  (void)bytes;
-  return STRAKE_OK;
 }
 
 static void close_watched(strake_policy *policy) {
@@ -70,7 +60,7 @@ strake_status strake_open_watched_gpu(uint32_t sm, size_t variant, strake_kernel
   self->vtable.close = close_watched;
   self->vtable.borrow = borrow;
   self->vtable.give_back = give_back;
-  self->vtable.copy = copy;
+  self->vtable.copy = strake_copy_nothing;
   self->vtable.check_host = NULL;
   self->vtable.sync = NULL;
   self->watcher = watcher;

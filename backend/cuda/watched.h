@@ -2,7 +2,7 @@
 #ifndef STRAKE_CUDA_WATCHED_H
 #define STRAKE_CUDA_WATCHED_H
 
-#include "backend/jit/jit.h"
+#include "backend/jit/watcher.h"
 
 /* GPUs of one SM differ in their number of multiprocessors, and memory in whether it takes a
  * memset. */

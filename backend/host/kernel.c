@@ -1,6 +1,7 @@
 #include "backend/host/kernel.h"
 
 #include "backend/host/toolchain.h"
+#include "backend/jit/watcher.h"
 
 strake_status strake_host_kernel(const strake_policy *policy, strake_kernel_request *request,
                                  const void **kernel) {

@@ -74,8 +74,8 @@ bool strake_host_target_named(const char *name, uint32_t *target) {
 }
 
 static uint32_t resolve(uint32_t target) {
-  const char *chosen = strake_environment("STRAKE_HOST_TARGET");
   if (target != STRAKE_OWN_TARGET) return target;
+  const char *chosen = strake_environment("STRAKE_HOST_TARGET");
   return chosen && strake_host_target_named(chosen, &target) ? target : native();
 }
 

@@ -78,8 +78,9 @@ static strake_status from_cache_or_compiler(strake_build *build, strake_blob key
   return status;
 }
 
-/* In a bundle, an image goes by the source's files, so that finding it takes no reading of them. */
-static strake_status make_bundle_key(const strake_build *build, bool for_image, strake_blob *key) {
+/* An expansion goes by the source's files. In a bundle an image does too, so that finding it takes
+ * no reading of them. */
+static strake_status make_files_key(const strake_build *build, bool for_image, strake_blob *key) {
   strake_blob rest = {NULL, 0};
   if (for_image)
     STRAKE_TRY(strake_make_kernel_text(&build->request, (strake_user_source){0}, &rest));
@@ -92,7 +93,7 @@ static strake_status make_bundle_key(const strake_build *build, bool for_image, 
 /* Takes it from a bundle, or gives it to the writer. */
 static strake_status use_bundle(strake_build *build, bool for_image, strake_blob *contents) {
   strake_blob key;
-  STRAKE_TRY(make_bundle_key(build, for_image, &key));
+  STRAKE_TRY(make_files_key(build, for_image, &key));
   const strake_status status = build->writer ? strake_bundle_add(build->writer, key, *contents)
                                              : strake_find_in_bundles(key, contents);
   free(key.data);
@@ -111,7 +112,7 @@ static void forget_results(strake_build *build) {
 static strake_status get_expansion(strake_build *build, strake_blob *expansion) {
   if (build->is_from_bundle) return use_bundle(build, false, expansion);
   strake_blob key;
-  STRAKE_TRY(make_bundle_key(build, false, &key));
+  STRAKE_TRY(make_files_key(build, false, &key));
   const strake_status status = from_cache_or_compiler(build, key, make_expansion, expansion);
   free(key.data);
   return status;
@@ -170,6 +171,12 @@ static strake_status try_everywhere(void *context) {
   return status == STRAKE_ERROR_UNAVAILABLE ? each->steps(each->build) : status;
 }
 
+strake_kernel_request strake_source_request(strake_kernel_key key, const char *source) {
+  static const strake_kernel_text text = {.name = "source"};
+  key.text = &text;
+  return (strake_kernel_request){key, {.strings = {[STRAKE_ROLE_SOURCE] = source}}};
+}
+
 strake_status strake_build_source(strake_build *build) {
   return strake_run_with_stack(STRAKE_COMPILER_STACK, try_everywhere, &(attempt){build, expand});
 }
@@ -187,18 +194,6 @@ strake_status strake_build_open(strake_build *build) {
 void strake_build_close(strake_build *build) {
   forget_results(build);
   strake_source_files_free(&build->files);
-}
-
-strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image) {
-  strake_build build = {.request = *request, .may_compile = true};
-  strake_status status = strake_build_open(&build);
-  if (status == STRAKE_OK) status = strake_build_image(&build);
-  if (status == STRAKE_OK) {
-    *image = build.image;
-    build.image.data = NULL;
-  }
-  strake_build_close(&build);
-  return status;
 }
 
 strake_status strake_report_missing(const strake_kernel_request *request) {

@@ -25,6 +25,9 @@ typedef struct strake_build {
 strake_status strake_build_open(strake_build *build);
 void strake_build_close(strake_build *build);
 
+/* A request for a source and no kernel, which only strake_build_source takes. */
+strake_kernel_request strake_source_request(strake_kernel_key key, const char *source);
+
 /* Sets `source`. */
 strake_status strake_build_source(strake_build *build);
 

@@ -94,7 +94,7 @@ static strake_status add_part(strake_bundle_writer *writer, part added) {
 
 strake_status strake_bundle_add(strake_bundle_writer *writer, strake_blob key,
                                 strake_blob contents) {
-  const strake_digest digest = strake_digest_of((strake_digest){{0, 0}}, key.data, key.size);
+  const strake_digest digest = strake_entry_digest(key);
   pthread_mutex_lock(&writer->lock);
   const strake_status status = add_part(writer, (part){digest, contents});
   pthread_mutex_unlock(&writer->lock);

@@ -26,6 +26,10 @@ typedef struct strake_bundle {
   uint64_t count;
 } strake_bundle;
 
+static inline strake_digest strake_entry_digest(strake_blob key) {
+  return strake_digest_of((strake_digest){{0, 0}}, key.data, key.size);
+}
+
 /* A checked copy, from malloc. INVALID, with the cause, for any but a sound bundle of this build.
  */
 strake_status strake_bundle_read(const void *data, size_t size, strake_bundle **bundle);

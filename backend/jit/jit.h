@@ -66,22 +66,11 @@ strake_status strake_jit_kernel(const strake_kernel_request *request, bool may_c
 strake_status strake_jit_kernels(const strake_kernel_request *const *requests, size_t count,
                                  bool may_compile, const void **kernels);
 
-/* Its image, which the caller frees. */
-strake_status strake_jit_image(const strake_kernel_request *request, strake_blob *image);
-
 /* Whether, for the key's toolchain and target, the source defines a function or macro `name`. */
 strake_status strake_jit_defines(strake_kernel_key key, bool may_compile, const char *source,
                                  const char *name, bool *defines);
 
-uint64_t strake_request_hash(const strake_kernel_request *request);
 bool strake_same_request(const strake_kernel_request *a, const strake_kernel_request *b);
-
-/* Sees the kernels that a policy's calls need, in place of the policy getting them. Calls that
- * took different ways to a kernel may differ in `route`. */
-typedef struct strake_kernel_watcher {
-  strake_status (*see)(struct strake_kernel_watcher *self, const strake_kernel_request *request,
-                       uint64_t route);
-} strake_kernel_watcher;
 
 /* A stamp for the compiler in the file at `path`: its real name, size and date. */
 void strake_stamp_file(const char *path, char stamp[STRAKE_STAMP_SIZE]);

@@ -92,7 +92,7 @@ size_t strake_loaded_bundles(void) {
 }
 
 strake_status strake_find_in_bundles(strake_blob key, strake_blob *contents) {
-  const strake_digest digest = strake_digest_of((strake_digest){{0, 0}}, key.data, key.size);
+  const strake_digest digest = strake_entry_digest(key);
   for (const node *each = atomic_load(&newest); each; each = each->next) {
     const char *found = strake_bundle_find(each->bundle, digest, &contents->size);
     if (!found) continue;

@@ -28,10 +28,9 @@ static strake_status open_order(order *self) {
   return self->entry ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
 }
 
-static strake_status remember(order *self, const void *kernel) {
+static void remember(order *self, const void *kernel) {
   strake_remember_kernel(self->entry, self->vintage, kernel);
   self->entry = NULL;
-  return STRAKE_OK;
 }
 
 static void close_order(order *self) {
@@ -54,7 +53,8 @@ static strake_status load(order *self, const void **kernel) {
   if (self->known) return STRAKE_OK;
   if (!*kernel) STRAKE_TRY(key->toolchain->load(key, build->image, kernel));
   if (build->is_from_bundle) strake_log("load %s from a bundle", key->text->name);
-  return remember(self, *kernel);
+  remember(self, *kernel);
+  return STRAKE_OK;
 }
 
 /* Passes a failure through. */
@@ -131,15 +131,14 @@ static strake_status find_answer(order *self, const char *name) {
   self->known =
       &answers[strake_find_named(&self->build.source.declarations, name,
                                  STRAKE_DECLARED_FUNCTION | STRAKE_DECLARED_MACRO) != NULL];
-  return remember(self, self->known);
+  remember(self, self->known);
+  return STRAKE_OK;
 }
 
 strake_status strake_jit_defines(strake_kernel_key key, bool may_compile, const char *source,
                                  const char *name, bool *defines) {
-  static const strake_kernel_text text = {.name = "source"};
-  strake_kernel_request request = {
-      .key = key, .binding.strings = {[STRAKE_ROLE_SOURCE] = source, [STRAKE_ROLE_OP] = name}};
-  request.key.text = &text;
+  strake_kernel_request request = strake_source_request(key, source);
+  request.binding.strings[STRAKE_ROLE_OP] = name;
   const bool *answer = strake_recall_kernel(&request);
   if (!answer) {
     order self = {.build = {.request = request, .may_compile = may_compile}};

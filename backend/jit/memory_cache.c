@@ -34,7 +34,7 @@ static uint64_t sum_words(const void *data, size_t size) {
   return sum;
 }
 
-uint64_t strake_request_hash(const strake_kernel_request *request) {
+static uint64_t request_hash(const strake_kernel_request *request) {
   uint64_t hash = strake_hash_word(0, sum_words(&request->key, sizeof request->key));
   hash = strake_hash_word(hash, sum_words(&request->binding.shape, sizeof request->binding.shape));
   for (int role = 0; role < STRAKE_ROLE_COUNT; role++) {
@@ -73,7 +73,7 @@ entry *strake_new_entry(const strake_kernel_request *request) {
 }
 
 static entry *_Atomic *bucket_of(const strake_kernel_request *request) {
-  return &buckets[strake_request_hash(request) % BUCKETS];
+  return &buckets[request_hash(request) % BUCKETS];
 }
 
 uint64_t strake_jit_generation(void) {

@@ -26,7 +26,7 @@ static bool read_all(const char *data, size_t size) {
   CHECK(strlen(bundle->targets) < sizeof bundle->targets);
   for (size_t i = 0; i < 2; i++) {
     size_t bytes;
-    const strake_digest digest = strake_digest_of((strake_digest){{0, 0}}, keys[i].data, 3);
+    const strake_digest digest = strake_entry_digest(keys[i]);
     const char *found = strake_bundle_find(bundle, digest, &bytes);
     CHECK(!found || (bytes <= size && (size_t)(found - (char *)bundle) <= size - bytes));
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cuda_plans.h"
+#include "kernel_image.h"
 #include "support/calls.h"
 #include "support/sort_checks.h"
 #include "support/specs.h"
@@ -46,7 +47,7 @@ class Compiling : public ::testing::TestWithParam<uint32_t> {
     for (size_t i = 0; i < plan.count; i++) {
       if (!plan.launches[i].request.key.text) continue;
       strake_blob image{};
-      if (const strake_status status = strake_jit_image(&plan.launches[i].request, &image))
+      if (const strake_status status = build_image(&plan.launches[i].request, &image))
         return status;
       EXPECT_TRUE(std::string(image.data + 1, 3) == "ELF" ||
                   planner.gpu.target & STRAKE_TARGET_PTX);
@@ -115,12 +116,12 @@ TEST_P(Compiling, APlanWithTheWrongParametersFails) {
     strake_launch launch = plan.launches[0];
     strake_launch_pass(&launch, &extra, sizeof extra);
     strake_blob image{};
-    EXPECT_TRUE(fails(strake_jit_image(&launch.request, &image), STRAKE_ERROR_COMPILE,
+    EXPECT_TRUE(fails(build_image(&launch.request, &image), STRAKE_ERROR_COMPILE,
                       "parameters are not the kernel's"));
     // The right number of parameters, of which the last is too long.
     launch = plan.launches[0];
     launch.request.key.signature += 4;
-    return strake_jit_image(&launch.request, &image);
+    return build_image(&launch.request, &image);
   };
   const strake_transform_args args =
       transform_args(100, nullptr, nullptr, {strake_array(STRAKE_U8, Planner::address(0))},

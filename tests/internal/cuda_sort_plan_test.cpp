@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "cuda_plans.h"
+#include "kernel_image.h"
 #include "support/sort_checks.h"
 
 extern "C" {
@@ -84,7 +85,7 @@ TEST_P(SortRegisters, TheLargestTilesSpillNoneOnHopper) {
       const strake_kernel_request &request = plan.launches[i].request;
       if (!request.key.text) continue;
       strake_blob image{};
-      require(strake_jit_image(&request, &image));
+      require(build_image(&request, &image));
       EXPECT_EQ(stack_bytes(image), 0U) << request.key.text->name;
       std::free(image.data);
     }

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "kernel_image.h"
 #include "support/fixture.h"
 #include "support/process.h"
 
@@ -47,7 +48,7 @@ class DiskCache : public ::testing::Test {
   // "image N" from the Nth compile, or the name of the status.
   std::string image() const {
     strake_blob blob{};
-    const strake_status status = strake_jit_image(&request, &blob);
+    const strake_status status = build_image(&request, &blob);
     if (status != STRAKE_OK) return strake_status_name(status);
     std::string contents(blob.data, blob.size);
     std::free(blob.data);

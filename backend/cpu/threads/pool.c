@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <pthread.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -83,18 +82,16 @@ static void *work(void *own_flag) {
   return NULL;
 }
 
-/* The application's signals go to its own threads. musl's default stack is too small. */
+/* musl's default stack is too small. */
 static bool start_worker(size_t worker) {
   pthread_attr_t attributes;
   size_t stack = 0;
   pthread_attr_init(&attributes);
   pthread_attr_getstacksize(&attributes, &stack);
   pthread_attr_setstacksize(&attributes, strake_max(stack, LEAST_STACK));
-  const sigset_t callers = strake_block_signals();
-  const bool started = pthread_create(&pool.threads[worker], &attributes, work,
-                                      (void *)&pool.is_asleep[worker]) == 0;
+  const bool started = strake_create_thread(&pool.threads[worker], &attributes, work,
+                                            (void *)&pool.is_asleep[worker]);
   pthread_attr_destroy(&attributes);
-  pthread_sigmask(SIG_SETMASK, &callers, NULL);
   if (started) pthread_setname_np(pool.threads[worker], "strake");
   return started;
 }
