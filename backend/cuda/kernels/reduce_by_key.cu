@@ -177,7 +177,8 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
 
   const unsigned own = lane_id() * ITEMS;
   const uint32_t padding = (uint32_t)(~0ul << items_within(own, stage.count, ITEMS));
-  const strake_acc empty = empty_prefix(init);
+  Acc empty;
+  set_to_empty((strake_acc &)empty, init);
   const RunTotals totals = {stage, empty};
   const Node swept = totals.sweep_up(heads, (heads | padding) & ~0u >> (32 - ITEMS));
   const unsigned warp_heads = warp_sum(__popc(heads));
@@ -213,7 +214,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
     store_number(arguments.starts, before.heads + j, first + place);
   };
   const auto store_total = [&](unsigned j, const Acc &sum) INLINED {
-    item_of<strake_total>(out, j) = strake_to_total((const strake_acc &)sum);
+    set_total(item_of<strake_total>(out, j), (const strake_acc &)sum);
   };
   if (list.is_empty()) return;
   const unsigned first_place = list.first_place();

@@ -81,7 +81,7 @@ DEVICE void swap_registers(Acc (&items)[COUNT], unsigned swizzle) {
 /* The functions are as above. */
 struct RunTotals {
   const WarpStage &stage;
-  const strake_acc &empty;
+  const Acc &empty;
 
   DEVICE Node sweep_up(uint32_t heads, uint32_t breaks) const {
     map_items(stage);
@@ -163,7 +163,7 @@ struct RunTotals {
       auto &items = (vectors[step] = load_wide<Pack<Acc, LENGTH> >(own + at)).item;
 #pragma unroll
       for (unsigned i = 0; i < LENGTH; i++)
-        if (STRAKE_HAS_INIT && heads >> at & 1u << i) combine_items((const Acc &)empty, items[i]);
+        if (STRAKE_HAS_INIT && heads >> at & 1u << i) combine_items(empty, items[i]);
       sweep_up_registers(items, breaks >> at, 1);
       pin(vectors[step]);
       totals[step] = items[LENGTH - 1];
@@ -187,10 +187,7 @@ struct RunTotals {
 #pragma unroll 1
     for (unsigned end = 1; end <= ITEMS; end++) {
       copy_item(&block, own + end - 1);
-      if (STRAKE_HAS_INIT && heads >> (end - 1) & 1) {
-        (strake_acc &)earlier = empty;
-        combine_items(earlier, block);
-      }
+      if (STRAKE_HAS_INIT && heads >> (end - 1) & 1) combine_items(empty, block);
 #pragma unroll 1
       for (unsigned half = 1; !(end & half) && !(breaks >> (end - half) & (1u << half) - 1);
            half *= 2) {

@@ -11,7 +11,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
   const size_t n = limited(arguments.tiles.n, arguments.tiles.limit);
   if (HAS_LIMIT && n == 0) {
     if (STRAKE_HAS_TOTAL && blockIdx.x == 0 && threadIdx.x == 0)
-      totals_of(arguments)[0] = strake_to_total(empty_prefix(init));
+      set_empty_total(totals_of(arguments)[0], init);
     return;
   }
 
@@ -31,7 +31,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
   stage.load(&scan.barriers[warp], [] {});
   map_items(stage);
   /* Read before this tile publishes, since the last tile's total may overwrite it. */
-  if (threadIdx.x == 0) (strake_acc &)scan.start = starting_value(init);
+  if (threadIdx.x == 0) set_to_start((strake_acc &)scan.start, init);
 
   const bool owns_item_0 = tile == 0 && threadIdx.x == 0;
   const size_t total_at = end - !STRAKE_EXCLUSIVE;
@@ -47,5 +47,5 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
 
   store_items(stage);
   if (STRAKE_HAS_TOTAL && lane_id() == 0 && total_at - first < WARP_ITEMS)
-    totals_of(arguments)[row] = strake_to_total(stage.items()[total_at - first]);
+    set_total(totals_of(arguments)[row], stage.items()[total_at - first]);
 }

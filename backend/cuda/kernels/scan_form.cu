@@ -27,14 +27,42 @@ DEVICE strake_acc empty_prefix(const InitView &init) {
 #endif
 }
 
+/* NVRTC takes a struct apart to pass it by value, at up to a second for each place that does so.
+ * Between two addresses, an assignment stays a loop. */
+constexpr bool IS_ASSIGNED_WHOLE = sizeof(strake_acc) > 64;
+
+template <class View>
+DEVICE void set_to_empty(strake_acc &prefix, const View &init) {
+  if constexpr (IS_ASSIGNED_WHOLE && STRAKE_HAS_INIT)
+    prefix = init[0];
+  else
+    prefix = empty_prefix(init);
+}
+
 /* Without an initial value, a built-in operator starts from one that changes no bit: for a real
  * sum that is -0.0. A user's operator never sees it. */
-DEVICE strake_acc starting_value(const InitView &init) {
+DEVICE void set_to_start(strake_acc &prefix, const InitView &init) {
 #if STRAKE_HAS_INIT || STRAKE_HAS_USER_OP
-  return empty_prefix(init);
+  set_to_empty(prefix, init);
 #else
-  return strake_identity() == 0 ? -strake_identity() : strake_identity();
+  prefix = strake_identity() == 0 ? -strake_identity() : strake_identity();
 #endif
+}
+
+template <class Total, class Prefix>
+DEVICE void set_total(Total &&total, const Prefix &prefix) {
+  if constexpr (IS_ASSIGNED_WHOLE && STRAKE_HAS_TOTAL)
+    total = prefix;
+  else
+    total = strake_to_total(prefix);
+}
+
+template <class Total, class View>
+DEVICE void set_empty_total(Total &&total, const View &init) {
+  if constexpr (IS_ASSIGNED_WHOLE && STRAKE_HAS_TOTAL)
+    set_to_empty(total, init);
+  else
+    total = strake_to_total(empty_prefix(init));
 }
 
 /* A thread's items outside [from, to) are breaks. */

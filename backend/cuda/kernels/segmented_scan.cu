@@ -20,8 +20,7 @@ DEVICE void change_heads(const uint32_t *heads, const WarpStage &stage, const Ch
 #pragma unroll(IS_LARGE ? 1 : 4)
   for (unsigned j = 0; j < ITEMS; j++) {
     const unsigned place = 32 * j + lane_id();
-    if (heads[j] >> lane_id() & 1 && stage.has_item(place))
-      stage.items()[place] = change(stage.items()[place]);
+    if (heads[j] >> lane_id() & 1 && stage.has_item(place)) change(stage.items() + place);
   }
   __syncwarp();
 }
@@ -59,7 +58,7 @@ struct SegmentedTile {
       const unsigned at = total_place(end);
       const strake_acc *prefixes = (const strake_acc *)(stages + at / WARP_ITEMS * WARP_BYTES);
       if (at < TILE_ITEMS && j > 0 && all[j - 1] < tile_first + end)
-        totals[j - 1] = strake_to_total(prefixes[at % WARP_ITEMS]);
+        set_total(totals[j - 1], prefixes[at % WARP_ITEMS]);
     });
     if constexpr (STRAKE_EXCLUSIVE) __syncthreads();
   }
@@ -105,9 +104,15 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
       shared.mark_offsets(offsets, arguments.segments, tile_first, warp);
   });
   map_items(stage);
-  const strake_acc empty = empty_prefix(init);
+  Acc empty;
+  set_to_empty((strake_acc &)empty, init);
   if constexpr (STRAKE_HAS_INIT)
-    change_heads(heads, stage, [&](const strake_acc &item) { return strake_combine(empty, item); });
+    change_heads(heads, stage, [&](strake_acc *head) {
+      Acc item;
+      copy_item(&item, head);
+      combine_items(empty, item);
+      copy_item(head, &item);
+    });
 
   const uint32_t wanted = IS_REDUCTION ? shared.warps_with_totals : ~0u;
   shared.scan.run({state.nodes, tiles, state.epoch}, tile, warp, stage,
@@ -116,6 +121,6 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
   if constexpr (STRAKE_HAS_TOTAL)
     shared.store_totals(offsets, tile_first, stages, totals_of(arguments));
   if constexpr (STRAKE_EXCLUSIVE)
-    change_heads(heads, stage, [&](const strake_acc &) { return empty; });
+    change_heads(heads, stage, [&](strake_acc *head) { copy_item(head, &empty); });
   store_items(stage);
 }

@@ -40,7 +40,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
                            row_length};
   if (stage.count == 0) return;
   Acc start;
-  stage.load(&barriers[warp], [&] { (strake_acc &)start = starting_value(init); });
+  stage.load(&barriers[warp], [&] { set_to_start((strake_acc &)start, init); });
   map_items(stage);
 
 #pragma unroll 1
@@ -52,7 +52,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS) strake_kernel(S
     strake_acc *prefixes = stage.items() + row * ROW_PLACES;
     const unsigned count = items_in_row(stage, row);
     if (STRAKE_HAS_TOTAL && count)
-      totals_of(arguments)[first_row + row] = strake_to_total(prefixes[count - !STRAKE_EXCLUSIVE]);
+      set_total(totals_of(arguments)[first_row + row], prefixes[count - !STRAKE_EXCLUSIVE]);
     if (STRAKE_EXCLUSIVE && !STRAKE_HAS_INIT) prefixes[0] = strake_identity();
   }
   __syncwarp();
