@@ -27,6 +27,7 @@ TEST_P(Header, MayHoldTheFunctionAndIncludeOthersBesideIt) {
       #include <stdint.h>
       #include "../units.h"
       #include "scale.h"
+      #include "./../ops/.././units.h"
       static int32_t f(int32_t x) { return x * METRE * FACTOR; }
       #endif)"));
   EXPECT_TRUE(gives("#define FACTOR 3\n#include <app/units.h>\n#include \"app/ops/scale.h\"", 300));

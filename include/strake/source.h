@@ -156,7 +156,7 @@ STRAKE_HELPER T strake_as_ordered(T x) {
 #define STRAKE_UPDATE(T, updated, on_gpu) STRAKE_ON_GPU(on_gpu, strake_as_ordered)
 #define STRAKE_CAS(T) \
   return atomicCAS((decltype(strake_as_word(x)) *)to, strake_as_word(old), strake_as_word(x));
-#define STRAKE_LOAD(T) return *(const volatile T *)from;
+#define STRAKE_LOAD(T) return *from;
 #else
 #define STRAKE_FETCH(T, on_host, on_gpu) return on_host(to, x, __ATOMIC_RELAXED);
 #define STRAKE_UPDATE(T, updated, on_gpu)                                                     \
@@ -172,7 +172,7 @@ STRAKE_HELPER T strake_as_ordered(T x) {
 #endif
 
 #define STRAKE_DEFINE_ATOMIC(T, suffix, f, body) \
-  STRAKE_HELPER T STRAKE_TYPED(atomic_##f, suffix)(T * to, T x) { body }
+  STRAKE_HELPER T STRAKE_TYPED(atomic_##f, suffix)(volatile T * to, T x) { body }
 /* clang-format off */
 #define STRAKE_DEFINE_ATOMICS(T, suffix, unused)                                                \
   STRAKE_DEFINE_ATOMIC(T, suffix, add, STRAKE_FETCH(T, __atomic_fetch_add, atomicAdd))          \
@@ -182,8 +182,10 @@ STRAKE_HELPER T strake_as_ordered(T x) {
   STRAKE_DEFINE_ATOMIC(T, suffix, exchange, STRAKE_FETCH(T, __atomic_exchange_n, atomicExch))   \
   STRAKE_DEFINE_ATOMIC(T, suffix, min, STRAKE_UPDATE(T, x < old ? x : old, atomicMin))          \
   STRAKE_DEFINE_ATOMIC(T, suffix, max, STRAKE_UPDATE(T, x > old ? x : old, atomicMax))          \
-  STRAKE_HELPER T STRAKE_TYPED(atomic_cas, suffix)(T *to, T old, T x) { STRAKE_CAS(T) }         \
-  STRAKE_HELPER T STRAKE_TYPED(atomic_load, suffix)(const T *from) { STRAKE_LOAD(T) }
+  STRAKE_HELPER T STRAKE_TYPED(atomic_cas, suffix)(volatile T *to, T old, T x) {          \
+    STRAKE_CAS(T)                                                                               \
+  }                                                                                             \
+  STRAKE_HELPER T STRAKE_TYPED(atomic_load, suffix)(const volatile T *from) { STRAKE_LOAD(T) }
 /* clang-format on */
 #define STRAKE_DEFINE_REAL_ATOMIC(T, suffix, unused) \
   STRAKE_DEFINE_ATOMIC(T, suffix, add, STRAKE_UPDATE(T, old + x, atomicAdd))

@@ -24,7 +24,7 @@ inline std::string atomics_source(const std::string &type) {
 }
 
 inline std::string real_atomics_source(const std::string &type) {
-  return "void f(uint64_t i, " + type + " *sum) { strake_atomic_add(sum, 0.5); }";
+  return "void f(uint64_t i, volatile " + type + " *sum) { strake_atomic_add(sum, 0.5); }";
 }
 
 inline std::string bounds_source(const std::string &type) {

@@ -1,5 +1,6 @@
 /* A member loads its whole share and publishes the totals, gathers those of the shares before it,
- * and finishes. A share whose owner has not come is done by the first member who needs it. */
+ * and finishes. A share whose owner has not come is done by the first member who needs it, in
+ * the owner's workspaces. So no total waits for another, and such shares form no chain. */
 #include "backend/cpu/tiles/shares.h"
 
 #include <stdatomic.h>
@@ -16,14 +17,13 @@ typedef struct shared_pass {
   size_t tiles;
   char *slots; /* for each share the totals of its tiles, then its state */
   size_t slot_bytes;
-  char *members; /* for each its stack, a workspace for others' tiles, and then its own tiles' */
+  char *members; /* for each its stack, and then a workspace for each tile of its share */
 } shared_pass;
 
 typedef struct member {
   const shared_pass *shared;
   strake_prefix_stack stack;
   size_t gathered; /* the shares that are on the stack */
-  char *workspaces;
 } member;
 
 static size_t slot_bytes(const strake_tile_pass *pass) {
@@ -31,7 +31,7 @@ static size_t slot_bytes(const strake_tile_pass *pass) {
 }
 
 static size_t member_bytes(const strake_tile_pass *pass) {
-  return strake_tile_stack_bytes(pass) + (1 + pass->share_tiles) * pass->tile_bytes;
+  return strake_tile_stack_bytes(pass) + pass->share_tiles * pass->tile_bytes;
 }
 
 static char *total_of(const shared_pass *shared, size_t share, size_t tile) {
@@ -62,14 +62,22 @@ static bool take_if_abandoned(const shared_pass *shared, size_t share, strake_cp
   return false;
 }
 
-static void load(const shared_pass *shared, size_t share, size_t tile, void *workspace) {
+static char *workspace_of(const shared_pass *shared, size_t share, size_t tile) {
   const strake_tile_pass *pass = &shared->pass;
-  pass->steps->start(workspace, pass);
-  const void *total = strake_load_tile(
-      pass, workspace, pass->first + (first_tile_of(shared, share) + tile) * pass->tile_items);
-  if (total) memcpy(total_of(shared, share, tile), total, pass->total_size);
-  if (tile + 1 == tiles_in(shared, share))
-    atomic_store_explicit(state_of(shared, share), PUBLISHED, memory_order_release);
+  return shared->members + share * member_bytes(pass) + strake_tile_stack_bytes(pass) +
+         tile * pass->tile_bytes;
+}
+
+static void load_share(const shared_pass *shared, size_t share) {
+  const strake_tile_pass *pass = &shared->pass;
+  for (size_t tile = 0, tiles = tiles_in(shared, share); tile < tiles; tile++) {
+    void *workspace = workspace_of(shared, share, tile);
+    pass->steps->start(workspace, pass);
+    const void *total = strake_load_tile(
+        pass, workspace, pass->first + (first_tile_of(shared, share) + tile) * pass->tile_items);
+    if (total) memcpy(total_of(shared, share, tile), total, pass->total_size);
+  }
+  atomic_store_explicit(state_of(shared, share), PUBLISHED, memory_order_release);
 }
 
 static void gather_before(member *self, size_t share) {
@@ -85,18 +93,11 @@ static void gather_before(member *self, size_t share) {
   }
 }
 
-static char *own_workspace(const member *self, size_t tile) {
-  return self->workspaces + (1 + tile) * self->shared->pass.tile_bytes;
-}
-
-static void finish_share(member *self, size_t share, bool is_own) {
+static void finish_share(member *self, size_t share) {
   const shared_pass *shared = self->shared;
   gather_before(self, share);
-  for (size_t tile = 0, tiles = tiles_in(shared, share); tile < tiles; tile++) {
-    void *workspace = is_own ? own_workspace(self, tile) : self->workspaces;
-    if (!is_own) load(shared, share, tile, workspace);
-    shared->pass.steps->finish(workspace, &self->stack, shared->pass.end);
-  }
+  for (size_t tile = 0, tiles = tiles_in(shared, share); tile < tiles; tile++)
+    shared->pass.steps->finish(workspace_of(shared, share, tile), &self->stack, shared->pass.end);
   if (++self->gathered == shared->pass.threads)
     strake_prefix_stack_copy(shared->stack, &self->stack);
 }
@@ -105,8 +106,11 @@ static void do_abandoned_shares(member *self, size_t from, size_t to) {
   strake_cpu_wait patience = {0};
   /* Each is in another core's cache, and this lets the misses overlap. */
   for (size_t share = from; share < to; share++) __builtin_prefetch(state_of(self->shared, share));
-  for (size_t share = from; share < to; share++)
-    if (take_if_abandoned(self->shared, share, &patience)) finish_share(self, share, false);
+  for (size_t share = from; share < to; share++) {
+    if (!take_if_abandoned(self->shared, share, &patience)) continue;
+    load_share(self->shared, share);
+    finish_share(self, share);
+  }
 }
 
 static void take_part(void *context, size_t own) {
@@ -114,13 +118,11 @@ static void take_part(void *context, size_t own) {
   const strake_tile_pass *pass = &shared->pass;
   if (own > 0 && !take(shared, own)) return;
   member self = {shared, .stack = {.memory = shared->members + own * member_bytes(pass)}};
-  self.workspaces = self.stack.memory + strake_tile_stack_bytes(pass);
   /* Before this share's totals, which the last share waits for. */
   strake_prefix_stack_copy(&self.stack, shared->stack);
-  for (size_t tile = 0, tiles = tiles_in(shared, own); tile < tiles; tile++)
-    load(shared, own, tile, own_workspace(&self, tile));
+  load_share(shared, own);
   do_abandoned_shares(&self, 0, own);
-  finish_share(&self, own, true);
+  finish_share(&self, own);
   if (own == 0) do_abandoned_shares(&self, 1, pass->threads);
   if (pass->stream) strake_end_streaming();
 }

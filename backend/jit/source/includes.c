@@ -47,20 +47,25 @@ static strake_token header_name(strake_token open) {
   return (strake_token){open.text + 1, length, true, false};
 }
 
-/* `name` in the folder of `includer`, which it may leave by "../". */
+/* `name` in the folder of `includer`, with each "." and ".." resolved. */
 static const strake_header *header_beside(const char *includer, strake_token name) {
   const char *slash = strrchr(includer, '/');
-  int folder = slash ? (int)(slash + 1 - includer) : 0;
-  for (; strncmp(name.text, "./", 2) == 0; name.length -= 2) name.text += 2;
-  for (; folder && strncmp(name.text, "../", 3) == 0; name.length -= 3) {
-    name.text += 3;
-    do folder--;
-    while (folder && includer[folder - 1] != '/');
+  char path[2 * STRAKE_MAX_HEADER_NAME + 1];
+  size_t length = slash ? (size_t)(slash + 1 - includer) : 0;
+  if (name.length > STRAKE_MAX_HEADER_NAME) return NULL;
+  memcpy(path, includer, length);
+  for (const char *part = name.text, *end = part + name.length, *next; part < end; part = next) {
+    slash = memchr(part, '/', (size_t)(end - part));
+    next = slash ? slash + 1 : end;
+    if (length && strncmp(part, "../", 3) == 0) {
+      do length--;
+      while (length && path[length - 1] != '/');
+    } else if (strncmp(part, "./", 2) != 0) {
+      memcpy(path + length, part, (size_t)(next - part));
+      length += (size_t)(next - part);
+    }
   }
-  char path[STRAKE_MAX_HEADER_NAME + 1];
-  const int length =
-      snprintf(path, sizeof path, "%.*s%.*s", folder, includer, (int)name.length, name.text);
-  return length < (int)sizeof path ? strake_header_named(path, (size_t)length) : NULL;
+  return strake_header_named(path, length);
 }
 
 static const strake_header *header_at(const gathering *all, strake_token open) {
