@@ -1,4 +1,6 @@
 // Every vector width, thread count and tuning setting of the cpu backend gives the oracle's bits.
+#include <sys/mman.h>
+
 #include "support/process.h"
 #include "support/segment_checks.h"
 #include "support/select_checks.h"
@@ -82,15 +84,73 @@ const std::vector<ScanCase> kScanCases = {
     {1},    {2, 1, 1},          {63, 0, 3},   {257, 5, 0},
     {1024}, {4096 + 511, 1, 4}, {9001, 2, 1}, {8192 + 37, 0, 0, true}};
 
+std::vector<Operator> built_in_operators() {
+  std::vector<Operator> all;
+  for (strake_type type = STRAKE_I8; type <= STRAKE_F64; type++)
+    for (const std::string name : {"+", "*", "min", "max", "&", "|", "^"})
+      if (!is_float(type) || name.find_first_of("&|^") != 0) all.push_back(builtin(type, name));
+  return all;
+}
+
 TEST_P(CpuPaths, BuiltInScans) {
-  for (strake_type type = STRAKE_I8; type <= STRAKE_F64; type++) {
-    for (const std::string name : {"+", "*", "min", "max", "&", "|", "^"}) {
-      if (is_float(type) && name.find_first_of("&|^") == 0) continue;
-      for (const ScanForm form : {kInclusive, kExclusiveWithInitAndTotal, ScanForm{true}})
-        ASSERT_TRUE(scans(target(), builtin(type, name), form, kScanCases))
-            << strake_type_name(type) << " " << name;
+  for (const Operator &op : built_in_operators())
+    for (const ScanForm form : {kInclusive, kExclusiveWithInitAndTotal, ScanForm{true}})
+      ASSERT_TRUE(scans(target(), op, form, kScanCases))
+          << strake_type_name(op.type) << " " << op.name;
+}
+
+TEST_P(CpuPaths, BuiltInOperatorsInSegments) {
+  const std::vector<SegmentedCase> cases = {
+      {rows(1001, 7)}, {by_offsets(joined({random_bounds(700, 9), random_bounds(1500, 400)}))}};
+  for (const Operator &op : built_in_operators()) {
+    SCOPED_TRACE(strake_type_name(op.type) + (" " + op.name));
+    ASSERT_TRUE(scans_segments(target(), op, kExclusiveWithInitAndTotal, cases));
+    ASSERT_TRUE(reduces(target(), op, {}, cases));
+  }
+}
+
+TEST_P(CpuPaths, RowsSideBySideInLanes) {
+  std::vector<SegmentedCase> cases;
+  for (const size_t length : {1, 2, 3, 4, 5, 6, 7, 8, 13, 30, 64, 127, 517}) {
+    cases.push_back({rows(48 * length, length)});
+    cases.push_back({rows(41 * length - length / 2, length), Totals::kInMemory, 1, 1, true});
+  }
+  for (const Operator &op : {sum(STRAKE_F32), sum(STRAKE_F64)}) {
+    EXPECT_TRUE(scans_segments(target(), op, kInclusive, cases));
+    for (const bool init : {false, true}) EXPECT_TRUE(reduces(target(), op, {false, init}, cases));
+  }
+}
+
+TEST_P(CpuPaths, RowsReadNothingPastTheirEnd) {
+  constexpr size_t kPage = 64 * kKiB;
+  void *pages = mmap(nullptr, 2 * kPage, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_NE(pages, MAP_FAILED);
+  char *end = static_cast<char *>(pages) + kPage;
+  ASSERT_EQ(mprotect(end, kPage, PROT_NONE), 0);
+  for (const size_t length : {1, 3, 5, 100}) {
+    for (const size_t count : {1, 17, 64}) {
+      const size_t n = count * length;
+      const Buffer totals(target(), poison(STRAKE_U64, count));
+      strake_scan_args args = scan_args(n, {strake_array(STRAKE_U64, end - 8 * n)}, {});
+      args.row_length = length;
+      args.total = totals.view();
+      const strake_reduce_args reduction = reduce_args(args);
+      ASSERT_TRUE(succeeds(strake_reduce(target().policy, &reduction)));
+      EXPECT_TRUE(totals.holds(tabulate(STRAKE_U64, count, [](size_t) { return 0; })));
     }
   }
+  munmap(pages, 2 * kPage);
+}
+
+// The fewer the segments, the higher in the tree the sweep down stops.
+TEST_P(CpuPaths, TotalsOfSegmentsOfEveryDensity) {
+  std::vector<SegmentedCase> cases;
+  for (const size_t longest : {20, 100, 500, 3000, 40000})
+    cases.push_back({by_offsets(random_bounds(33001, longest))});
+  cases.push_back({by_offsets(even_bounds(32768, 2048))});
+  for (const Operator &op : {sum(STRAKE_F32), sum(STRAKE_F64), affine_f32()})
+    for (const bool init : {false, true})
+      EXPECT_TRUE(reduces(target(), op, {false, init || !op.source.empty()}, cases)) << op.name;
 }
 
 TEST_P(CpuPaths, ScansOfUserOperators) {

@@ -64,20 +64,29 @@ typedef struct strake_cpu_headed_level {
   size_t count;
 } strake_cpu_headed_level;
 
-/* An operator that may take any order has only the last two. Its `scan` takes all the items as one
- * group, and starts each segment from `init` itself. */
+/* The tree goes by groups of `radix` items, which is 2 or 4. With 0 there is no tree: `scan` takes
+ * all the items as one group, and starts each segment from `init` itself. A level's heads may be
+ * read for a cache line past their end. */
 typedef struct strake_cpu_segment_loops {
+  size_t radix;
   /* Copies the items, with op(init, item) for each head. `opened` may be the items. */
   void (*open)(strake_cpu_headed_level level, const void *init, void *opened);
-  /* Sets the level above, from the whole pairs. */
+  /* Sets the level above, from the whole groups. */
   void (*reduce)(strake_cpu_headed_level level, void *totals, uint8_t *heads);
-  /* From the prefixes before each pair and after the last, sets those before each item and after
-   * the last. `prefixes` may be the items. */
+  /* From the prefixes before each group and after the last whole one, sets those before each item
+   * and after the last. `prefixes` may be the items. */
   void (*scan)(strake_cpu_headed_level level, const void *init, const void *above, void *prefixes);
+  /* The next two take this many rows at once. If that is over 1, they read and write up to the end
+   * of that many, and STRAKE_ROW_SPILL items more. */
+  size_t row_lanes;
   /* The inclusive scan of each row, from `start` if it is not NULL. The last row may be short. */
   void (*scan_rows)(const void *items, size_t count, size_t length, const void *start, void *out);
+  /* Optional. All the rows are whole. */
+  void (*reduce_rows)(const void *items, size_t rows, size_t length, const void *start,
+                      void *totals);
 } strake_cpu_segment_loops;
 
+enum { STRAKE_ROW_SPILL = 3 };
 enum { STRAKE_SHORT_ROW_LEVELS = 12 }; /* scan_rows takes rows of up to 2 to this power */
 
 /* `read` and `write` move items [first, first + count) between views and accumulators. Each is NULL

@@ -1,45 +1,38 @@
-/* The segmented loops of an operator that must keep to the fixed order, for strake_acc and
- * strake_combine. The library includes this once for each such operator, with its own names. */
-#ifndef STRAKE_NAMED
-#define STRAKE_NAMED(name) strake_##name
-#endif
-
+/* The segmented loops of a user's operator, in the fixed order. */
 #if STRAKE_HAS_HEADS
 /* Its operands are loaded before it chooses, so that the choice can be a blend. For a large struct
  * gcc would spend many seconds on that. */
-STRAKE_INLINE strake_acc STRAKE_NAMED(join)(strake_acc earlier, strake_acc later, uint8_t head) {
+STRAKE_INLINE strake_acc strake_join(strake_acc earlier, strake_acc later, uint8_t head) {
   if (sizeof(strake_acc) > 32) STRAKE_KEEP_SCALAR;
   return head ? later : strake_combine(earlier, later);
 }
 
-static void STRAKE_NAMED(open_heads)(strake_cpu_headed_level level, const void *init,
-                                     void *opened) {
+static void strake_open_heads(strake_cpu_headed_level level, const void *init, void *opened) {
   const strake_acc *x = level.items, start = *(const strake_acc *)init;
   STRAKE_INDEPENDENT
   for (size_t i = 0; i < level.count; i++)
-    ((strake_acc *)opened)[i] = STRAKE_NAMED(join)(start, x[i], !level.heads[i]);
+    ((strake_acc *)opened)[i] = strake_join(start, x[i], !level.heads[i]);
 }
 
-static void STRAKE_NAMED(reduce_headed)(strake_cpu_headed_level level, void *totals,
-                                        uint8_t *heads) {
+static void strake_reduce_headed(strake_cpu_headed_level level, void *totals, uint8_t *heads) {
   const strake_acc *x = level.items;
   STRAKE_INDEPENDENT
   for (size_t i = 0; i < level.count / 2; i++) {
     const uint8_t earlier = level.heads[2 * i], later = level.heads[2 * i + 1];
-    ((strake_acc *)totals)[i] = STRAKE_NAMED(join)(x[2 * i], x[2 * i + 1], later);
+    ((strake_acc *)totals)[i] = strake_join(x[2 * i], x[2 * i + 1], later);
     heads[i] = earlier | later;
   }
 }
 
-static void STRAKE_NAMED(scan_headed)(strake_cpu_headed_level level, const void *init,
-                                      const void *above, void *prefixes) {
+static void strake_scan_headed(strake_cpu_headed_level level, const void *init, const void *above,
+                               void *prefixes) {
   (void)init;
   const strake_acc *x = level.items, *before = above;
   strake_acc *out = prefixes;
   STRAKE_INDEPENDENT
   for (size_t i = 0; i < (level.count + 1) / 2; i++) {
     const strake_acc prefix = before[i];
-    const strake_acc between = STRAKE_NAMED(join)(prefix, x[2 * i], level.heads[2 * i]);
+    const strake_acc between = strake_join(prefix, x[2 * i], level.heads[2 * i]);
     out[2 * i] = prefix;
     out[2 * i + 1] = between;
   }
@@ -49,20 +42,20 @@ static void STRAKE_NAMED(scan_headed)(strake_cpu_headed_level level, const void 
 
 #if STRAKE_HAS_ROWS
 /* The prefix after `block`, which starts at item `first` of a row whose outputs are at `out`. */
-STRAKE_INLINE strake_acc STRAKE_NAMED(after)(strake_acc block, size_t first, const strake_acc *out,
-                                             const strake_acc *start) {
+STRAKE_INLINE strake_acc strake_after(strake_acc block, size_t first, const strake_acc *out,
+                                      const strake_acc *start) {
   const strake_acc *before = first ? out + first - 1 : start;
   return before ? strake_combine(*before, block) : block;
 }
 
-STRAKE_INLINE void STRAKE_NAMED(scan_row)(const strake_acc *x, size_t count,
-                                          const strake_acc *start, strake_acc *out) {
+STRAKE_INLINE void strake_scan_row(const strake_acc *x, size_t count, const strake_acc *start,
+                                   strake_acc *out) {
   strake_acc blocks[STRAKE_SHORT_ROW_LEVELS]; /* [k]: the last total of 4 << k items */
   for (size_t i = 0; i < count; i += 4) {
-    out[i] = STRAKE_NAMED(after)(x[i], i, out, start);
+    out[i] = strake_after(x[i], i, out, start);
     if (i + 1 == count) break;
     strake_acc total = strake_combine(x[i], x[i + 1]);
-    const strake_acc two = out[i + 1] = STRAKE_NAMED(after)(total, i, out, start);
+    const strake_acc two = out[i + 1] = strake_after(total, i, out, start);
     if (i + 2 == count) break;
     out[i + 2] = strake_combine(two, x[i + 2]);
     if (i + 3 == count) break;
@@ -71,29 +64,30 @@ STRAKE_INLINE void STRAKE_NAMED(scan_row)(const strake_acc *x, size_t count,
     STRAKE_KEEP_ROLLED
     for (size_t bit = 4; i & bit; bit *= 2) total = strake_combine(blocks[k++], total);
     blocks[k] = total;
-    out[i + 3] = STRAKE_NAMED(after)(total, i & (i + 4), out, start);
+    out[i + 3] = strake_after(total, i & (i + 4), out, start);
   }
 }
 
-static void STRAKE_NAMED(scan_rows)(const void *items, size_t count, size_t length,
-                                    const void *start, void *out) {
+static void strake_scan_rows(const void *items, size_t count, size_t length, const void *start,
+                             void *out) {
   for (size_t first = 0; first < count; first += length) {
     const size_t in_row = count - first < length ? count - first : length;
-    STRAKE_NAMED(scan_row)
-    ((const strake_acc *)items + first, in_row, start, (strake_acc *)out + first);
+    strake_scan_row((const strake_acc *)items + first, in_row, start, (strake_acc *)out + first);
   }
 }
 #endif
 
 #if STRAKE_HAS_HEADS || STRAKE_HAS_ROWS
-static const strake_cpu_segment_loops STRAKE_NAMED(segment_loops) = {
+static const strake_cpu_segment_loops strake_segment_loops = {
+    .radix = 2,
+    .row_lanes = 1,
 #if STRAKE_HAS_HEADS
-    .open = STRAKE_NAMED(open_heads),
-    .reduce = STRAKE_NAMED(reduce_headed),
-    .scan = STRAKE_NAMED(scan_headed),
+    .open = strake_open_heads,
+    .reduce = strake_reduce_headed,
+    .scan = strake_scan_headed,
 #endif
 #if STRAKE_HAS_ROWS
-    .scan_rows = STRAKE_NAMED(scan_rows),
+    .scan_rows = strake_scan_rows,
 #endif
 };
 #endif

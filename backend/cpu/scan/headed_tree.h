@@ -17,6 +17,7 @@ typedef struct strake_headed_tree {
   char *stage;
   uint8_t *heads; /* of each level; the caller sets the items' */
   size_t height;
+  size_t swept; /* the lowest level that has turned into prefixes */
   strake_cpu_headed_level levels[STRAKE_TREE_MAX_LEVELS];
 } strake_headed_tree;
 
@@ -33,6 +34,11 @@ void strake_headed_tree_up(strake_headed_tree *tree, const char *items, size_t c
 void strake_headed_tree_set_ends(strake_headed_tree *tree, strake_prefix_stack *stack,
                                  bool is_first, size_t count);
 
-void strake_headed_tree_down(strake_headed_tree *tree);
+/* Sweeps down as far as pays for `wanted` prefixes. With as many as items, the stage gets all. */
+void strake_headed_tree_down(strake_headed_tree *tree, size_t wanted);
+
+/* After that, the prefixes before some items. A place may be the count of items. */
+void strake_headed_tree_pick(const strake_headed_tree *tree, const uint32_t *places, size_t count,
+                             char *prefixes);
 
 #endif

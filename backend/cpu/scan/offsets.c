@@ -75,23 +75,28 @@ bool strake_heads_from_offsets(const strake_tile_offsets *offsets, uint8_t *head
   return batch.follows_a_gap;
 }
 
-STRAKE_INLINE void gather_totals(strake_tile_offsets offsets, const segment_batch *batch,
-                                 const char *prefixes, char *restrict totals, size_t size) {
+STRAKE_INLINE void reset_empty_totals(const segment_batch *batch, const char *empty, char *totals,
+                                      size_t size) {
   for (size_t i = 0; i < batch->count; i++) {
-    const uint64_t end = batch->bounds[i + 1];
-    const char *const sources[] = {
-        prefixes + strake_min(end - offsets.first_item, offsets.items) * size,
-        offsets.setup->empty};
-    memcpy(totals + i * size, sources[end == batch->bounds[i]], size);
+    const char *const sources[] = {totals + i * size, empty};
+    memmove(totals + i * size, sources[batch->bounds[i + 1] == batch->bounds[i]], size);
   }
 }
 
-void strake_store_segment_totals(const strake_tile_offsets *offsets, const char *prefixes,
+void strake_store_segment_totals(const strake_tile_offsets *offsets, const strake_headed_tree *tree,
                                  char *totals) {
+  const strake_scan_setup *setup = offsets->setup;
   segment_batch batch = {.first = offsets->first - 1};
   while (next_batch(offsets, &batch)) {
-    STRAKE_BY_SIZE(offsets->setup->size, gather_totals, *offsets, &batch, prefixes, totals)
-    strake_scan_write_totals(offsets->setup, batch.first, batch.count, totals, 1);
+    uint32_t ends[STRAKE_OFFSET_BATCH];
+    bool has_empty = false;
+    for (size_t i = 0; i < batch.count; i++) {
+      ends[i] = (uint32_t)strake_min(batch.bounds[i + 1] - offsets->first_item, offsets->items);
+      has_empty |= batch.bounds[i + 1] == batch.bounds[i];
+    }
+    strake_headed_tree_pick(tree, ends, batch.count, totals);
+    if (has_empty) STRAKE_BY_SIZE(setup->size, reset_empty_totals, &batch, setup->empty, totals)
+    strake_scan_write_totals(setup, batch.first, batch.count, totals, 1);
   }
 }
 

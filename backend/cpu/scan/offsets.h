@@ -3,7 +3,7 @@
 #ifndef STRAKE_CPU_OFFSETS_H
 #define STRAKE_CPU_OFFSETS_H
 
-#include "backend/cpu/scan/setup.h"
+#include "backend/cpu/scan/headed_tree.h"
 
 enum { STRAKE_OFFSET_BATCH = 256 };
 
@@ -25,9 +25,9 @@ strake_tile_offsets strake_find_offsets(const strake_scan_setup *setup,
  * run of empty segments, whose totals are then left to strake_store_empty_totals. */
 bool strake_heads_from_offsets(const strake_tile_offsets *offsets, uint8_t *heads);
 
-/* Stores the totals of the segments that end at these offsets, given the prefixes before each item
- * and after the last. `totals` has room for STRAKE_OFFSET_BATCH accumulators. */
-void strake_store_segment_totals(const strake_tile_offsets *offsets, const char *prefixes,
+/* Stores the totals of the segments that end at these offsets, given the tile's tree, swept down.
+ * `totals` has room for STRAKE_OFFSET_BATCH accumulators. */
+void strake_store_segment_totals(const strake_tile_offsets *offsets, const strake_headed_tree *tree,
                                  char *totals);
 
 /* Stores the totals of the long runs of empty segments among `count` segments from `first`. */

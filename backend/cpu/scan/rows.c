@@ -1,6 +1,9 @@
-/* Short rows go in batches through one scalar loop, longer ones each through a whole scan's vector
- * loops. The threads divide the rows among them, unless there are too few, and then each row. */
+/* Short rows go in batches, side by side in a vector's lanes if they can. Longer ones each go
+ * through a whole scan's loops. The threads divide the rows among them, unless there are too few,
+ * and then each row. */
 #include "backend/cpu/scan/rows.h"
+
+#include <string.h>
 
 #include "backend/cpu/scan/tile.h"
 #include "backend/cpu/threads/parallel_for.h"
@@ -21,23 +24,45 @@ typedef struct row_scan {
 } row_scan;
 
 /* A whole scan has a fixed cost for each block of the order, and one in all for integers. */
-static bool is_short(const strake_scan_setup *setup, size_t length) {
-  if (setup->op->wide.radix == 0) return length < 128;
+static bool is_short(const row_scan *scan) {
+  const strake_scan_setup *setup = &scan->setup;
+  const size_t length = scan->job->row_length, lanes = setup->segment_loops->row_lanes;
   if (length > 1 << STRAKE_SHORT_ROW_LEVELS) return false;
-  return setup->job->user_op || length < 256 * (size_t)__builtin_popcountll(length);
+  if (setup->job->user_op) return true;
+  if (lanes == 1 || scan->job->segments < lanes * scan->plan.threads / 2) return length < 128;
+  const size_t blocks = (size_t)__builtin_popcountll(length);
+  if (strake_scan_is_reduction(setup->job)) return length < 2048 * blocks;
+  return length < (setup->op->wide.radix ? 1024 * blocks : 256);
 }
 
 static size_t stage_bytes(const row_scan *scan) {
-  return strake_aligned((scan->batch_rows * scan->job->row_length + 1) * scan->setup.size);
+  return strake_aligned((scan->batch_rows * scan->job->row_length + 1 + STRAKE_ROW_SPILL) *
+                        scan->setup.size);
+}
+
+/* Where the loops would read past the input's end, they get a copy. */
+static const char *read_batch(const row_scan *scan, size_t first, size_t count, char *stage) {
+  const strake_scan_setup *setup = &scan->setup;
+  const size_t lanes = setup->segment_loops->row_lanes;
+  const size_t reach = strake_round_up(count, lanes * scan->job->row_length) + STRAKE_ROW_SPILL;
+  const char *items = strake_scan_read(setup, first, count, stage);
+  if (lanes == 1 || items == stage || first + reach <= setup->job->n) return items;
+  return memcpy(stage, items, count * setup->size);
 }
 
 static void scan_batch(const row_scan *scan, size_t row, size_t rows, char *memory) {
   const strake_scan_setup *setup = &scan->setup;
+  const strake_cpu_segment_loops *loops = setup->segment_loops;
   const size_t size = setup->size, length = scan->job->row_length, first = row * length;
   const size_t count = strake_min(rows * length, setup->job->n - first), whole = count / length;
+  const char *items = read_batch(scan, first, count, memory);
   char *before = memory + stage_bytes(scan), *after = before + size;
-  setup->segment_loops->scan_rows(strake_scan_read(setup, first, count, memory), count, length,
-                                  setup->start, after);
+  if (loops->reduce_rows && whole == rows && strake_scan_is_reduction(setup->job)) {
+    loops->reduce_rows(items, rows, length, setup->start, before);
+    strake_scan_write_totals(setup, row, rows, before, 1);
+    return;
+  }
+  loops->scan_rows(items, count, length, setup->start, after);
   if (whole) strake_scan_write_totals(setup, row, whole, before + length * size, length);
   if (whole < rows) strake_scan_write_totals(setup, row + whole, 1, before + count * size, 1);
   if (setup->job->exclusive)
@@ -45,10 +70,13 @@ static void scan_batch(const row_scan *scan, size_t row, size_t rows, char *memo
   strake_scan_write(setup, first, count, setup->job->exclusive ? before : after, scan->plan.stream);
 }
 
+/* `first` and `count` are in groups of rows, one to a lane. */
 static void scan_short_rows(const void *context, size_t member, size_t first, size_t count) {
   const row_scan *scan = context;
-  for (size_t done = 0; done < count; done += scan->batch_rows)
-    scan_batch(scan, first + done, strake_min(scan->batch_rows, count - done),
+  const size_t lanes = scan->setup.segment_loops->row_lanes;
+  const size_t end = strake_min((first + count) * lanes, scan->job->segments);
+  for (size_t row = first * lanes; row < end; row += scan->batch_rows)
+    scan_batch(scan, row, strake_min(scan->batch_rows, end - row),
                scan->memory + member * scan->member_bytes);
 }
 
@@ -71,14 +99,17 @@ static void run(void *context, char *memory) {
   row_scan *scan = context;
   scan->memory = memory;
   strake_scan_read_init(&scan->setup);
-  strake_cpu_parallel_for(&scan->plan, scan->job->segments, scan->plan.call.size,
+  const size_t group = scan->batch_rows ? scan->setup.segment_loops->row_lanes : 1;
+  strake_cpu_parallel_for(&scan->plan, strake_divide_up(scan->job->segments, group),
+                          group * scan->plan.call.size,
                           scan->batch_rows ? scan_short_rows : scan_long_rows, scan);
 }
 
 static void plan_short_rows(row_scan *scan) {
-  scan->batch_rows = strake_max(BATCH_BYTES / scan->plan.call.size, 1);
+  const size_t lanes = scan->setup.segment_loops->row_lanes;
+  scan->batch_rows = strake_round_up(strake_max(BATCH_BYTES / scan->plan.call.size, 1), lanes);
   scan->member_bytes = 2 * stage_bytes(scan);
-  scan->plan.threads = strake_min(scan->plan.threads, scan->job->segments);
+  scan->plan.threads = strake_min(scan->plan.threads, strake_divide_up(scan->job->segments, lanes));
   scan->plan.prefetch = scan->plan.in_shares = false;
   strake_scan_log_plan(&scan->setup, &scan->plan);
 }
@@ -106,7 +137,7 @@ strake_status strake_cpu_scan_rows(const strake_cpu_policy *cpu, const strake_se
   STRAKE_TRY(strake_scan_prepare(&scan.setup, cpu, &job->scan, STRAKE_SCAN_ROWS));
   scan.plan =
       strake_scan_plan(&scan.setup, cpu, STRAKE_SCAN_ROWS, job->row_length * scan.setup.size, 0);
-  if (is_short(&scan.setup, job->row_length))
+  if (is_short(&scan))
     plan_short_rows(&scan);
   else
     plan_long_rows(&scan);

@@ -1,11 +1,9 @@
-/* Short runs pick their totals out of a whole scan. Long ones each fold the few blocks that cover
- * them, and an encoding multiplies. */
+/* Runs pick their totals out of the tile's tree, and an encoding multiplies. */
 #include "backend/cpu/scan/run_totals.h"
 
 #include <string.h>
 
 #include "backend/cpu/vector/by_size.h"
-#include "backend/cpu/vector/convert.h"
 #include "backend/host/scalar.h"
 #include "policy/runs.h"
 
@@ -62,33 +60,10 @@ void strake_runs_load(strake_tile_runs *runs, bool keeps_items) {
 }
 
 void strake_runs_get_ready(strake_tile_runs *runs) {
-  runs->has_prefixes =
-      !strake_is_encoding(runs->tree.scan->job) && runs->heads * LONG_RUN > runs->count;
-  if (runs->has_prefixes) strake_headed_tree_down(&runs->tree);
-}
-
-static size_t highest_bit(size_t bits) { return (size_t)(63 - __builtin_clzll(bits)); }
-
-static const char *block_before(const strake_headed_tree *tree, size_t level, size_t end) {
-  return (const char *)tree->levels[level].items + ((end >> level) - 1) * tree->scan->size;
-}
-
-/* The first block is the one that holds the run's head. None after it has one. */
-static void fold_blocks(const strake_tile_runs *runs, size_t j, char *total) {
-  const strake_headed_tree *tree = &runs->tree;
-  const size_t end = runs->places[j], size = tree->scan->size;
-  if (end == tree->tile_items) {
-    memcpy(total, tree->ends + size, size);
-    return;
-  }
-  size_t level = j ? highest_bit(end ^ runs->places[j - 1]) : 0;
-  size_t done = j ? end >> level << level : 0;
-  memcpy(total, j ? block_before(tree, level, done) : tree->ends, size);
-  while (done != end) {
-    level = highest_bit(end - done);
-    done += (size_t)1 << level;
-    tree->scan->op->combine(total, total, block_before(tree, level, done));
-  }
+  const strake_scan_setup *scan = runs->tree.scan;
+  runs->has_prefixes = !strake_is_encoding(scan->job) &&
+                       (scan->segment_loops->radix || runs->heads * LONG_RUN > runs->count);
+  if (runs->has_prefixes) strake_headed_tree_down(&runs->tree, runs->heads);
 }
 
 static void reduce_in_any_order(const strake_tile_runs *runs, size_t j, char *total) {
@@ -104,12 +79,8 @@ void strake_runs_totals(const strake_tile_runs *runs, size_t from, size_t count,
   if (strake_is_encoding(scan->job)) {
     encode(runs, from, count, totals);
   } else if (runs->has_prefixes) {
-    strake_cpu_pick(strake_array(scan->job->accumulator, totals), 0,
-                    strake_array(scan->job->accumulator, runs->tree.stage), 0, runs->places + from,
-                    count);
+    strake_headed_tree_pick(&runs->tree, runs->places + from, count, totals);
   } else {
-    for (size_t j = 0; j < count; j++)
-      (scan->segment_loops->reduce ? fold_blocks : reduce_in_any_order)(runs, from + j,
-                                                                        totals + j * scan->size);
+    for (size_t j = 0; j < count; j++) reduce_in_any_order(runs, from + j, totals + j * scan->size);
   }
 }

@@ -10,7 +10,7 @@ typedef struct strake_tile_runs {
   size_t count;
   const uint32_t *places; /* of the heads in the tile, and then `count` */
   size_t heads;
-  bool has_prefixes; /* in the tree's stage */
+  bool has_prefixes; /* the tree has been swept down */
 } strake_tile_runs;
 
 /* Reads the items, and sets the tree's total. With `keeps_items`, the inputs may then change. */

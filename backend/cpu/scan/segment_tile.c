@@ -95,8 +95,11 @@ static void finish(void *workspace, strake_prefix_stack *stack, size_t next) {
   const strake_scan_job *job = scan->job;
   const size_t size = scan->size, count = tile->tree.levels[0].count;
   strake_headed_tree_set_ends(&tile->tree, stack, tile->first == tile->pass->first, count);
-  strake_headed_tree_down(&tile->tree);
-  if (job->total.kind) strake_store_segment_totals(&tile->offsets, tile->tree.stage, tile->totals);
+  const bool is_reduction = strake_scan_is_reduction(job);
+  strake_headed_tree_down(&tile->tree,
+                          is_reduction ? tile->offsets.end - tile->offsets.first : count);
+  if (job->total.kind) strake_store_segment_totals(&tile->offsets, &tile->tree, tile->totals);
+  if (is_reduction) return;
   if (job->exclusive) restart_at_heads(tile->tree.stage, tile->tree.levels[0], scan);
   strake_scan_write(scan, tile->first + tile->skipped, count - tile->skipped,
                     tile->tree.stage + (tile->skipped + !job->exclusive) * size,

@@ -35,7 +35,7 @@ static strake_status compile(const strake_policy *policy, strake_scan_setup *set
   setup->kernel = kernel;
   /* A watched policy's kernel has neither, and plans look at both. */
   static const strake_cpu_operator no_operator;
-  static const strake_cpu_segment_loops no_loops;
+  static const strake_cpu_segment_loops no_loops = {.row_lanes = 1};
   setup->op = setup->kernel->op ? setup->kernel->op : &no_operator;
   setup->segment_loops = setup->kernel->segment_loops ? setup->kernel->segment_loops : &no_loops;
   return STRAKE_OK;
@@ -53,10 +53,9 @@ strake_status strake_scan_prepare(strake_scan_setup *setup, const strake_cpu_pol
   if (job->source) STRAKE_TRY(compile(&cpu->host.base, setup, algorithm));
   if (job->user_op) return STRAKE_OK;
   setup->op = setup->loops->operators[job->accumulator][job->op];
-  setup->segment_loops =
-      strake_type_is_integer(job->accumulator)
-          ? strake_cpu_integer_segment_loops[job->accumulator][job->op]
-          : setup->loops->real_segment_loops[job->accumulator - STRAKE_F32][job->op];
+  setup->segment_loops = setup->size < 4
+                             ? strake_cpu_narrow_segment_loops[job->accumulator][job->op]
+                             : cpu->loops->segment_loops[job->accumulator][job->op];
   return STRAKE_OK;
 }
 

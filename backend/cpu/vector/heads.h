@@ -1,24 +1,6 @@
-/* The loops that find segments' heads and sweep over them, where wide vectors gain. */
+/* The loop that finds segments' heads, where wide vectors gain. */
 #include "backend/cpu/vector/loops.h"
 #include "policy/types.h"
-
-#define PASTE_NOW(a, b, c) a##b##c
-#define PASTE(a, b, c) PASTE_NOW(a, b, c)
-#define STRAKE_HAS_HEADS 1
-#define STRAKE_HAS_ROWS 1
-
-#define BITS 32
-#include "backend/cpu/vector/segment_reals.h"
-#undef BITS
-#define BITS 64
-#include "backend/cpu/vector/segment_reals.h"
-#undef BITS
-
-#define REAL_SEGMENT_ROW(bits)                                             \
-  {                                                                        \
-    NULL, &segment_loops_f##bits##_ADD, &segment_loops_f##bits##_MULTIPLY, \
-        &segment_loops_f##bits##_MIN, &segment_loops_f##bits##_MAX         \
-  }
 
 #define MARK_CHANGES(T)                 \
   for (size_t i = from; i < count; i++) \

@@ -53,7 +53,8 @@ typedef struct strake_cpu_loops {
   size_t (*count_marks)(const uint8_t *marks, size_t count);
   /* Copies the items of `from` that have `mark` to the first items of `to`, which is apart. */
   void (*compress)(strake_view to, strake_view from, strake_cpu_marks marks, uint8_t mark);
-  const strake_cpu_segment_loops *real_segment_loops[2][STRAKE_CPU_OPERATORS]; /* f32, f64 */
+  /* For accumulators of 4 and 8 bytes. */
+  const strake_cpu_segment_loops *segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
   strake_head_loop *mark_integer_heads; /* for one key, which is an ARRAY of integers */
   /* By accumulator, and then for min and max. */
   strake_cpu_extreme_loop *first_extreme[STRAKE_CPU_BUILTIN_TYPES][2];
@@ -66,9 +67,9 @@ extern const strake_cpu_loops strake_cpu_baseline_loops;
 extern const strake_cpu_loops strake_cpu_avx2_loops;   /* with STRAKE_WIDE_LOOPS */
 extern const strake_cpu_loops strake_cpu_avx512_loops; /* with STRAKE_WIDE_LOOPS */
 
-/* By accumulator and operator. They are scalar, so they are compiled for the baseline alone. */
+/* For those of 1 and 2 bytes. They are scalar, so they are compiled for the baseline alone. */
 extern const strake_cpu_segment_loops
-    *const strake_cpu_integer_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
+    *const strake_cpu_narrow_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS];
 
 /* The loops that the spec's `isa` names, or for NULL the best that the processor can run. */
 strake_status strake_cpu_choose_loops(const char *isa, const strake_cpu_loops **loops);

@@ -119,9 +119,8 @@ STRAKE_INLINE void reduce_reals(real_kind kind, const char *items, size_t count,
 static void sum_floats_in_doubles(const void *floats, size_t count, void *totals) {
   enum { LANES = VECTOR_BYTES / sizeof(double), AHEAD_BYTES = 4096 };
   for (size_t first = 0; first < count; first += (size_t)LANES * LANES) {
-    /* A few lines at a time, since a burst of them would stall the sum. */
-    for (size_t at = 0; at < sizeof(float) * LANES * LANES; at += STRAKE_LINE)
-      __builtin_prefetch((const char *)floats + first * sizeof(float) + AHEAD_BYTES + at, 0, 2);
+    prefetch_lines((const char *)floats + first * sizeof(float) + AHEAD_BYTES,
+                   sizeof(float) * LANES * LANES);
     double unit[LANES * LANES];
     for (size_t i = 0; i < (size_t)LANES * LANES; i++) unit[i] = ((const float *)floats)[first + i];
     reduce_reals((real_kind){STRAKE_OP_ADD, sizeof(double)}, (const char *)unit,

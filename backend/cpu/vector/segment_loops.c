@@ -1,4 +1,4 @@
-/* The segmented loops of the built-in operators on integers. */
+/* The segmented loops of the built-in operators on integers of 1 and 2 bytes. */
 #include "backend/cpu/vector/loops.h"
 
 /* Integers may take any order, so theirs is the plain one. */
@@ -25,7 +25,7 @@
     }                                                                                          \
   }                                                                                            \
   static const strake_cpu_segment_loops segment_loops_##type##_##OP = {                        \
-      .scan = scan_##type##_##OP, .scan_rows = scan_rows_##type##_##OP};
+      .scan = scan_##type##_##OP, .row_lanes = 1, .scan_rows = scan_rows_##type##_##OP};
 
 /* Only min and max care about the sign. */
 #define DEFINE_INTEGERS(bits)             \
@@ -41,8 +41,6 @@
 
 DEFINE_INTEGERS(8)
 DEFINE_INTEGERS(16)
-DEFINE_INTEGERS(32)
-DEFINE_INTEGERS(64)
 
 /* In the order of strake_operator. */
 #define ENTRY(type, OP) (&segment_loops_##type##_##OP)
@@ -52,8 +50,8 @@ DEFINE_INTEGERS(64)
   ARITHMETIC(any_sign, type), ENTRY(any_sign, AND), ENTRY(any_sign, OR), ENTRY(any_sign, XOR)
 
 const strake_cpu_segment_loops
-    *const strake_cpu_integer_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS] = {
-        [STRAKE_I8] = {INTEGERS(u8, i8)},    [STRAKE_U8] = {INTEGERS(u8, u8)},
-        [STRAKE_I16] = {INTEGERS(u16, i16)}, [STRAKE_U16] = {INTEGERS(u16, u16)},
-        [STRAKE_I32] = {INTEGERS(u32, i32)}, [STRAKE_U32] = {INTEGERS(u32, u32)},
-        [STRAKE_I64] = {INTEGERS(u64, i64)}, [STRAKE_U64] = {INTEGERS(u64, u64)}};
+    *const strake_cpu_narrow_segment_loops[STRAKE_CPU_BUILTIN_TYPES][STRAKE_CPU_OPERATORS] = {
+        [STRAKE_I8] = {INTEGERS(u8, i8)},
+        [STRAKE_U8] = {INTEGERS(u8, u8)},
+        [STRAKE_I16] = {INTEGERS(u16, i16)},
+        [STRAKE_U16] = {INTEGERS(u16, u16)}};

@@ -6,9 +6,8 @@
 #include "backend/cpu/vector/conversions.h"
 #include "backend/cpu/vector/extremes.h"
 #include "backend/cpu/vector/heads.h"
-#include "backend/cpu/vector/integer_scan.h"
 #include "backend/cpu/vector/ranks.h"
-#include "backend/cpu/vector/real_scan.h"
+#include "backend/cpu/vector/segment_table.h"
 
 /* Only min and max care about the sign. */
 #define DEFINE_INTEGER_OPERATORS(bits)                               \
@@ -36,13 +35,17 @@ DEFINE_REAL_OPERATORS(32)
 DEFINE_REAL_OPERATORS(64)
 
 /* In the order of strake_operator. */
-#define INTEGER_ROW(sign, bits)                                                             \
-  {                                                                                         \
-    NULL, &add_##bits, &multiply_##bits, &min_##sign##bits, &max_##sign##bits, &and_##bits, \
-        &or_##bits, &xor_##bits                                                             \
+#define INTEGER_ROW(sign, bits, end)                                                               \
+  {                                                                                                \
+    NULL, &add_##bits##end, &multiply_##bits##end, &min_##sign##bits##end, &max_##sign##bits##end, \
+        &and_##bits##end, &or_##bits##end, &xor_##bits##end                                        \
   }
-#define REAL_ROW(bits) \
-  { NULL, &add_f##bits, &multiply_f##bits, &min_f##bits, &max_f##bits }
+#define REAL_ROW(bits, end) \
+  { NULL, &add_f##bits##end, &multiply_f##bits##end, &min_f##bits##end, &max_f##bits##end }
+#define WIDE_ROWS(end)                                                            \
+  [STRAKE_I32] = INTEGER_ROW(i, 32, end), [STRAKE_I64] = INTEGER_ROW(i, 64, end), \
+  [STRAKE_U32] = INTEGER_ROW(u, 32, end), [STRAKE_U64] = INTEGER_ROW(u, 64, end), \
+  [STRAKE_F32] = REAL_ROW(32, end), [STRAKE_F64] = REAL_ROW(64, end)
 
 const strake_cpu_loops LOOPS = {
     .name = LOOPS_NAME,
@@ -51,18 +54,13 @@ const strake_cpu_loops LOOPS = {
     .count_marks = count_marks,
     .compress = compress,
     .convert = {CONVERSIONS(CONVERSION_ENTRY)},
-    .operators = {[STRAKE_I8] = INTEGER_ROW(i, 8),
-                  [STRAKE_I16] = INTEGER_ROW(i, 16),
-                  [STRAKE_I32] = INTEGER_ROW(i, 32),
-                  [STRAKE_I64] = INTEGER_ROW(i, 64),
-                  [STRAKE_U8] = INTEGER_ROW(u, 8),
-                  [STRAKE_U16] = INTEGER_ROW(u, 16),
-                  [STRAKE_U32] = INTEGER_ROW(u, 32),
-                  [STRAKE_U64] = INTEGER_ROW(u, 64),
-                  [STRAKE_F32] = REAL_ROW(32),
-                  [STRAKE_F64] = REAL_ROW(64)},
+    .operators = {[STRAKE_I8] = INTEGER_ROW(i, 8, ),
+                  [STRAKE_I16] = INTEGER_ROW(i, 16, ),
+                  [STRAKE_U8] = INTEGER_ROW(u, 8, ),
+                  [STRAKE_U16] = INTEGER_ROW(u, 16, ),
+                  WIDE_ROWS()},
     .sum_floats_in_doubles = sum_floats_in_doubles,
-    .real_segment_loops = {REAL_SEGMENT_ROW(32), REAL_SEGMENT_ROW(64)},
+    .segment_loops = {WIDE_ROWS(_segments)},
     .mark_integer_heads = mark_integer_heads,
     .first_extreme = {EXTREME_TYPES(EXTREME_ENTRY)},
     .top_k = {TOP_K_ENTRY(8), TOP_K_ENTRY(16), TOP_K_ENTRY(32), TOP_K_ENTRY(64)},

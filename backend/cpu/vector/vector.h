@@ -59,6 +59,11 @@ STRAKE_INLINE void store(void *to, vector items, bool stream) {
     memcpy(to, &items, sizeof items);
 }
 
+/* A few lines at a time keep the memory busy, where a burst of them would stall the loop. */
+STRAKE_INLINE void prefetch_lines(const char *from, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += STRAKE_LINE) __builtin_prefetch(from + at, 0, 2);
+}
+
 /* `mask` is a comparison's result. */
 STRAKE_INLINE vector choose(vector mask, vector if_set, vector if_clear) {
   return (if_set & mask) | (if_clear & ~mask);
