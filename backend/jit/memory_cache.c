@@ -23,6 +23,10 @@ const char strake_missing_kernel[] = "";
 
 static entry *_Atomic buckets[BUCKETS];
 
+/* Guesses, by the addresses of a request's strings, which spare a warm call the hash of its source.
+ */
+static entry *_Atomic recent[BUCKETS];
+
 /* Each word has an odd factor of its own, so no product waits for another. */
 static uint64_t sum_words(const void *data, size_t size) {
   uint64_t sum = 0, factor = 1, word;
@@ -34,9 +38,13 @@ static uint64_t sum_words(const void *data, size_t size) {
   return sum;
 }
 
+static uint64_t hash_but_for_strings(const strake_kernel_request *request) {
+  const uint64_t hash = strake_hash_word(0, sum_words(&request->key, sizeof request->key));
+  return strake_hash_word(hash, sum_words(&request->binding.shape, sizeof request->binding.shape));
+}
+
 static uint64_t request_hash(const strake_kernel_request *request) {
-  uint64_t hash = strake_hash_word(0, sum_words(&request->key, sizeof request->key));
-  hash = strake_hash_word(hash, sum_words(&request->binding.shape, sizeof request->binding.shape));
+  uint64_t hash = hash_but_for_strings(request);
   for (int role = 0; role < STRAKE_ROLE_COUNT; role++) {
     const char *string = request->binding.strings[role];
     if (string) hash = strake_hash(hash, string, strlen(string));
@@ -80,15 +88,26 @@ uint64_t strake_jit_generation(void) {
   return strake_headers_generation() + strake_loaded_bundles();
 }
 
+static bool answers(entry *each, const strake_kernel_request *request) {
+  const uint64_t generation = atomic_load(&each->generation);
+  return (!generation || generation == strake_jit_generation()) &&
+         strake_same_request(&each->request, request);
+}
+
 const void *strake_recall_kernel(const strake_kernel_request *request) {
+  const uint64_t addresses =
+      sum_words((const void *)request->binding.strings, sizeof request->binding.strings);
+  entry *_Atomic *guess =
+      &recent[strake_hash_word(hash_but_for_strings(request), addresses) % BUCKETS];
+  entry *each = atomic_load(guess);
+  if (each && answers(each, request)) return each->kernel;
   const void *found = NULL;
-  for (entry *each = atomic_load(bucket_of(request)); each; each = each->next) {
-    const uint64_t generation = atomic_load(&each->generation);
-    if ((generation && generation != strake_jit_generation()) ||
-        !strake_same_request(&each->request, request))
-      continue;
+  for (each = atomic_load(bucket_of(request)); each; each = each->next) {
+    if (!answers(each, request)) continue;
     found = each->kernel;
-    if (found != strake_missing_kernel) break;
+    if (found == strake_missing_kernel) continue;
+    atomic_store(guess, each);
+    break;
   }
   return found;
 }
