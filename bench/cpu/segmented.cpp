@@ -114,11 +114,14 @@ Result measure_reduce(strake_policy *policy, const Segments &segments, Bounds bo
 }  // namespace
 
 void add_segmented_cells(Suite &suite, strake_policy *policy) {
-  for (const SegmentedCase &each : segmented_cases(program_items)) {
-    const auto measure = each.is_scan ? measure_scan : measure_reduce;
-    suite.add(
-        each.name + "/" + count_name(program_items),
-        [=] { return measure(policy, each.segments, each.bounds); }, each.set);
+  for (const size_t n : {1'000'000, 100'000'000}) {
+    for (const SegmentedCase &each : segmented_cases(n)) {
+      const auto measure = each.is_scan ? measure_scan : measure_reduce;
+      suite.add(
+          each.name + "/" + count_name(n),
+          [=] { return measure(policy, each.segments, each.bounds); },
+          n > program_items ? Set::full : each.set);
+    }
   }
 }
 

@@ -1,6 +1,5 @@
 #include "cpu/timing.h"
 
-#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <fstream>
@@ -47,16 +46,11 @@ double time_short_calls(const std::function<void()> &call) {
   return median_over(2ms, call);
 }
 
-// One busy core elsewhere can stall an OpenMP team for a whole round, at 8 ms a call.
-double fastest(const std::vector<double> &rounds) {
-  return *std::min_element(rounds.begin(), rounds.end());
-}
-
 }  // namespace
 
 Timing timing_for(size_t n) {
-  if (n < 10'000'000) return {7, time_short_calls, fastest};
-  return {n > 10'000'000 ? 3 : 7, time_long_call, fastest};
+  if (n < 10'000'000) return {7, time_short_calls};
+  return {n > 10'000'000 ? 5 : 7, time_long_call};
 }
 
 Timing timing_of_at_most(size_t calls) {
@@ -70,7 +64,7 @@ Timing timing_of_at_most(size_t calls) {
     // The first wakes this contender's own pool.
     return median({samples.begin() + (samples.size() > 1), samples.end()});
   };
-  return {calls > 1 ? 3 : 2, time_calls, fastest};
+  return {3, time_calls};
 }
 
 }  // namespace bench::cpu

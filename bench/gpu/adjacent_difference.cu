@@ -2,6 +2,7 @@
 #include "gpu/cells.h"
 #include "gpu/driver.h"
 #include "gpu/peers.cuh"
+#include "gpu/sweep.h"
 #include "harness/text.h"
 #include "problems/differences.h"
 
@@ -28,9 +29,10 @@ Result measure_differences(const Device &device, size_t bytes) {
 }  // namespace
 
 void add_adjacent_difference_cells(Suite &suite, const Device &device) {
-  for (const size_t bytes : {16 * KiB, MiB, 64 * MiB, GiB})
-    suite.add("adjacent_difference/u32/" + size_name(bytes),
-              [=, &device] { return measure_differences(device, bytes); });
+  for (const size_t n : sweep_counts)
+    suite.add(
+        "adjacent_difference/u32/" + size_name(4 * n),
+        [=, &device] { return measure_differences(device, 4 * n); }, set_for(n));
 }
 
 }  // namespace bench::gpu

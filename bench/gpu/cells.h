@@ -22,6 +22,8 @@ void add_fill_cells(Suite &suite, const Device &device);
 void add_expansion_cells(Suite &suite, const Device &device);
 void add_transform_cells(Suite &suite, const Device &device);
 void add_adjacent_difference_cells(Suite &suite, const Device &device);
+void add_column_cells(Suite &suite, const Device &device);
+void add_host_time_cells(Suite &suite, const Device &device);
 void add_limit_cells(Suite &suite, const Device &device);
 void add_scratch_cells(Suite &suite, const Device &device);
 void add_compile_cells(Suite &suite, const Device &device);

@@ -2,6 +2,7 @@
 #include "gpu/cells.h"
 #include "gpu/driver.h"
 #include "gpu/peers.cuh"
+#include "gpu/sweep.h"
 #include "harness/text.h"
 #include "problems/merges.h"
 
@@ -37,7 +38,7 @@ __device__ size_t count_of(const uint32_t *keys, size_t n, uint64_t key) {
 __device__ bool is_kept_as_often_as_due(const MergeCall &call, uint32_t key) {
   const size_t a = count_of(call.a, call.a_n, key), b = count_of(call.b, call.b_n, key);
   const size_t pairs = a < b ? a : b;
-  const size_t due[] = {a + b, a + b - pairs, pairs};
+  const size_t due[] = {a + b, a + b - pairs, pairs, a - pairs, a + b - 2 * pairs};
   return count_of(call.out, call.a_n + call.b_n, key) == due[call.keep];
 }
 
@@ -110,10 +111,12 @@ Result measure_search(const Device &device, Needles kind, size_t sorted_bytes, s
 }  // namespace
 
 void add_merge_cells(Suite &suite, const Device &device) {
-  const auto add = [&](uint32_t keep, Blend blend, size_t bytes, bool has_values = false) {
-    suite.add(keep_name(keep) + (has_values ? "/pairs-" : "/u32-") + blend_name(blend) + "/" +
-                  size_name(bytes),
-              [=, &device] { return measure_merge(device, keep, blend, bytes, has_values); });
+  const auto add = [&](uint32_t keep, Blend blend, size_t bytes, bool has_values = false,
+                       Set set = Set::standard) {
+    suite.add(
+        keep_name(keep) + (has_values ? "/pairs-" : "/u32-") + blend_name(blend) + "/" +
+            size_name(bytes),
+        [=, &device] { return measure_merge(device, keep, blend, bytes, has_values); }, set);
   };
   for (const size_t bytes : {256 * KiB, 4 * MiB, 64 * MiB, GiB})
     for (const uint32_t keep : {STRAKE_MERGE_ALL, STRAKE_UNION}) add(keep, Blend::uniform, bytes);
@@ -121,15 +124,18 @@ void add_merge_cells(Suite &suite, const Device &device) {
     add(STRAKE_MERGE_ALL, Blend::uniform, bytes, true);
   for (const Blend blend : {Blend::lopsided, Blend::clumps, Blend::few})
     for (const uint32_t keep : {STRAKE_MERGE_ALL, STRAKE_INTERSECTION}) add(keep, blend, 256 * MiB);
-  // The two differences run the same kernels, and each of Thrust's is slow to compile.
-  add(STRAKE_INTERSECTION, Blend::uniform, 256 * MiB);
+  for (const uint32_t keep : {STRAKE_INTERSECTION, STRAKE_DIFFERENCE, STRAKE_SYMMETRIC_DIFFERENCE})
+    add(keep, Blend::uniform, 256 * MiB);
+  for (const size_t n : sweep_counts)
+    for (const uint32_t keep : {STRAKE_MERGE_ALL, STRAKE_UNION})
+      add(keep, Blend::uniform, 4 * n, false, Set::full);
 }
 
 void add_search_cells(Suite &suite, const Device &device) {
-  const auto add = [&](Needles kind, size_t sorted_bytes, size_t bytes) {
+  const auto add = [&](Needles kind, size_t sorted_bytes, size_t bytes, Set set = Set::standard) {
     suite.add(
         "search/" + needles_name(kind) + "-in-" + size_name(sorted_bytes) + "/" + size_name(bytes),
-        [=, &device] { return measure_search(device, kind, sorted_bytes, bytes); });
+        [=, &device] { return measure_search(device, kind, sorted_bytes, bytes); }, set);
   };
   for (const size_t sorted_bytes : {16 * KiB, 4 * MiB, 256 * MiB})
     add(Needles::random, sorted_bytes, 64 * MiB);
@@ -141,6 +147,9 @@ void add_search_cells(Suite &suite, const Device &device) {
   add(Needles::sorted, 256 * MiB, 16 * MiB);
   add(Needles::indices, 64 * MiB, 4 * MiB);
   add(Needles::indices, 256 * MiB, 64 * MiB);
+  for (const size_t n : sweep_counts)
+    for (const Needles kind : {Needles::random, Needles::sorted})
+      add(kind, 4 * MiB, 4 * n, Set::full);
 }
 
 }  // namespace bench::gpu

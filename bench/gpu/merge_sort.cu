@@ -3,6 +3,7 @@
 #include "gpu/array.cuh"
 #include "gpu/cells.h"
 #include "gpu/peers.cuh"
+#include "gpu/sweep.h"
 #include "harness/text.h"
 
 namespace bench::gpu {
@@ -96,18 +97,21 @@ Result measure_segmented_sort(const Device &device, const std::vector<int32_t> &
 
 template <class Keys>
 void add_sort_by_less(Suite &suite, const Device &device, const std::string &name,
-                      size_t n = merge_sort_items) {
-  suite.add("sort_less/" + name + "/" + size_name(n * sizeof(std::invoke_result_t<Keys, size_t>)),
-            [=, &device] { return measure_sort_by_less<Keys>(device, n); });
+                      size_t n = merge_sort_items, Set set = Set::standard) {
+  suite.add(
+      "sort_less/" + name + "/" + size_name(n * sizeof(std::invoke_result_t<Keys, size_t>)),
+      [=, &device] { return measure_sort_by_less<Keys>(device, n); }, set);
 }
 
 template <template <class> class Keys>
 void add_sort_by_offsets(Suite &suite, const Device &device, const std::string &name, size_t mean,
-                         size_t n = merge_sort_items) {
-  suite.add("sort_segments/" + name + "-" + lengths_name(mean) + "/" + size_name(4 * n),
-            [=, &device] {
-              return measure_segmented_sort<uint32_t, Keys>(device, sort_offsets(n, mean));
-            });
+                         size_t n = merge_sort_items, Set set = Set::standard) {
+  suite.add(
+      "sort_segments/" + name + "-" + lengths_name(mean) + "/" + size_name(4 * n),
+      [=, &device] {
+        return measure_segmented_sort<uint32_t, Keys>(device, sort_offsets(n, mean));
+      },
+      set);
 }
 
 void add_argsort(Suite &suite, const Device &device, size_t length, size_t n) {
@@ -136,6 +140,10 @@ void add_merge_sort_cells(Suite &suite, const Device &device) {
   for (const size_t length : {128, 1024, 4096, 8192, 32768, 131072})
     for (const size_t n : {size_t{1} << 20, merge_sort_items})
       add_argsort(suite, device, length, n);
+  for (const size_t n : sweep_counts) {
+    add_sort_by_less<UniformKeys<uint32_t>>(suite, device, "u32", n, Set::full);
+    add_sort_by_offsets<UniformKeys>(suite, device, "u32", 32, n, Set::full);
+  }
 }
 
 }  // namespace bench::gpu

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "gpu/array.cuh"
+#include "problems/columns.h"
 #include "problems/expansions.h"
 #include "problems/jobs.h"
 #include "problems/merge_sorts.h"
 #include "problems/merges.h"
 #include "problems/runs.h"
+#include "problems/segments.h"
 
 namespace bench::gpu {
 
@@ -19,18 +21,17 @@ struct ScanJob {
   const Array<typename Problem::Out> &out;
 };
 
-struct ScanByKeyJob {
-  uint32_t *keys;
-  float *in, *out;
-  size_t n;
-  bool is_rival;
+// Each call has keys and offsets, however Strake is told the segments.
+struct SegmentedScanJob {
+  std::function<SegmentedCall(size_t turn)> call_of;
 };
 
-struct ReduceJob {
-  float *in, *out;
-  size_t n;
-  const int32_t *offsets;  // null for one total
-  size_t segments;
+struct SegmentedReduceJob {
+  std::function<SegmentedCall(size_t turn)> call_of;
+};
+
+struct ColumnJob {
+  std::function<ColumnCall(size_t turn)> call_of;
 };
 
 struct ReduceByKeyJob {
@@ -43,9 +44,9 @@ struct WholeReduceJob {
   typename Problem::Out *out;
 };
 
+template <class T>
 struct CopyIfJob {
-  uint32_t *in, *out;
-  size_t n;
+  const Array<T> &in, &out;
   uint64_t *count;
 };
 
@@ -141,16 +142,18 @@ struct Peers {
 
   template <class Problem>
   static void add(Race &race, const Device &device, const ScanJob<Problem> &job);
-  static void add(Race &race, const Device &device, const ScanByKeyJob &job);
+  static void add(Race &race, const Device &device, const SegmentedScanJob &job);
+  static void add(Race &race, const Device &device, const ColumnJob &job);
   static void add(Race &race, const Device &device, const ReduceByKeyJob &job);
-  static void add(Race &race, const Device &device, const ReduceJob &job);
+  static void add(Race &race, const Device &device, const SegmentedReduceJob &job);
   template <class Problem>
   static void add(Race &race, const Device &device, const WholeReduceJob<Problem> &job);
   static void add(Race &race, const Device &device, const TopKJob &job);
   static void add(Race &race, const Device &device, const CsrAssembly &job);
   static void add(Race &race, const Device &device, const CellList &job);
   static void add(Race &race, const Device &device, const GroupBy &job);
-  static void add(Race &race, const Device &device, const CopyIfJob &job);
+  template <class T>
+  static void add(Race &race, const Device &device, const CopyIfJob<T> &job);
   static void add(Race &race, const Device &device, const MergeJob &job);
   static void add(Race &race, const Device &device, const SearchJob &job);
   static void add(Race &race, const Device &device, const UniqueJob &job);

@@ -53,6 +53,9 @@ void add_cells(Suite &suite, const Device &device) {
 void add_reduce_cells(Suite &suite, const Device &device) {
   add_cells<CountBytes>(suite, device);
   add_cells<WideSum>(suite, device);
+  add_cells<WideningTotal>(suite, device);
+  add_cells<SumOfSquares>(suite, device);
+  add_cells<TotalOfTallies>(suite, device);
   add_cells<Argmin>(suite, device);
   add_cells<Find<false>>(suite, device);
   add_cells<Find<true>>(suite, device);

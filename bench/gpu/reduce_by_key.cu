@@ -2,6 +2,7 @@
 #include "gpu/cells.h"
 #include "gpu/driver.h"
 #include "gpu/peers.cuh"
+#include "gpu/sweep.h"
 #include "harness/text.h"
 #include "problems/runs.h"
 
@@ -49,11 +50,11 @@ Result measure_runs(const Device &device, size_t bytes, RunLengths lengths, bool
 void add_reduce_by_key_cells(Suite &suite, const Device &device) {
   for (const bool is_encoding : {false, true})
     for (const RunLengths lengths : run_lengths)
-      for (const size_t bytes : {4 * KiB, 256 * KiB, 4 * MiB, 64 * MiB, GiB})
+      for (const size_t n : sweep_counts)
         suite.add(
-            run_cell_stem(is_encoding, lengths) + size_name(bytes),
-            [=, &device] { return measure_runs(device, bytes, lengths, is_encoding); },
-            bytes == GiB || lengths.mean == 16 ? Set::standard : Set::full);
+            run_cell_stem(is_encoding, lengths) + size_name(4 * n),
+            [=, &device] { return measure_runs(device, 4 * n, lengths, is_encoding); },
+            lengths.mean == 16 ? Set::standard : set_for(n));
 }
 
 }  // namespace bench::gpu

@@ -77,6 +77,8 @@ void add_scan_cells(Suite &suite, const Device &device) {
   add_scan<Composition<float>>(suite, device, "struct8");
   add_scan<Walk>(suite, device, "struct12");
   add_scan<Composition<double>>(suite, device, "struct16");
+  for (const size_t n : sweep_counts)
+    add_scan<SumOfTallies>(suite, device, "struct64", 4 * n, ScanCase::plain, set_for(n));
   add_scan<ExclusiveSum<uint32_t>>(suite, device, "u32-exclusive");
   add_scan<WideningSum>(suite, device, "i32-to-i64");
   add_scan<MappedSum>(suite, device, "f32-map");

@@ -57,6 +57,8 @@ Suite make_suite(strake_policy *policy) {
   add_expansion_cells(suite, *device);
   add_adjacent_difference_cells(suite, *device);
   add_histogram_cells(suite, *device);
+  add_column_cells(suite, *device);
+  add_host_time_cells(suite, *device);
   add_limit_cells(suite, *device);
   add_scratch_cells(suite, *device);
   add_compile_cells(suite, *device);

@@ -1,6 +1,7 @@
 #include "gpu/cells.h"
 #include "gpu/driver.h"
 #include "gpu/peers.cuh"
+#include "gpu/sweep.h"
 #include "problems/top_ks.h"
 
 namespace bench::gpu {
@@ -95,6 +96,11 @@ void add_top_k_cells(Suite &suite, const Device &device) {
                            {10, 1 << 16, 1024, TopK::bell, true}};
   for (const TopK &problem : problems)
     suite.add(problem.name(), [=, &device] { return measure_top_k(device, problem); });
+  for (const size_t n : sweep_counts) {
+    const TopK problem = {100, 1, n};
+    suite.add(
+        problem.name(), [=, &device] { return measure_top_k(device, problem); }, Set::full);
+  }
 }
 
 }  // namespace bench::gpu

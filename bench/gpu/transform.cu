@@ -4,6 +4,7 @@
 #include "gpu/cells.h"
 #include "gpu/driver.h"
 #include "gpu/peers.cuh"
+#include "gpu/sweep.h"
 #include "harness/text.h"
 #include "problems/transforms.h"
 
@@ -35,13 +36,17 @@ Result measure(const Device &device, size_t n, Layout layout, std::index_sequenc
   return race.run(device.device_timing());
 }
 
-// Each array is 1 GiB.
+// `bytes` is the size of each array.
 template <class Problem>
-void add_transform(Suite &suite, const Device &device, const std::string &name, Layout layout) {
-  suite.add("transform/" + name + "/1GiB", [=, &device] {
-    return measure<Problem>(device, GiB / sizeof(typename Problem::Item), layout,
-                            std::make_index_sequence<Problem::inputs>{});
-  });
+void add_transform(Suite &suite, const Device &device, const std::string &name, Layout layout,
+                   size_t bytes = GiB) {
+  const size_t n = bytes / sizeof(typename Problem::Item);
+  suite.add(
+      "transform/" + name + "/" + size_name(bytes),
+      [=, &device] {
+        return measure<Problem>(device, n, layout, std::make_index_sequence<Problem::inputs>{});
+      },
+      set_for(bytes / 4));
 }
 
 template <class Problem>
@@ -61,7 +66,10 @@ void add_mixes(Suite &suite, const Device &device) {
 }  // namespace
 
 void add_transform_cells(Suite &suite, const Device &device) {
-  add_transform<Saxpy>(suite, device, "saxpy", Layout::aligned);
+  for (const size_t n : sweep_counts) {
+    add_transform<Saxpy>(suite, device, "saxpy", Layout::aligned, 4 * n);
+    add_transform<Advance>(suite, device, "struct12", Layout::aligned, 4 * n);
+  }
   add_transform<Saxpy>(suite, device, "saxpy-in-place", Layout::in_place);
   add_mixes<uint8_t>(suite, device);
   add_mixes<uint16_t>(suite, device);

@@ -51,7 +51,10 @@ struct Suite {
   std::shared_ptr<void> resources;                         // what the cells refer to
   std::vector<Cell> cells;
 
+  // A sweep may name a cell again, and the first stands.
   void add(std::string name, std::function<Result()> measure, Set set = Set::standard) {
+    for (const Cell &cell : cells)
+      if (cell.name == name) return;
     cells.push_back({std::move(name), std::move(measure), set});
   }
 };

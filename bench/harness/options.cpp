@@ -18,8 +18,8 @@ A cuda policy runs the GPU cells, and any other the CPU cells.
   --help
 
 A ratio above 1 means that Strake is ahead. The rival is the best of the peers that a cell's speed
-target names. A GPU time is the median of its rounds, on data that is not in L2, and a CPU time is
-its fastest round. CPU peers use every core in the affinity mask: narrow it with taskset.
+target names. A time is the median of its rounds, and a GPU's data is not in L2.
+CPU peers use every core in the affinity mask: narrow it with taskset.
 
 Exit status: 0 if all is well, 1 if a result is wrong or a call fails, 2 for a bad command line.
 )";

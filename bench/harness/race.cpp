@@ -32,7 +32,7 @@ std::vector<Score> time_in_turn(const Race &race, const std::vector<Contender> &
   }
   std::vector<Score> scores;
   for (size_t i = 0; i < contenders.size(); i++)
-    scores.push_back({contenders[i].name, timing.summary(samples[i])});
+    scores.push_back({contenders[i].name, median(samples[i])});
   return scores;
 }
 

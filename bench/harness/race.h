@@ -15,7 +15,6 @@ double wall_seconds(const std::function<void()> &call);
 struct Timing {
   int rounds;
   std::function<double(const std::function<void()> &call)> seconds_for;
-  std::function<double(std::vector<double> rounds)> summary = median;
 };
 
 // `turn` is 0 for the checked call and new for each timed one, so that it can pick cold data.

@@ -19,7 +19,8 @@ inline std::string blend_name(Blend blend) {
 }
 
 inline std::string keep_name(uint32_t keep) {
-  const char *const names[] = {"merge", "set_union", "set_intersection"};
+  const char *const names[] = {"merge", "set_union", "set_intersection", "set_difference",
+                               "set_symmetric_difference"};
   return names[keep];
 }
 

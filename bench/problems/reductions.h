@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "harness/library.h"
-#include "problems/random.h"
+#include "problems/scans.h"
 
 namespace bench {
 
@@ -50,6 +50,52 @@ struct WideSum {
 
   static void run(strake_policy *policy, const In *in, size_t n, Out *out) {
     const strake_reduce_args args = whole_reduction(in, n, out);
+    check(strake_reduce(policy, &args));
+  }
+};
+
+// The last prefix of a scan's problem.
+template <class Scan>
+struct TotalOf {
+  using In = typename Scan::In;
+  using Out = typename Scan::Out;
+
+  HOST_DEVICE static In item(size_t i, size_t) { return Scan::item(i); }
+  static Out answer(size_t n) { return Scan::prefix(n); }
+  HOST_DEVICE Out operator()(In x) const { return x; }
+
+  static void run(strake_policy *policy, const In *in, size_t n, Out *out) {
+    strake_reduce_args args = whole_reduction(in, n, out);
+    args.source = Scan::source;
+    args.op = Scan::op;
+    check(strake_reduce(policy, &args));
+  }
+};
+
+struct WideningTotal : TotalOf<WideningSum> {
+  static constexpr char name[] = "reduce/i32-in-i64";
+};
+
+struct TotalOfTallies : TotalOf<SumOfTallies> {
+  static constexpr char name[] = "reduce/struct64";
+};
+
+// The squares are 0 and 1 in turn, so that their sum is exact.
+struct SumOfSquares {
+  using In = float;
+  using Out = double;
+  static constexpr char name[] = "reduce/f32-squares";
+
+  HOST_DEVICE static In item(size_t i, size_t) {
+    return i % 2 ? random_bits(i, 0) % 2 ? 1 : -1 : 0;
+  }
+  static Out answer(size_t n) { return Out(n) / 2; }
+  HOST_DEVICE Out operator()(In x) const { return x * x; }
+
+  static void run(strake_policy *policy, const In *in, size_t n, Out *out) {
+    strake_reduce_args args = whole_reduction(in, n, out);
+    args.source = "float square(float x) { return x * x; }";
+    args.map = "square";
     check(strake_reduce(policy, &args));
   }
 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/library.h"
-#include "problems/random.h"
+#include "problems/structs.h"
 
 namespace bench {
 
@@ -82,14 +82,6 @@ struct Composition : ScanProblem<Affine<Real>> {
   }
 };
 
-struct Point {
-  static constexpr const char *type_name = "point";
-  float x, y, z;
-  HOST_DEVICE bool operator==(const Point &other) const {
-    return x == other.x && y == other.y && z == other.z;
-  }
-};
-
 struct Walk : ScanProblem<Point> {
   static constexpr const char *source = STRAKE_SOURCE(
       typedef struct { float x, y, z; } point; point advance(point p, point q) {
@@ -109,6 +101,22 @@ struct Walk : ScanProblem<Point> {
   HOST_DEVICE static Point item(size_t i) {
     const Point before = prefix(i), after = prefix(i + 1);
     return {after.x - before.x, after.y - before.y, after.z - before.z};
+  }
+};
+
+// Sixteen sums at once.
+struct SumOfTallies : ScanProblem<Tallies> {
+  static constexpr const char *source = Tallies::source, *op = "add_tallies";
+  HOST_DEVICE static Tallies prefix(size_t i) {
+    Tallies all;
+    for (size_t k = 0; k < Tallies::count; k++) all.of[k] = i ? random_value<uint32_t>(i, k) : 0;
+    return all;
+  }
+  HOST_DEVICE static Tallies item(size_t i) {
+    Tallies step = prefix(i + 1);
+    const Tallies before = prefix(i);
+    for (size_t k = 0; k < Tallies::count; k++) step.of[k] -= before.of[k];
+    return step;
   }
 };
 

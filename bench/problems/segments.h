@@ -123,9 +123,11 @@ inline std::vector<SegmentedCase> segmented_cases(size_t n) {
   for (const bool is_scan : {true, false}) {
     const std::string stem = is_scan ? "scan/" : "reduce/";
     if (!is_scan) cases.push_back({stem + "f32", false, Segments::rows(n, n), Bounds::none});
-    for (const size_t length : {7, 32, 100, 1000, 1024, 131072})
-      cases.push_back({stem + "rows-" + std::to_string(length), is_scan, Segments::rows(n, length),
-                       Bounds::rows, length == 7 || length == 100 ? Set::full : Set::standard});
+    for (const size_t length : {7, 32, 33, 100, 1000, 1024, 131072})
+      if (length < n)
+        cases.push_back({stem + "rows-" + std::to_string(length), is_scan,
+                         Segments::rows(n, length), Bounds::rows,
+                         length <= 100 && length != 32 ? Set::full : Set::standard});
     for (const auto &[name, segments] : irregular) {
       if (is_scan) cases.push_back({stem + "keys-" + name, true, segments, Bounds::keys});
       cases.push_back({stem + "offsets-" + name, is_scan, segments, Bounds::offsets});

@@ -57,8 +57,8 @@ struct UniqueOutput {
   HOST_DEVICE uint32_t operator()(size_t place) const { return static_cast<uint32_t>(place); }
 };
 
-inline void select_with_strake(strake_policy *policy, const uint32_t *in, uint32_t *out, size_t n,
-                               uint64_t *count) {
+template <class T>
+void select_with_strake(strake_policy *policy, const T *in, T *out, size_t n, uint64_t *count) {
   strake_copy_if_args args = {};
   args.n = n;
   args.source = "bool is_odd(uint32_t item) { return item & 1; }";

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/library.h"
-#include "problems/random.h"
+#include "problems/structs.h"
 
 namespace bench {
 
@@ -22,6 +22,28 @@ struct Saxpy {
     args.in[0] = strake_value(STRAKE_F32, &a);
     args.in[1] = array_view(x);
     args.in[2] = array_view(y);
+    args.out[0] = array_view(out);
+    check(strake_transform(policy, &args));
+  }
+};
+
+// Moves 12-byte structs.
+struct Advance {
+  using Item = Point;
+  static constexpr size_t inputs = 2;
+
+  HOST_DEVICE Point operator()(Point p, Point v) const { return {p.x + v.x, p.y + v.y, p.z + v.z}; }
+
+  static void with_strake(strake_policy *policy, size_t n, Point *out, const Point *p,
+                          const Point *v) {
+    strake_transform_args args = {};
+    args.n = n;
+    args.source = R"(
+        typedef struct { float x, y, z; } point;
+        point advance(point p, point v) { return (point){p.x + v.x, p.y + v.y, p.z + v.z}; })";
+    args.fn = "advance";
+    args.in[0] = array_view(p);
+    args.in[1] = array_view(v);
     args.out[0] = array_view(out);
     check(strake_transform(policy, &args));
   }

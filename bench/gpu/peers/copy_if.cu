@@ -6,14 +6,16 @@
 namespace bench::gpu {
 
 template <int copy>
-void Peers<copy>::add(Race &race, const Device &device, const CopyIfJob &job) {
-  const auto call = [=, &device](void *scratch, size_t &bytes, size_t) {
-    return cub::DeviceSelect::If(scratch, bytes, job.in, job.out, job.count, narrow_count(job.n),
-                                 IsOdd{}, device.stream());
+template <class T>
+void Peers<copy>::add(Race &race, const Device &device, const CopyIfJob<T> &job) {
+  const auto call = [=, &device](void *scratch, size_t &bytes, size_t turn) {
+    return cub::DeviceSelect::If(scratch, bytes, job.in.data(turn), job.out.data(turn), job.count,
+                                 narrow_count(job.in.size()), IsOdd{}, device.stream());
   };
   race.add_rival("cub " + version(), with_cub_scratch(call));
 }
 
-BENCH_PEERS_FOR(CopyIfJob);
+BENCH_PEERS_FOR(CopyIfJob<uint8_t>);
+BENCH_PEERS_FOR(CopyIfJob<uint32_t>);
 
 }  // namespace bench::gpu

@@ -36,6 +36,10 @@ void Peers<copy>::add(Race &race, const Device &device, const MergeJob &job) {
                      thrust::set_union(on, a, a_end, b, b_end, call.out);
                    if (call.keep == STRAKE_INTERSECTION)
                      thrust::set_intersection(on, a, a_end, b, b_end, call.out);
+                   if (call.keep == STRAKE_DIFFERENCE)
+                     thrust::set_difference(on, a, a_end, b, b_end, call.out);
+                   if (call.keep == STRAKE_SYMMETRIC_DIFFERENCE)
+                     thrust::set_symmetric_difference(on, a, a_end, b, b_end, call.out);
                  });
 }
 

@@ -51,6 +51,9 @@ void Peers<copy>::add(Race &race, const Device &device, const WholeReduceJob<Pro
 
 BENCH_PEERS_FOR(WholeReduceJob<CountBytes>);
 BENCH_PEERS_FOR(WholeReduceJob<WideSum>);
+BENCH_PEERS_FOR(WholeReduceJob<WideningTotal>);
+BENCH_PEERS_FOR(WholeReduceJob<SumOfSquares>);
+BENCH_PEERS_FOR(WholeReduceJob<TotalOfTallies>);
 BENCH_PEERS_FOR(WholeReduceJob<Argmin>);
 BENCH_PEERS_FOR(WholeReduceJob<Find<false>>);
 BENCH_PEERS_FOR(WholeReduceJob<Find<true>>);

@@ -4,6 +4,7 @@
 #include <cub/device/device_scan.cuh>
 #include <cuda/std/functional>
 
+#include "gpu/peers/lookahead.cuh"
 #include "gpu/peers/support.cuh"
 #include "problems/scans.h"
 
@@ -46,6 +47,16 @@ void Peers<copy>::add(Race &race, const Device &device, const ScanJob<Problem> &
     }
   };
   race.add_rival("cub " + version(), with_cub_scratch(with_cub));
+#if CUB_VERSION >= 300500
+  using Out = typename Problem::Out;
+  if constexpr (has_lookahead_tuning<Out> && !Problem::has_map && !Problem::exclusive)
+    if (device.properties().major >= 9)
+      race.add_peer(
+          "cub-tuned " + version(), [=, &device, scratch = Scratch()](size_t turn) mutable {
+            check_cuda(cub::DeviceScan::InclusiveScan(job.in.data(turn), job.out.data(turn), op, n,
+                                                      lookahead_environment<Out>(device, scratch)));
+          });
+#endif
   race.add_peer("thrust " + version(), [=, &device, scratch = Scratch()](size_t turn) mutable {
     const auto first = peer_input<Problem>(job.in.data(turn));
     if constexpr (Problem::exclusive) {
@@ -66,6 +77,7 @@ BENCH_PEERS_FOR(ScanJob<Sum<double>>);
 BENCH_PEERS_FOR(ScanJob<Composition<float>>);
 BENCH_PEERS_FOR(ScanJob<Composition<double>>);
 BENCH_PEERS_FOR(ScanJob<Walk>);
+BENCH_PEERS_FOR(ScanJob<SumOfTallies>);
 BENCH_PEERS_FOR(ScanJob<ExclusiveSum<uint32_t>>);
 BENCH_PEERS_FOR(ScanJob<WideningSum>);
 BENCH_PEERS_FOR(ScanJob<MappedSum>);

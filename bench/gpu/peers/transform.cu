@@ -43,6 +43,7 @@ void Peers<copy>::add(Race &race, const Device &device, const TransformJob<Probl
 }
 
 BENCH_PEERS_FOR(TransformJob<Saxpy>);
+BENCH_PEERS_FOR(TransformJob<Advance>);
 BENCH_PEERS_FOR(TransformJob<Mix<uint8_t, 1>>);
 BENCH_PEERS_FOR(TransformJob<Mix<uint8_t, 2>>);
 BENCH_PEERS_FOR(TransformJob<Mix<uint8_t, 3>>);
