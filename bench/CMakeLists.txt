@@ -6,9 +6,10 @@ option(STRAKE_BENCH_BUNDLE "Copy Google Benchmark, TBB and Highway beside strake
 
 set(CMAKE_CXX_STANDARD 17)
 find_package(benchmark REQUIRED)
-include(cccl.cmake)
+include(../cmake/cccl.cmake)
+choose_cccls(STRAKE_BENCH_CCCL)
 if(STRAKE_HAVE_CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
-  include(gpu/language.cmake)
+  include(../cmake/cuda_language.cmake)
   set(with_gpu_cells ON)
 endif()
 

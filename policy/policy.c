@@ -75,6 +75,12 @@ const char *strake_policy_backend(const strake_policy *policy) {
   return policy ? policy->backend->name : NULL;
 }
 
+strake_status strake_policy_stream(strake_policy *policy, int *device, void **stream) {
+  STRAKE_REQUIRE_SLOT(policy, stream);
+  if (!device || !stream) return STRAKE_INVALID("%s is NULL", device ? "stream" : "device");
+  return policy->backend->stream(policy, device, stream);
+}
+
 strake_status strake_sync(strake_policy *policy) {
   if (!policy) return STRAKE_INVALID("policy is NULL");
   return STRAKE_HAS_SLOT(policy->backend, sync) ? policy->backend->sync(policy) : STRAKE_OK;

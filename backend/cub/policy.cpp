@@ -101,6 +101,11 @@ strake_status sync(strake_policy *policy) {
   });
 }
 
+strake_status stream_of(strake_policy *policy, int *device, void **stream) {
+  *stream = static_cast<Policy *>(policy)->stream;
+  return in_call(policy, [=](Call &) { return status_of(cudaGetDevice(device)); });
+}
+
 strake_status alloc(strake_policy *policy, size_t bytes, void **memory) {
   return in_call(policy, [=](Call &) { return status_of(cudaMalloc(memory, bytes)); });
 }
@@ -156,6 +161,7 @@ const strake_backend *vtable() {
     slots.alloc = alloc;
     slots.free = free;
     slots.trim = trim;
+    slots.stream = stream_of;
     slots.copy = copy;
     slots.fill = slot<strake_fill_job, fill>;
     slots.scan = slot<strake_scan_job, scan>;

@@ -185,6 +185,12 @@ static const strake_cuda_policy *underlying(const strake_policy *base) {
   return policy->warmed ? policy->warmed : policy;
 }
 
+static strake_status cuda_stream(strake_policy *base, int *device, void **stream) {
+  *device = (int)underlying(base)->gpu.device;
+  *stream = underlying(base)->stream;
+  return STRAKE_OK;
+}
+
 static strake_cuda_policy draft_like(const strake_cuda_policy *parent) {
   return (strake_cuda_policy){.gpu = parent->gpu,
                               .sm_option = parent->sm_option,
@@ -315,4 +321,5 @@ const strake_backend strake_cuda_backend = {.size = sizeof(strake_backend),
                                             .histogram = strake_cuda_histogram,
                                             .adjacent_difference = strake_cuda_adjacent_difference,
                                             .gather = strake_cuda_gather,
-                                            .defines = cuda_defines};
+                                            .defines = cuda_defines,
+                                            .stream = cuda_stream};

@@ -17,6 +17,7 @@ void add_histogram_cells(Suite &suite, const Device &device);
 void add_top_k_cells(Suite &suite, const Device &device);
 void add_merge_cells(Suite &suite, const Device &device);
 void add_search_cells(Suite &suite, const Device &device);
+void add_adapter_cells(Suite &suite, const Device &device);
 void add_job_cells(Suite &suite, const Device &device);
 void add_fill_cells(Suite &suite, const Device &device);
 void add_expansion_cells(Suite &suite, const Device &device);

@@ -30,6 +30,13 @@ struct SegmentedReduceJob {
   std::function<SegmentedCall(size_t turn)> call_of;
 };
 
+// In place. The peers also give Strake's side.
+struct AdapterJob {
+  uint32_t *items;
+  size_t n;
+  bool is_sort;
+};
+
 struct ColumnJob {
   std::function<ColumnCall(size_t turn)> call_of;
 };
@@ -144,6 +151,7 @@ struct Peers {
   static void add(Race &race, const Device &device, const ScanJob<Problem> &job);
   static void add(Race &race, const Device &device, const SegmentedScanJob &job);
   static void add(Race &race, const Device &device, const ColumnJob &job);
+  static void add(Race &race, const Device &device, const AdapterJob &job);
   static void add(Race &race, const Device &device, const ReduceByKeyJob &job);
   static void add(Race &race, const Device &device, const SegmentedReduceJob &job);
   template <class Problem>

@@ -67,6 +67,7 @@ Suite make_suite(strake_policy *policy) {
   add_merge_cells(suite, *device);  // these two sort their input
   add_search_cells(suite, *device);
   add_merge_sort_cells(suite, *device);
+  add_adapter_cells(suite, *device);
   add_job_cells(suite, *device);
   return suite;
 }

@@ -369,6 +369,8 @@ typedef struct strake_backend {
    * whether "min" and "max" are built in. Without it, the host's compiler is asked. */
   strake_status (*defines)(strake_policy *policy, const char *source, const char *name,
                            bool *defines);
+  /* Only for a backend that queues its work on a CUDA stream. */
+  strake_status (*stream)(strake_policy *policy, int *device, void **stream);
 } strake_backend;
 
 /* A backend's own policy struct has this as its first member. */

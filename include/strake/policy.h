@@ -58,6 +58,9 @@ STRAKE_API void strake_policy_close(strake_policy *policy);
 /* "seq", "cpu", "cuda", ...; NULL for a NULL policy. */
 STRAKE_API const char *strake_policy_backend(const strake_policy *policy);
 
+/* The ordinal of the policy's GPU, and the CUstream that it queues on. UNSUPPORTED on the host. */
+STRAKE_API strake_status strake_policy_stream(strake_policy *policy, int *device, void **stream);
+
 /* Algorithms may return before their work is done. This waits for it. */
 STRAKE_API strake_status strake_sync(strake_policy *policy);
 

@@ -1,5 +1,5 @@
-# Sets toolkit_cccl and given_cccl to the folders that hold CUB, Thrust and libcu++, or to nothing,
-# each with a _version such as 300500. cccl_includes is the given one, else the toolkit's.
+# Sets `result` to the folders that hold CUB, Thrust and libcu++, or to nothing, and result_version
+# to a number such as 300500.
 function(find_cccl result)
   set(found "")
   foreach(root IN LISTS ARGN)
@@ -26,15 +26,18 @@ function(find_cccl result)
   set(${result}_version "${version}" PARENT_SCOPE)
 endfunction()
 
-find_package(CUDAToolkit QUIET) # Thrust is a CPU peer even without the cuda backend
-find_cccl(toolkit_cccl ${CUDAToolkit_INCLUDE_DIRS})
-find_cccl(given_cccl ${STRAKE_BENCH_CCCL})
-if(STRAKE_BENCH_CCCL AND NOT given_cccl)
-  message(FATAL_ERROR "STRAKE_BENCH_CCCL: no thrust/version.h under ${STRAKE_BENCH_CCCL}")
-endif()
-
-set(cccl_includes "${toolkit_cccl}")
-if(given_cccl)
-  set(cccl_includes "${given_cccl}")
-endif()
-message(STATUS "strake-bench CCCL: toolkit ${toolkit_cccl_version}, given ${given_cccl_version}")
+# Finds toolkit_cccl, and given_cccl under the folder in `option`. cccl_includes is the given one,
+# else the toolkit's.
+macro(choose_cccls option)
+  find_package(CUDAToolkit QUIET) # Thrust runs on the host even without the cuda backend
+  find_cccl(toolkit_cccl ${CUDAToolkit_INCLUDE_DIRS})
+  find_cccl(given_cccl ${${option}})
+  if(${option} AND NOT given_cccl)
+    message(FATAL_ERROR "${option}: no thrust/version.h under ${${option}}")
+  endif()
+  set(cccl_includes "${toolkit_cccl}")
+  if(given_cccl)
+    set(cccl_includes "${given_cccl}")
+  endif()
+  message(STATUS "${option}: toolkit ${toolkit_cccl_version}, given ${given_cccl_version}")
+endmacro()
