@@ -46,7 +46,8 @@ install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/strake" RENAME c
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/strake")
 
 configure_package_config_file(cmake/strake-config.cmake.in strake-config.cmake
-                              INSTALL_DESTINATION "${config_folder}" PATH_VARS fortran_folder)
+                              INSTALL_DESTINATION "${config_folder}"
+                              PATH_VARS fortran_folder CMAKE_INSTALL_LIBDIR)
 write_basic_package_version_file(strake-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/strake-config.cmake"
               "${PROJECT_BINARY_DIR}/strake-config-version.cmake" cmake/embed.cmake

@@ -1,77 +1,63 @@
-module strake_constants
-  implicit none
-  integer, parameter :: STRAKE_OK = 0, STRAKE_ERROR_INVALID = 1, STRAKE_ERROR_UNAVAILABLE = 2, &
-    STRAKE_ERROR_UNSUPPORTED = 3, STRAKE_ERROR_COMPILE = 4, STRAKE_ERROR_MEMORY = 5, &
-    STRAKE_ERROR_DEVICE = 6
-  integer, parameter :: STRAKE_I8 = 1, STRAKE_I16 = 2, STRAKE_I32 = 3, STRAKE_I64 = 4, &
-    STRAKE_U8 = 5, STRAKE_U16 = 6, STRAKE_U32 = 7, STRAKE_U64 = 8, STRAKE_F32 = 9, &
-    STRAKE_F64 = 10, STRAKE_F16 = 11, STRAKE_BF16 = 12
-  integer, parameter :: STRAKE_MAX_INPUTS = 8, STRAKE_MAX_OUTPUTS = 4
-end module
-
-! The C interface as it is, and strings to and from it.
+! The C functions as they are, and strings to and from them.
 module strake_c_interface
-  use, intrinsic :: iso_c_binding
-  use strake_constants
+  use strake_c_structs
   implicit none
-
-  integer, parameter :: VIEW_NONE = 0, VIEW_ARRAY = 1, VIEW_STRIDED = 2, VIEW_VALUE = 3, &
-    VIEW_RESULT = 4, VIEW_INDEX = 5, VIEW_POINTER = 6
-
-  type, bind(c) :: c_view
-    type(c_ptr) :: data = c_null_ptr
-    integer(c_int64_t) :: stride = 0
-    integer(c_int32_t) :: type = 0, kind = VIEW_NONE
-  end type
-
-  type, bind(c) :: c_transform_args
-    integer(c_size_t) :: n = 0
-    type(c_ptr) :: source = c_null_ptr, fn = c_null_ptr, when = c_null_ptr
-    type(c_view) :: in(STRAKE_MAX_INPUTS), out(STRAKE_MAX_OUTPUTS)
-  end type
-
-  type, bind(c) :: c_scan_args
-    integer(c_size_t) :: n = 0
-    type(c_ptr) :: source = c_null_ptr, map = c_null_ptr
-    integer(c_size_t) :: map_inputs = 0
-    type(c_ptr) :: op = c_null_ptr, finish = c_null_ptr
-    type(c_view) :: in(STRAKE_MAX_INPUTS), out, init, total
-    integer(c_int32_t) :: accumulator = 0
-    logical(c_bool) :: exclusive = .false.
-    integer(c_size_t) :: row_length = 0
-    type(c_view) :: keys, offsets
-    integer(c_size_t) :: segments = 0
-  end type
-
-  type, bind(c) :: c_reduce_args
-    integer(c_size_t) :: n = 0
-    type(c_ptr) :: source = c_null_ptr, map = c_null_ptr, op = c_null_ptr
-    type(c_view) :: in(STRAKE_MAX_INPUTS), out, init
-    integer(c_int32_t) :: accumulator = 0
-    integer(c_size_t) :: row_length = 0
-    type(c_view) :: offsets
-    integer(c_size_t) :: segments = 0
-  end type
-
-  type, bind(c) :: c_copy_if_args
-    integer(c_size_t) :: n = 0
-    type(c_ptr) :: source = c_null_ptr, when = c_null_ptr, fn = c_null_ptr
-    type(c_view) :: in(STRAKE_MAX_INPUTS), out(STRAKE_MAX_OUTPUTS)
-    integer(c_size_t) :: capacity = 0
-    type(c_view) :: count
-    logical(c_bool) :: has_capacity = .false.
-  end type
-
-  type, bind(c) :: c_sort_args
-    integer(c_size_t) :: n = 0
-    type(c_view) :: keys, values, sorted_keys, sorted_values
-    logical(c_bool) :: descending = .false.
-  end type
 
   ! Owns a string with its NUL.
   type :: c_text
     character(:, kind=c_char), allocatable :: characters
   end type
+
+  abstract interface
+    function c_algorithm(policy, args, size) bind(c)
+      import
+      type(c_ptr), value :: policy, args
+      integer(c_size_t), value :: size
+      integer(c_int) :: c_algorithm
+    end function
+
+    function c_allocation(policy, bytes, memory) bind(c)
+      import
+      type(c_ptr), value :: policy
+      integer(c_size_t), value :: bytes
+      type(c_ptr), intent(out) :: memory
+      integer(c_int) :: c_allocation
+    end function
+
+    function c_release(policy, memory) bind(c)
+      import
+      type(c_ptr), value :: policy, memory
+      integer(c_int) :: c_release
+    end function
+
+    function c_wait(policy) bind(c)
+      import
+      type(c_ptr), value :: policy
+      integer(c_int) :: c_wait
+    end function
+  end interface
+
+  procedure(c_algorithm), bind(c, name="strake_transform_sized") :: c_transform
+  procedure(c_algorithm), bind(c, name="strake_scan_sized") :: c_scan
+  procedure(c_algorithm), bind(c, name="strake_reduce_sized") :: c_reduce
+  procedure(c_algorithm), bind(c, name="strake_reduce_by_key_sized") :: c_reduce_by_key
+  procedure(c_algorithm), bind(c, name="strake_find_sized") :: c_find
+  procedure(c_algorithm), bind(c, name="strake_copy_if_sized") :: c_copy_if
+  procedure(c_algorithm), bind(c, name="strake_unique_sized") :: c_unique
+  procedure(c_algorithm), bind(c, name="strake_partition_sized") :: c_partition
+  procedure(c_algorithm), bind(c, name="strake_sort_sized") :: c_sort
+  procedure(c_algorithm), bind(c, name="strake_sort_columns_sized") :: c_sort_columns
+  procedure(c_algorithm), bind(c, name="strake_top_k_sized") :: c_top_k
+  procedure(c_algorithm), bind(c, name="strake_merge_sized") :: c_merge
+  procedure(c_algorithm), bind(c, name="strake_search_sized") :: c_search
+  procedure(c_algorithm), bind(c, name="strake_adjacent_difference_sized") :: c_adjacent_difference
+  procedure(c_algorithm), bind(c, name="strake_histogram_sized") :: c_histogram
+  procedure(c_allocation), bind(c, name="strake_alloc") :: c_alloc
+  procedure(c_allocation), bind(c, name="strake_alloc_async") :: c_alloc_async
+  procedure(c_release), bind(c, name="strake_free") :: c_free
+  procedure(c_release), bind(c, name="strake_free_async") :: c_free_async
+  procedure(c_wait), bind(c, name="strake_sync") :: c_sync
+  procedure(c_wait), bind(c, name="strake_policy_trim") :: c_policy_trim
 
   interface
     function c_last_error() bind(c, name="strake_last_error")
@@ -100,6 +86,14 @@ module strake_c_interface
       integer(c_int) :: c_policy_warm_up
     end function
 
+    function c_policy_with_allocator(parent, allocator, policy) &
+        bind(c, name="strake_policy_with_allocator")
+      import
+      type(c_ptr), value :: parent, allocator
+      type(c_ptr), intent(out) :: policy
+      integer(c_int) :: c_policy_with_allocator
+    end function
+
     subroutine c_policy_close(policy) bind(c, name="strake_policy_close")
       import
       type(c_ptr), value :: policy
@@ -109,26 +103,6 @@ module strake_c_interface
       import
       type(c_ptr), value :: policy
       type(c_ptr) :: c_policy_backend
-    end function
-
-    function c_sync(policy) bind(c, name="strake_sync")
-      import
-      type(c_ptr), value :: policy
-      integer(c_int) :: c_sync
-    end function
-
-    function c_alloc(policy, bytes, memory) bind(c, name="strake_alloc")
-      import
-      type(c_ptr), value :: policy
-      integer(c_size_t), value :: bytes
-      type(c_ptr), intent(out) :: memory
-      integer(c_int) :: c_alloc
-    end function
-
-    function c_free(policy, memory) bind(c, name="strake_free")
-      import
-      type(c_ptr), value :: policy, memory
-      integer(c_int) :: c_free
     end function
 
     function c_copy(policy, to, from, bytes) bind(c, name="strake_copy")
@@ -169,41 +143,6 @@ module strake_c_interface
       integer(c_int) :: c_fill_nd
     end function
 
-    function c_transform(policy, args, size) bind(c, name="strake_transform_sized")
-      import
-      type(c_ptr), value :: policy, args
-      integer(c_size_t), value :: size
-      integer(c_int) :: c_transform
-    end function
-
-    function c_scan(policy, args, size) bind(c, name="strake_scan_sized")
-      import
-      type(c_ptr), value :: policy, args
-      integer(c_size_t), value :: size
-      integer(c_int) :: c_scan
-    end function
-
-    function c_reduce(policy, args, size) bind(c, name="strake_reduce_sized")
-      import
-      type(c_ptr), value :: policy, args
-      integer(c_size_t), value :: size
-      integer(c_int) :: c_reduce
-    end function
-
-    function c_copy_if(policy, args, size) bind(c, name="strake_copy_if_sized")
-      import
-      type(c_ptr), value :: policy, args
-      integer(c_size_t), value :: size
-      integer(c_int) :: c_copy_if
-    end function
-
-    function c_sort(policy, args, size) bind(c, name="strake_sort_sized")
-      import
-      type(c_ptr), value :: policy, args
-      integer(c_size_t), value :: size
-      integer(c_int) :: c_sort
-    end function
-
     function c_strlen(text) bind(c, name="strlen")
       import
       type(c_ptr), value :: text
@@ -238,11 +177,18 @@ contains
     integer, intent(inout) :: status
     character(*), intent(in) :: message
     type(c_text), target :: owner
-    if (status == STRAKE_OK) status = c_set_error(STRAKE_ERROR_INVALID, to_c(message, owner))
+    if (status == STRAKE_OK) &
+      status = c_set_error(int(STRAKE_ERROR_INVALID, c_int), to_c(message, owner))
   end subroutine
 
   integer(c_int64_t) function bytes_between(first, second)
     type(c_ptr), value :: first, second
     bytes_between = transfer(second, 0_c_intptr_t) - transfer(first, 0_c_intptr_t)
+  end function
+
+  type(c_ptr) function moved_by(address, bytes)
+    type(c_ptr), value :: address
+    integer(c_int64_t), intent(in) :: bytes
+    moved_by = transfer(transfer(address, 0_c_intptr_t) + bytes, address)
   end function
 end module

@@ -4,10 +4,23 @@ module strake_policies
   implicit none
   private
   public :: strake_policy, strake_policy_open, strake_policy_on, strake_policy_warm_up, &
-    strake_policy_close, strake_policy_backend, strake_sync, strake_last_error
+    strake_allocator, strake_policy_with_allocator, strake_policy_trim, strake_policy_close, &
+    strake_policy_backend, strake_sync, strake_last_error
 
   type :: strake_policy
     type(c_ptr) :: handle = c_null_ptr ! the strake_policy *, for code in C
+  end type
+
+  ! The two functions are bind(C), with the arguments that <strake/policy.h> gives them.
+  type :: strake_allocator
+    type(c_funptr) :: allocate = c_null_funptr, release = c_null_funptr
+    type(c_ptr) :: context = c_null_ptr
+  end type
+
+  type, bind(c) :: c_allocator
+    integer(c_size_t) :: size
+    type(c_ptr) :: context
+    type(c_funptr) :: allocate, release
   end type
 
 contains
@@ -31,6 +44,23 @@ contains
     type(strake_policy), intent(in) :: policy
     type(strake_policy), intent(out) :: warm_up
     status = c_policy_warm_up(policy%handle, warm_up%handle)
+  end function
+
+  integer function strake_policy_with_allocator(parent, allocator, policy) result(status)
+    type(strake_policy), intent(in) :: parent
+    type(strake_allocator), intent(in), target :: allocator
+    type(strake_policy), intent(out) :: policy
+    type(c_allocator), target :: given
+    given%size = c_sizeof(given)
+    given%context = allocator%context
+    given%allocate = allocator%allocate
+    given%release = allocator%release
+    status = c_policy_with_allocator(parent%handle, c_loc(given), policy%handle)
+  end function
+
+  integer function strake_policy_trim(policy) result(status)
+    type(strake_policy), intent(in) :: policy
+    status = c_policy_trim(policy%handle)
   end function
 
   subroutine strake_policy_close(policy)

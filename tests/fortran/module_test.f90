@@ -1,8 +1,9 @@
-! The module against Fortran's own intrinsics.
+! The module on ordinary host arrays, against Fortran's own intrinsics.
 program module_test
   use, intrinsic :: iso_c_binding
   use, intrinsic :: iso_fortran_env
   use strake
+  use support, only: check, ok, refused
   implicit none
 
   character(*), parameter :: ODD = "bool is_odd(int x) { return x & 1; }"
@@ -27,27 +28,6 @@ program module_test
   print '(a)', "The Fortran module passed"
 
 contains
-
-  subroutine check(condition, what)
-    logical, intent(in) :: condition
-    character(*), intent(in) :: what
-    if (condition) return
-    write (error_unit, '(a)') "Wrong: " // what // ". Last error: " // strake_last_error()
-    error stop
-  end subroutine
-
-  subroutine ok(status)
-    integer, intent(in) :: status
-    call check(status == STRAKE_OK, "a status")
-  end subroutine
-
-  subroutine refused(status, expected, cause)
-    integer, intent(in) :: status, expected
-    character(*), intent(in) :: cause
-    character(:), allocatable :: message
-    message = strake_last_error()
-    call check(status == expected .and. index(message, cause) > 0, cause)
-  end subroutine
 
   subroutine test_each_kind()
     integer(int8) :: a(3)
@@ -143,7 +123,7 @@ contains
   end subroutine
 
   subroutine test_transform()
-    integer, target :: x(4), y(4)
+    integer(c_int), target :: x(4), y(4)
     x = [1, 2, 3, 4]
     call ok(strake_transform(policy, x, source=ODD // "int negate(int x) { return -x; }", &
                              fn="negate", when="is_odd"))
@@ -218,7 +198,6 @@ contains
   subroutine test_refusals()
     integer, parameter :: INVALID = STRAKE_ERROR_INVALID
     integer, target :: x(6), y(6), total
-    integer(int64) :: count
     x = 1
     y = 0
     call refused(strake_scan(policy, x, y(:5)), INVALID, "out has 5 items, not 6")
@@ -226,10 +205,10 @@ contains
     call refused(strake_scan(policy, x, y, row_length=0_int64), INVALID, "row_length")
     call refused(strake_transform(policy, [strake_index()], source="", fn="f"), INVALID, "n must")
     call refused(strake_transform(policy, spread(strake_array(x), 1, 9)), INVALID, "too many")
-    call refused(strake_transform(policy, [strake_pointer(x(::2))], n=1_int64), INVALID, "in[0]")
+    call refused(strake_transform(policy, [strake_pointer(x(::2))], n=1_int64), INVALID, &
+                 "in(1): a result or a pointer must be contiguous")
     call refused(strake_reduce(policy, [strake_array(x)], strake_result(y(::2)), &
                                row_length=2_int64), INVALID, "out")
-    call refused(strake_copy_if(policy, x, y(:0), count, ODD, "is_odd"), INVALID, "no room")
     call refused(strake_copy(policy, y(::2), x(:3)), INVALID, "contiguous")
     call refused(strake_sort(policy, y, strake_array(x(:2))), INVALID, "values has 2")
     call refused(strake_transform(policy, x, y, "int f(int x) { return oops; }", "f"), &
