@@ -1,62 +1,48 @@
 #include "blocks.h"
 
-#include <string.h>
-
-#include "try.h"
-
 uint64_t strake_block_length(uint64_t first, uint64_t end) {
-  uint64_t length = first ? strake_longest_block(first) : UINT64_C(1) << 63;
-  while (length > end - first) length /= 2;
-  return length;
+  const uint64_t fitting = UINT64_C(1) << (63 - __builtin_clzll(end - first));
+  return first && strake_longest_block(first) < fitting ? strake_longest_block(first) : fitting;
 }
 
-void strake_blocks_clear(strake_blocks *blocks) {
-  memset(blocks, 0, offsetof(strake_blocks, totals));
+void strake_blocks_spoil(strake_blocks *blocks) {
+  blocks->range = (strake_range){.is_spoiled = true};
 }
 
-strake_status strake_blocks_push(const strake_algebra *algebra, strake_blocks *blocks,
-                                 uint64_t length, const void *total) {
-  char *last = blocks->totals + blocks->count++ * algebra->size;
-  memcpy(last, total, algebra->size);
-  uint64_t start = blocks->end;
-  blocks->end += length;
+void strake_blocks_push(strake_algebra *algebra, strake_blocks *blocks, uint64_t length,
+                        strake_term total) {
+  strake_range *range = &blocks->range;
+  uint64_t start = range->end;
+  range->end += length;
   /* The second half of a longer block merges with the first half, if that is in the range. */
-  for (; start & length && start - length >= blocks->first; start -= length, length *= 2) {
-    last -= algebra->size;
-    TRY(strake_algebra_combine(algebra, last, last, last + algebra->size));
-    blocks->count--;
-  }
-  return STRAKE_OK;
+  for (; start & length && start - length >= range->first; start -= length, length *= 2)
+    total = strake_algebra_combine(algebra, blocks->totals[--range->count], total);
+  blocks->totals[range->count++] = total;
 }
 
-strake_status strake_blocks_append(const strake_algebra *algebra, strake_blocks *blocks,
-                                   const strake_blocks *next) {
-  blocks->is_spoiled |= next->is_spoiled;
-  if (blocks->count == 0) blocks->first = blocks->end = next->first;
-  strake_status status = STRAKE_OK;
-  for (size_t i = 0; i < next->count && !blocks->is_spoiled; i++) {
-    status = strake_blocks_push(algebra, blocks, strake_block_length(blocks->end, next->end),
-                                next->totals + i * algebra->size);
-    blocks->is_spoiled = status != STRAKE_OK;
+void strake_blocks_append(strake_algebra *algebra, strake_blocks *blocks,
+                          const strake_blocks *next) {
+  strake_range *range = &blocks->range;
+  if (range->is_spoiled || next->range.is_spoiled) {
+    strake_blocks_spoil(blocks);
+    return;
   }
-  return status;
+  if (range->count == 0) range->first = range->end = next->range.first;
+  for (size_t i = 0; i < next->range.count; i++)
+    strake_blocks_push(algebra, blocks, strake_block_length(range->end, next->range.end),
+                       next->totals[i]);
 }
 
-strake_status strake_blocks_prefix(const strake_algebra *algebra, const strake_blocks *blocks,
-                                   strake_prefixes *prefixes, strake_view *prefix) {
+strake_term strake_blocks_prefix(strake_algebra *algebra, const strake_blocks *blocks,
+                                 strake_fold *fold) {
   /* A push changes only the block that is then the last. */
-  size_t depth = prefixes->known;
-  if (depth && depth >= blocks->count) depth = blocks->count - 1;
-  for (; depth < blocks->count; depth++) {
-    const char *total = blocks->totals + depth * algebra->size;
-    if (depth || prefixes->has_init)
-      TRY(strake_algebra_combine(algebra, prefixes->values[depth + 1], prefixes->values[depth],
-                                 total));
-    else
-      memcpy(prefixes->values[1], total, algebra->size);
-  }
-  prefixes->known = blocks->count;
-  const bool is_empty = depth == 0 && !prefixes->has_init;
-  *prefix = is_empty ? (strake_view){0} : strake_value(algebra->type, prefixes->values[depth]);
-  return STRAKE_OK;
+  size_t depth = fold->known;
+  if (depth && depth >= blocks->range.count) depth = blocks->range.count - 1;
+  for (; depth < blocks->range.count; depth++)
+    fold->terms[depth + 1] =
+        fold->terms[depth] == STRAKE_NO_TERM
+            ? blocks->totals[depth]
+            : strake_algebra_combine(algebra, fold->terms[depth], blocks->totals[depth]);
+  fold->known = blocks->range.count;
+  return fold->terms[depth];
 }

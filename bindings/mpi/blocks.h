@@ -9,13 +9,17 @@
 /* Lengths rise and then fall, so each occurs at most twice. */
 enum { STRAKE_MAX_BLOCKS = 128 };
 
-/* Sent between ranks as it is, up to the last total. */
-typedef struct strake_blocks {
+/* Sent between ranks as it is, followed by the totals' values. */
+typedef struct strake_range {
   uint64_t first;
   uint64_t end;
   uint32_t count;
-  uint32_t is_spoiled; /* a rank failed to compute its share, so the totals are not to be used */
-  char totals[STRAKE_MAX_BLOCKS * STRAKE_MAX_ACCUMULATOR_SIZE];
+  uint32_t is_spoiled; /* a rank did not compute its share, so there are no totals */
+} strake_range;
+
+typedef struct strake_blocks {
+  strake_range range;
+  strake_term totals[STRAKE_MAX_BLOCKS];
 } strake_blocks;
 
 /* The longest aligned block that can start at `position`, which is not 0. */
@@ -24,25 +28,24 @@ static inline uint64_t strake_longest_block(uint64_t position) { return position
 /* The length of the first block of [first, end). */
 uint64_t strake_block_length(uint64_t first, uint64_t end);
 
-void strake_blocks_clear(strake_blocks *blocks);
+void strake_blocks_spoil(strake_blocks *blocks);
 
-/* Adds the aligned block that starts at blocks->end. */
-strake_status strake_blocks_push(const strake_algebra *algebra, strake_blocks *blocks,
-                                 uint64_t length, const void *total);
+/* Adds the aligned block that starts at the range's end. */
+void strake_blocks_push(strake_algebra *algebra, strake_blocks *blocks, uint64_t length,
+                        strake_term total);
 
-/* Adds the range that follows. Either may be empty or spoiled. A failure spoils `blocks`. */
-strake_status strake_blocks_append(const strake_algebra *algebra, strake_blocks *blocks,
-                                   const strake_blocks *next);
+/* Adds the range that follows. Either may be empty or spoiled. */
+void strake_blocks_append(strake_algebra *algebra, strake_blocks *blocks,
+                          const strake_blocks *next);
 
 /* The fold, from the left, of `init` and the blocks of a growing range that starts at 0. */
-typedef struct strake_prefixes {
-  bool has_init;
-  uint32_t known;                               /* values[1] to values[known] are current */
-  char values[65][STRAKE_MAX_ACCUMULATOR_SIZE]; /* values[d] covers `init` and d blocks */
-} strake_prefixes;
+typedef struct strake_fold {
+  uint32_t known;        /* terms[1] to terms[known] are current */
+  strake_term terms[65]; /* terms[d] covers `init` and d blocks; terms[0] may be STRAKE_NO_TERM */
+} strake_fold;
 
-/* The prefix at blocks->end: a value, or an empty view. Call it after each push. */
-strake_status strake_blocks_prefix(const strake_algebra *algebra, const strake_blocks *blocks,
-                                   strake_prefixes *prefixes, strake_view *prefix);
+/* The prefix at the range's end, or STRAKE_NO_TERM if it is empty. Call it after each push. */
+strake_term strake_blocks_prefix(strake_algebra *algebra, const strake_blocks *blocks,
+                                 strake_fold *fold);
 
 #endif

@@ -13,6 +13,8 @@
 /* A macro, so that analysers see that the result is `status`. */
 #define FAIL(status, ...) (strake_fail(status, __VA_ARGS__), (strake_status)(status))
 
+#define OUT_OF_HOST_MEMORY() FAIL(STRAKE_ERROR_MEMORY, "out of host memory")
+
 /* The library cuts longer messages. */
 enum { MESSAGE_CAPACITY = 4096 };
 

@@ -40,7 +40,7 @@ int main(int count, char **arguments) {
   strake_policy *policy;
   int32_t *unknowns;
   int64_t *numbers;
-  check(strake_policy_open(NULL, &policy));
+  check(strake_mpi_policy_open(NULL, MPI_COMM_WORLD, &policy));
   check(strake_alloc(policy, cells * sizeof *unknowns, (void **)&unknowns));
   check(strake_alloc(policy, cells * sizeof *numbers, (void **)&numbers));
   check(strake_copy(policy, unknowns, host_unknowns, cells * sizeof(int32_t)));

@@ -15,7 +15,17 @@ static const char source[] = STRAKE_SOURCE(
       return f.a * start + f.b + x * i;
     });
 
-typedef enum shape { SUM, IN_PLACE, WIDENED_COLUMN, TO_F16, AFFINE, REDUCE, SHAPES } shape;
+typedef enum shape {
+  SUM,
+  IN_PLACE,
+  WIDENED_COLUMN,
+  TO_F16,
+  INTEGERS,
+  AFFINE,
+  BY_LAYOUT,
+  REDUCE,
+  SHAPES
+} shape;
 
 typedef struct problem {
   shape shape;
@@ -51,8 +61,10 @@ static strake_scan_args make_args(const problem *self, size_t first, size_t n, v
     args.accumulator = STRAKE_F32;
   }
   if (self->shape == TO_F16) args.out.type = STRAKE_F16;
-  if (self->shape == AFFINE) {
-    CHECK_OK(strake_type_define("affine", 8, 4, &args.accumulator));
+  if (self->shape == INTEGERS) args.in[0].type = args.out.type = args.total.type = STRAKE_U32;
+  if (self->shape == AFFINE || self->shape == BY_LAYOUT) {
+    CHECK_OK(strake_type_define(self->shape == AFFINE ? "affine" : STRAKE_LAYOUT_TYPE_NAME, 8, 4,
+                                &args.accumulator));
     args.source = source;
     args.map = "decay";
     args.map_inputs = 2;
@@ -81,23 +93,6 @@ static void solve(strake_policy *policy, MPI_Comm comm, const problem *self, siz
     CHECK_OK(self->shape == REDUCE ? strake_mpi_reduce(policy, comm, &reduce)
                                    : strake_mpi_scan(policy, comm, &scan));
   CHECK_OK(strake_copy(policy, result->out, self->out, bytes));
-}
-
-/* Cuts fall anywhere, on the last cut (an empty part), and on or just by an aligned position. */
-static void draw_part(size_t n, size_t *first, size_t *end) {
-  size_t from = 0;
-  for (int owner = 0; owner < ranks; owner++) {
-    size_t to = from + next_random() % (n - from + 1);
-    const uint32_t style = next_random() % 6, shift = next_random() % 12;
-    if (style == 0) to = from;
-    if (style == 1 || style == 2) to = (to >> shift << shift) + (style == 2);
-    to = owner == ranks - 1 || to > n ? n : to < from ? from : to;
-    if (owner == rank) {
-      *first = from;
-      *end = to;
-    }
-    from = to;
-  }
 }
 
 static void compare(strake_policy *policy, const problem *self, const char *input, size_t n) {
@@ -129,6 +124,27 @@ static void test_running_total(strake_policy *policy, void *memory) {
   CHECK(total == 100 + 3 * ranks * (3 * ranks - 1) / 2);
 }
 
+/* The operator's parameters are narrower than the accumulator, and it is not associative, so any
+ * step that skips the library's conversion or its order gives another result. */
+static void test_conversions(strake_policy *policy, void *in, size_t n) {
+  snprintf(current_case, sizeof current_case, "an operator of other types");
+  float totals[2];
+  size_t first, end;
+  draw_part(n, &first, &end);
+  strake_reduce_args args = {
+      .n = n,
+      .source = "double mix(int8_t a, int8_t b) { return 3.5 * a - 200.0 + 7 * (b & 63); }",
+      .op = "mix",
+      .in = {strake_array(STRAKE_F32, in)},
+      .out = strake_result(STRAKE_F32, &totals[0])};
+  CHECK_OK(strake_reduce(policy, &args));
+  args.n = end - first;
+  args.in[0].data = (float *)in + first;
+  args.out.data = &totals[1];
+  CHECK_OK(strake_mpi_reduce(policy, MPI_COMM_WORLD, &args));
+  CHECK(totals[0] == totals[1]);
+}
+
 void test_bits(strake_policy *policy) {
   static float input[BYTES / sizeof(float)];
   static const size_t sizes[] = {0, 1, 2, 3, 8, 13, 64, 100, 1024, 4099, 5000, MOST_ITEMS};
@@ -141,13 +157,14 @@ void test_bits(strake_policy *policy) {
     for (size_t split = 0; split < SPLITS; split++) {
       problem drawn = {.shape = shape, .in = in, .out = out};
       drawn.exclusive = next_random() % 3 == 0;
-      drawn.has_init = next_random() % 2 || shape == AFFINE;
+      drawn.has_init = next_random() % 2 || shape == AFFINE || shape == BY_LAYOUT;
       /* On every rank, on none, or on some. */
       const uint32_t askers = next_random() % 3;
       drawn.has_total = shape == REDUCE || (askers == 2 ? rank % 2 != 0 : askers != 0);
       compare(policy, &drawn, (const char *)input, sizes[split % (sizeof sizes / sizeof *sizes)]);
     }
   }
+  for (size_t n = 1; n < 5000; n = 3 * n + 1) test_conversions(policy, in, n);
   test_running_total(policy, out);
   CHECK_OK(strake_free(policy, in));
   CHECK_OK(strake_free(policy, out));

@@ -1,89 +1,37 @@
 /* A failure on any one rank is returned on all. */
 #include <stdio.h>
-#include <strake/backend.h>
 #include <string.h>
 
 #include "harness.h"
+#include "proxy.h"
 
 enum { ITEMS = 7, NO_CULPRIT = -1 };
 
-/* Passes its work on to a real policy, except for one call, which fails. */
-typedef struct faulty_policy {
-  strake_policy base;
-  strake_policy *real;
-  int calls_to_fault;
-  int allocations;
-} faulty_policy;
-
-#define PASS_ON(call)                                                                   \
-  faulty_policy *self = (faulty_policy *)policy;                                        \
-  if (self->calls_to_fault-- == 0) return strake_fail(STRAKE_ERROR_DEVICE, "injected"); \
-  const strake_status status = call
-
-static strake_status faulty_sync(strake_policy *policy) {
-  PASS_ON(strake_sync(self->real));
-  return status;
-}
-
-static strake_status faulty_alloc(strake_policy *policy, size_t bytes, void **memory) {
-  PASS_ON(strake_alloc(self->real, bytes, memory));
-  self->allocations += status == STRAKE_OK;
-  return status;
-}
-
-static strake_status faulty_free(strake_policy *policy, void *memory) {
-  faulty_policy *self = (faulty_policy *)policy;
-  self->allocations--;
-  return strake_free(self->real, memory);
-}
-
-static strake_status faulty_copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
-  PASS_ON(strake_copy(self->real, to, from, bytes));
-  return status;
-}
-
-static strake_status faulty_scan(strake_policy *policy, const strake_scan_job *job) {
-  PASS_ON(self->real->backend->scan(self->real, job));
-  return status;
-}
-
-static const strake_backend faulty_backend = {.size = sizeof(strake_backend),
-                                              .name = "faulty",
-                                              .sync = faulty_sync,
-                                              .alloc = faulty_alloc,
-                                              .free = faulty_free,
-                                              .copy = faulty_copy,
-                                              .scan = faulty_scan};
-
-static void check_message(int culprit, const char *cause) {
-  char expected[128];
-  snprintf(expected, sizeof expected, "rank %d: %s", culprit, cause);
-  CHECK(strncmp(strake_last_error(), expected, strlen(expected)) == 0);
-}
-
-static void fail_each_call(strake_policy *policy, int culprit, void *out) {
-  const int32_t init = 1;
+/* The parts have many blocks, and the operator is the user's, so the scan takes every step. */
+static void fail_each_call(strake_policy *policy, proxy_kind kind, int culprit) {
+  enum { PART = 1025 };
+  const int32_t init = 1, n = PART * ranks;
+  void *out;
+  CHECK_OK(strake_alloc(policy, PART * sizeof(int32_t), &out));
   for (int call = 0;; call++) {
     snprintf(current_case, sizeof current_case, "a fault in call %d of rank %d", call, culprit);
-    faulty_policy faulty = {{&faulty_backend}, policy, rank == culprit ? call : -1, 0};
+    proxy faulty = proxy_of(policy, kind);
+    faulty.calls_to_fault = rank == culprit ? call : -1;
     int32_t total = 0;
-    const strake_status status =
-        strake_mpi_scan(&faulty.base, MPI_COMM_WORLD,
-                        &(strake_scan_args){.n = ITEMS,
-                                            .in = {strake_index()},
-                                            .out = strake_array(STRAKE_I32, out),
-                                            .init = strake_value(STRAKE_I32, &init),
-                                            .total = strake_result(STRAKE_I32, &total)});
-    CHECK(faulty.allocations == 0);
-    int has_faulted = faulty.calls_to_fault < 0;
-    MPI_Bcast(&has_faulted, 1, MPI_INT, culprit, MPI_COMM_WORLD);
-    CHECK(status == (has_faulted ? STRAKE_ERROR_DEVICE : STRAKE_OK));
-    if (!has_faulted) {
-      CHECK(call > 0 && total == init + ITEMS * ranks * (ITEMS * ranks - 1) / 2);
-      return;
-    }
-    check_message(culprit, "injected");
+    const strake_status status = strake_mpi_scan(
+        &faulty.base, MPI_COMM_WORLD,
+        &(strake_scan_args){.n = PART,
+                            .source = "int32_t add(int32_t a, int32_t b) { return a + b; }",
+                            .op = "add",
+                            .in = {strake_index()},
+                            .out = strake_array(STRAKE_I32, out),
+                            .init = strake_value(STRAKE_I32, &init),
+                            .total = strake_result(STRAKE_I32, &total)});
+    if (check_fault(&faulty, culprit, status)) continue;
+    CHECK(call > 0 && total == init + n * (n - 1) / 2);
+    break;
   }
+  CHECK_OK(strake_free(policy, out));
 }
 
 static strake_scan_args sum_of(void *items) {
@@ -237,6 +185,7 @@ void test_errors(strake_policy *policy) {
   if (ranks > 1) refuse_disagreement(policy, items);
   warm_up_on_all_ranks_or_none(policy, items);
   reduce_without_identity(policy, items);
-  for (int culprit = 0; culprit < ranks; culprit++) fail_each_call(policy, culprit, items);
+  for (int culprit = 0; culprit < ranks; culprit++) fail_each_call(policy, WHOLE_PROXY, culprit);
+  fail_each_call(policy, FIRST_RELEASE_PROXY, ranks / 2);
   CHECK_OK(strake_free(policy, items));
 }

@@ -43,7 +43,7 @@ static inline strake_status strake_mpi_reduce(strake_policy *policy, MPI_Comm co
 }
 
 /* Stable, and each rank gets back as many items as it gave. All ranks, empty ones too, pass the
- * same types, order and form: values or none, and which outputs are discarded. */
+ * same types and order, and all or none sort values. */
 static inline strake_status strake_mpi_sort(strake_policy *policy, MPI_Comm comm,
                                             const strake_sort_args *args) {
   return strake_mpi_sort_sized(policy, comm, args, sizeof *args);
