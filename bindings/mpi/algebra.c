@@ -89,7 +89,12 @@ static strake_status run_in_one_launch(const strake_algebra *algebra, int32_t st
 strake_status strake_algebra_run(strake_algebra *algebra) {
   const strake_term steps = algebra->pending;
   algebra->pending = 0;
-  if (steps && algebra->runner) return run_in_one_launch(algebra, steps);
+  if (steps && algebra->runner) {
+    const strake_status status = run_in_one_launch(algebra, steps);
+    /* A plugin with a compiler of its own has no strake_combine. */
+    if (status != STRAKE_ERROR_COMPILE || strake_only_compiles(algebra->policy)) return status;
+    algebra->runner = NULL;
+  }
   for (size_t i = 0; i < steps; i++) TRY(run_step(algebra, algebra->steps[i]));
   return STRAKE_OK;
 }

@@ -4,6 +4,7 @@
 #include "try.h"
 
 enum { BINS = 1 << 14, SAMPLES = 256, MAX_BUCKETS = 2 * STRAKE_MOST_DEALING_RANKS + 1 };
+enum { GROUP = 8, LINE_BYTES = 64 };
 
 /* Bins are of even width between the sampled codes, and the outer two take all beyond. */
 typedef struct binning {
@@ -47,48 +48,83 @@ static strake_status choose_bins(const strake_share *share, binning *bins) {
 #define SPECIALISED static inline __attribute__((always_inline))
 
 SPECIALISED size_t bin_of(binning bins, const char *key) {
-  const uint64_t code = strake_code(bins.coding, key);
-  const uint64_t bin = ((code > bins.least ? code : bins.least) - bins.least) >> bins.shift;
-  return bin < BINS ? bin : BINS - 1;
+  const uint64_t code = strake_code(bins.coding, key), bin = (code - bins.least) >> bins.shift;
+  if (__builtin_expect(code >= bins.least && bin < BINS, true)) return bin;
+  return code < bins.least ? 0 : BINS - 1;
 }
 
-SPECIALISED void count_keys(const strake_share *share, strake_deal *deal, binning bins) {
-  const char *keys = share->sort.keys.data;
-  const int64_t stride = stride_of(share->sort.keys), n = (int64_t)share->sort.n;
-  for (int64_t i = 0; i < n; i++) deal->own_counts[bin_of(bins, keys + i * stride)]++;
+typedef struct column {
+  const char *from;
+  int64_t stride;
+  char *to;
+  size_t size;
+} column;
+
+/* A processor may hold a load back until it knows where earlier stores go, so a group's lookups all
+ * come before its stores. */
+SPECIALISED void count_group(strake_deal *deal, binning bins, column keys, int64_t first,
+                             int count) {
+  size_t found[GROUP];
+#pragma GCC unroll 8
+  for (int k = 0; k < count; k++) found[k] = bin_of(bins, keys.from + (first + k) * keys.stride);
+#pragma GCC unroll 8
+  for (int k = 0; k < count; k++) deal->own_counts[found[k]]++;
 }
 
-SPECIALISED void move_items(const strake_share *share, strake_deal *deal, binning bins,
-                            strake_view values, size_t value_size) {
-  const char *keys = share->sort.keys.data;
-  char *to_keys = share->outgoing[STRAKE_KEYS], *to_values = share->outgoing[STRAKE_VALUES];
-  const int64_t key_stride = stride_of(share->sort.keys), value_stride = stride_of(values);
-  const int64_t n = (int64_t)share->sort.n;
-  for (int64_t i = 0; i < n; i++) {
-    const char *key = keys + i * key_stride;
-    const uint64_t to = deal->next[deal->bucket_of[bin_of(bins, key)]]++;
-    memcpy(to_keys + to * bins.coding.size, key, bins.coding.size);
-    if (value_size)
-      memcpy(to_values + to * value_size, (const char *)values.data + i * value_stride, value_size);
-  }
+SPECIALISED void count_keys(strake_deal *deal, binning bins, column keys, int64_t n) {
+  int64_t i = 0;
+  for (; i + GROUP <= n; i += GROUP) count_group(deal, bins, keys, i, GROUP);
+  for (; i < n; i++) count_group(deal, bins, keys, i, 1);
+}
+
+SPECIALISED void move_item(column items, int64_t i, uint64_t place) {
+  if (!items.size) return;
+  __builtin_prefetch(items.to + place * items.size + LINE_BYTES, 1);
+  memcpy(items.to + place * items.size, items.from + i * items.stride, items.size);
+}
+
+SPECIALISED void move_group(strake_deal *deal, binning bins, column keys, column values,
+                            int64_t first, int count) {
+  uint64_t places[GROUP];
+#pragma GCC unroll 8
+  for (int k = 0; k < count; k++)
+    places[k] = deal->bucket_of[bin_of(bins, keys.from + (first + k) * keys.stride)];
+#pragma GCC unroll 8
+  for (int k = 0; k < count; k++) places[k] = deal->next[places[k]]++;
+#pragma GCC unroll 8
+  for (int k = 0; k < count; k++) move_item(keys, first + k, places[k]);
+#pragma GCC unroll 8
+  for (int k = 0; k < count; k++) move_item(values, first + k, places[k]);
+}
+
+SPECIALISED void move_items(strake_deal *deal, binning bins, column keys, column values,
+                            size_t value_size, int64_t n) {
+  values.size = value_size;
+  int64_t i = 0;
+  for (; i + GROUP <= n; i += GROUP) move_group(deal, bins, keys, values, i, GROUP);
+  for (; i < n; i++) move_group(deal, bins, keys, values, i, 1);
 }
 
 SPECIALISED void pass_of_kind(const strake_share *share, strake_deal *deal,
-                              const strake_view *values, size_t size, bool is_real) {
+                              const strake_view *given, size_t size, bool is_real) {
   binning bins = deal->bins;
   bins.coding.size = size;
   bins.coding.is_real = is_real;
-  const size_t value_size = values ? strake_type_size(values->type) : 0;
-  if (!values)
-    count_keys(share, deal, bins);
-  else if (value_size == 0)
-    move_items(share, deal, bins, *values, 0);
-  else if (value_size == 4)
-    move_items(share, deal, bins, *values, 4);
-  else if (value_size == 8)
-    move_items(share, deal, bins, *values, 8);
-  else
-    move_items(share, deal, bins, *values, value_size);
+  const int64_t n = (int64_t)share->sort.n;
+  const column keys = {share->sort.keys.data, stride_of(share->sort.keys),
+                       share->outgoing[STRAKE_KEYS], size};
+  if (!given) {
+    count_keys(deal, bins, keys, n);
+    return;
+  }
+  const column values = {given->data, stride_of(*given), share->outgoing[STRAKE_VALUES],
+                         strake_type_size(given->type)};
+  switch (values.size) {
+    case 0: move_items(deal, bins, keys, values, 0, n); break;
+    case 4: move_items(deal, bins, keys, values, 4, n); break;
+    case 8: move_items(deal, bins, keys, values, 8, n); break;
+    default: move_items(deal, bins, keys, values, values.size, n); break;
+  }
 }
 
 /* With no `values` it counts the keys, and otherwise moves the items. */

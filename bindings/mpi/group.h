@@ -12,7 +12,7 @@ typedef struct strake_group {
   int64_t most_cores; /* that any rank has to itself; 0 until a sort asks */
 } strake_group;
 
-/* Whether the World Model has started and not ended. Sessions need neither. */
+/* INVALID before MPI_Init and after MPI_Finalize. A session needs neither. */
 strake_status strake_mpi_check_running(void);
 
 strake_status strake_group_join(MPI_Comm comm, strake_group **group);

@@ -1,6 +1,6 @@
 /* Inside a full block or the tail, a prefix is the prefix at the start folded with blocks that are
- * aligned within it, which is what an ordinary scan from that `init` computes. The tail and the two
- * longest full blocks, which hold over three quarters of the items, are scanned so.
+ * aligned within it, which is what an ordinary scan from that `init` computes. The tail and the
+ * three longest full blocks, which hold over seven eighths of the items, are scanned so.
  *
  * The other blocks are mapped into an array, aligned as in the whole one. There the item before
  * each block gives way to the block's prefix, and starts a segment. A scan by offsets keeps the
@@ -10,11 +10,11 @@
 #include "traits.h"
 #include "try.h"
 
-enum { LONG_BLOCKS = 2 };
+enum { LONG_BLOCKS = 3 };
 
 /* Bounds on the array. To keep to them, one more block may be scanned alone for each doubling of
  * the accumulator past 8 bytes. */
-enum { ARRAY_BYTES_PER_ITEM = 3, SMALL_ARRAY_BYTES = 1 << 20 };
+enum { ARRAY_BYTES_PER_ITEM = 2, SMALL_ARRAY_BYTES = 1 << 20 };
 
 static const char placing[] = STRAKE_SOURCE(
     void place(uint64_t i, uint8_t *items, const uint8_t *heads, const uint64_t *offsets,

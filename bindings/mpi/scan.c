@@ -89,10 +89,8 @@ static strake_status rehearse(const call *self) {
   for (size_t i = 0; i <= self->outputs.blocks; i++) prefixes[i] = self->value;
   if (self->part.first == 0 && !self->part.scan.init.kind) prefixes[0] = NULL;
   strake_policy *dry;
-  if (!HAS_SLOT(self->part.policy, warm_up)) return STRAKE_OK;
-  strake_status status = strake_policy_warm_up(self->part.policy, &dry);
-  if (status != STRAKE_OK) return status == STRAKE_ERROR_UNSUPPORTED ? STRAKE_OK : status;
-  status = write_results(self, dry, true, prefixes);
+  TRY(strake_open_dry(self->part.policy, &dry));
+  const strake_status status = dry ? write_results(self, dry, true, prefixes) : STRAKE_OK;
   strake_policy_close(dry);
   return status;
 }

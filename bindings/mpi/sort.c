@@ -12,7 +12,7 @@
 #include "try.h"
 #include "views.h"
 
-/* The deal has one thread, and takes about a third of the time of a sort on one. */
+/* The deal has one thread, and takes under half the time of a sort on one. */
 enum { MOST_DEALING_CORES = 2 };
 
 typedef struct call {
@@ -145,9 +145,8 @@ static strake_status write_outputs(const strake_share *share, strake_policy *pol
  * other ranks can still be stopped. */
 static strake_status rehearse(const strake_share *share) {
   strake_policy *dry;
-  if (!HAS_SLOT(share->policy, warm_up)) return STRAKE_OK;
-  TRY(strake_policy_warm_up(share->policy, &dry));
-  const strake_status status = write_outputs(share, dry);
+  TRY(strake_open_dry(share->policy, &dry));
+  const strake_status status = dry ? write_outputs(share, dry) : STRAKE_OK;
   strake_policy_close(dry);
   return status;
 }

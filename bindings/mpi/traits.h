@@ -29,4 +29,10 @@ static inline bool strake_takes_batches(const strake_policy *policy) {
           HAS_SLOT(policy, features) && policy->backend->features & STRAKE_FEATURE_OFFSET_RANGE);
 }
 
+/* A warm-up of `policy`, or NULL if its backend has none. */
+static inline strake_status strake_open_dry(strake_policy *policy, strake_policy **dry) {
+  const strake_status status = strake_policy_warm_up(policy, dry);
+  return status == STRAKE_ERROR_UNSUPPORTED ? STRAKE_OK : status;
+}
+
 #endif

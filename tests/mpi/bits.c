@@ -6,14 +6,14 @@
 
 enum { MOST_ITEMS = 70000, ITEM_BYTES = 8, BYTES = MOST_ITEMS * ITEM_BYTES, SPLITS = 24 };
 
+/* clang-format off */
 static const char source[] = STRAKE_SOURCE(
-    typedef struct { float a, b; } affine; affine compose(affine f, affine g) {
-      return (affine){g.a * f.a, g.a * f.b + g.b};
-    } affine decay(float x, uint64_t i) {
-      return (affine){i % 3 ? 0.999f : -1.001f, x};
-    } float apply(affine f, float x, uint64_t i, float start) {
-      return f.a * start + f.b + x * i;
-    });
+  typedef struct { float a, b; } affine;
+  affine compose(affine f, affine g) { return (affine){g.a * f.a, g.a * f.b + g.b}; }
+  affine decay(float x, uint64_t i) { return (affine){i % 3 ? 0.999f : -1.001f, x}; }
+  float apply(affine f, float x, uint64_t i, float start) { return f.a * start + f.b + x * i; }
+  void add_to(affine f, float x, uint64_t i, float *out) { out[i] += f.b; });
+/* clang-format on */
 
 typedef enum shape {
   SUM,
@@ -21,6 +21,7 @@ typedef enum shape {
   WIDENED_COLUMN,
   TO_F16,
   INTEGERS,
+  GREATEST,
   AFFINE,
   BY_LAYOUT,
   REDUCE,
@@ -74,6 +75,12 @@ static strake_scan_args make_args(const problem *self, size_t first, size_t n, v
     args.in[2] = strake_value(STRAKE_F32, &start);
     args.init.type = args.total.type = args.accumulator;
   }
+  if (self->shape == BY_LAYOUT) {
+    args.finish = "add_to";
+    args.in[2] = strake_pointer(STRAKE_F32, self->out);
+    args.out = (strake_view){0};
+  }
+  if (self->shape == GREATEST) args.op = "max";
   if (!self->has_init) args.init = (strake_view){0};
   if (!self->has_total) args.total = (strake_view){0};
   return args;

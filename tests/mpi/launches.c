@@ -12,8 +12,8 @@ typedef enum call { REDUCE, EXCLUSIVE, INCLUSIVE, CALLS } call;
 
 /* Launches and waits, as in docs/mpi.md. */
 static const int most[ALGEBRAS][CALLS][2] = {[INTEGERS] = {{1, 2}, {2, 3}, {2, 3}},
-                                             [REALS] = {{4, 2}, {11, 4}, {13, 4}},
-                                             [OWN_OPERATOR] = {{5, 4}, {14, 10}, {16, 10}}};
+                                             [REALS] = {{4, 2}, {12, 4}, {15, 4}},
+                                             [OWN_OPERATOR] = {{5, 4}, {15, 10}, {18, 10}}};
 
 static void count_call(proxy *counter, algebra kind, call form, size_t n, void *out) {
   snprintf(current_case, sizeof current_case, "counting call %d of %d on %zu items", form, kind, n);
@@ -58,10 +58,13 @@ void test_launches(strake_policy *policy) {
         count_call(&counter, kind, form, sizes[i], out);
         CHECK(counter.launches > 0 && counter.launches <= (ranks > 1 ? most[kind][form][0] : 1));
         CHECK(counter.waits > 0 && counter.waits <= (ranks > 1 ? most[kind][form][1] : 1));
-        CHECK(counter.allocated_bytes <= 3 * sizes[i] + (1 << 20));
+        CHECK(counter.allocated_bytes <= 2 * sizes[i] + (1 << 20));
       }
     }
   }
+  proxy plugin = proxy_of(policy, WHOLE_PROXY);
+  plugin.refuses_macros = true;
+  count_call(&plugin, OWN_OPERATOR, INCLUSIVE, 1025, out);
   /* With no room to scan the short blocks together, they are scanned one by one. */
   proxy nearly_full = proxy_of(policy, WHOLE_PROXY);
   nearly_full.largest_allocation = 16 << 10;

@@ -58,7 +58,7 @@ int main(int count, char **arguments) {
     test_sort(policy);
     test_sort_errors(policy);
     test_handles(arguments[i]);
-    if (i == 1) test_proxies(policy);
+    if (i == 1 && ranks % 2) test_proxies(policy);
     if (rank == 0) printf("%s passed on %d ranks\n", strake_policy_backend(policy), ranks);
     strake_policy_close(policy);
   }

@@ -1,5 +1,7 @@
 #include "proxy.h"
 
+#include <string.h>
+
 #include "harness.h"
 
 #define MAY_FAIL()               \
@@ -38,22 +40,29 @@ static strake_status pass_warm_up(strake_policy *policy, strake_policy **warm_up
   return strake_policy_warm_up(self->real, warm_up);
 }
 
-#define PASS(slot, has_result)                                                              \
+#define PASS(slot)                                                                          \
   static strake_status pass_##slot(strake_policy *policy, const strake_##slot##_job *job) { \
     MAY_FAIL();                                                                             \
     self->launches++;                                                                       \
-    self->waits += (has_result);                                                            \
     return self->real->backend->slot(self->real, job);                                      \
   }
 
 typedef strake_segmented_job strake_segmented_scan_job;
-PASS(scan, job->total.kind == STRAKE_VIEW_RESULT)
-PASS(segmented_scan, false)
-PASS(transform, false)
-PASS(sort, false)
-PASS(segmented_sort, false)
-PASS(gather, false)
-PASS(search, false)
+PASS(segmented_scan)
+PASS(transform)
+PASS(sort)
+PASS(segmented_sort)
+PASS(gather)
+PASS(search)
+
+static strake_status pass_scan(strake_policy *policy, const strake_scan_job *job) {
+  MAY_FAIL();
+  if (self->refuses_macros && job->source && strstr(job->source, "#define"))
+    return strake_fail(STRAKE_ERROR_COMPILE, "no macros");
+  self->launches++;
+  self->waits += job->total.kind == STRAKE_VIEW_RESULT;
+  return self->real->backend->scan(self->real, job);
+}
 
 #define FIRST_SLOTS                                                                              \
   .name = "proxy", .sync = pass_sync, .alloc = pass_alloc, .free = pass_free, .copy = pass_copy, \

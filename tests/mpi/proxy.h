@@ -12,10 +12,11 @@ typedef enum proxy_kind {
 typedef struct proxy {
   strake_policy base;
   strake_policy *real;
-  int calls_to_fault; /* negative: none, or no more */
-  int launches;       /* calls of an algorithm's slot */
-  int waits;          /* copies, syncs and results */
-  int allocations;    /* that are not yet freed */
+  int calls_to_fault;  /* negative: none, or no more */
+  int launches;        /* calls of an algorithm's slot */
+  int waits;           /* copies, syncs and results */
+  int allocations;     /* that are not yet freed */
+  bool refuses_macros; /* as a plugin with its own compiler would refuse the MPI layer's */
   size_t allocated_bytes, largest_allocation;
 } proxy;
 

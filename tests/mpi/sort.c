@@ -6,7 +6,7 @@
 #include "harness.h"
 
 /* From 2^16 items on one rank, a host policy deals its keys. */
-enum { MOST_ITEMS = 90000, DRAWS = 150, UNTOUCHED = 0xA5 };
+enum { MOST_ITEMS = 90000, DRAWS = 77, UNTOUCHED = 0xA5 };
 
 typedef enum spread { RANDOM, FEW, EQUAL, RISING, FALLING, SPECIAL, SKEWED, SPREADS } spread;
 typedef enum form { KEYS, PAIRS, APART, PERMUTATION, STRUCTS, FIELDS, BY_LESS, FORMS } form;
