@@ -17,7 +17,7 @@ build_with() {
 }
 
 run_tests() {
-  quietly ctest --test-dir "$1" --output-on-failure --no-tests=error --timeout 120
+  quietly ctest --test-dir "$1" --parallel 2 --output-on-failure --no-tests=error --timeout 120
   grep 'tests passed' "$outside/log"
 }
 

@@ -41,29 +41,39 @@ module strake_collectives
 
 contains
 
-  ! `in` are the inputs in `args`, and `out` is where an index among them is stored, if anywhere.
-  integer function run_across(state, collective, comm, args, size, n, in, out) result(status)
+  ! `in` are the inputs in the `args` of a scan or a reduction, and `sort` is a sort's `args`.
+  integer function run_across(state, collective, comm, args, size, n, in, sort) result(status)
     type(call_state), intent(inout), target :: state
     procedure(c_collective) :: collective
     integer(c_int), intent(in) :: comm
     type(c_ptr), value, target :: args
     integer(c_size_t), intent(in) :: size, n
-    type(c_view), intent(inout), target :: in(:)
-    type(c_view), intent(in) :: out
+    type(c_view), intent(inout), target, optional :: in(:)
+    type(c_sort_args), intent(inout), target, optional :: sort
     type(index_work) :: work
     type(c_view) :: numbers
     integer(c_int32_t) :: type
     integer(c_int64_t), target :: all_items
-    logical :: all_failed
+    logical :: has_index, all_failed
+    type = STRAKE_U64
+    if (present(sort)) then
+      ! All the ranks hold one segment, so a position is an index.
+      has_index = any(sort%values%kind == [VIEW_INDEX, VIEW_POSITION])
+      if (is_integer_type(sort%sorted_values%type)) type = sort%sorted_values%type
+      if (has_index .and. sort%sorted_values%kind == VIEW_NONE) &
+        call refuse(state%status, "values is an index, so sorted_values must be set")
+    else
+      has_index = any(in%kind == VIEW_INDEX)
+    end if
     all_failed = .false.
-    if (state%index_base /= 0 .and. any(in%kind == VIEW_INDEX)) then
-      type = STRAKE_U64
-      if (in_memory(out) .and. is_integer_type(out%type)) type = out%type
+    ! This must not depend on a refusal, since all ranks must make the same collective calls.
+    if (state%index_base /= 0 .and. has_index) then
       numbers = borrow(state, work, type, n)
       call number_across(state, comm, numbers, n, all_items)
       all_failed = state%status /= STRAKE_OK
       if (.not. all_failed) call require_holds(state, "sorted_values", type, all_items)
-      where (in%kind == VIEW_INDEX) in = numbers
+      if (present(sort)) sort%values = numbers
+      if (present(in)) where (in%kind == VIEW_INDEX) in = numbers
     end if
     if (.not. all_failed) call join(state, collective, comm, args, size)
     status = complete(state, work)
@@ -107,8 +117,8 @@ contains
     own_status = state%status
     refusal = ""
     if (own_status /= STRAKE_OK) refusal = from_c(c_last_error())
-    state%status = collective(state%policy, comm, merge(args, c_null_ptr, own_status == STRAKE_OK), &
-                              size)
+    if (own_status /= STRAKE_OK) args = c_null_ptr
+    state%status = collective(state%policy, comm, args, size)
     if (state%status /= STRAKE_ERROR_INVALID) return
     heard = from_c(c_last_error())
     place = index(heard, NO_ARGUMENTS)

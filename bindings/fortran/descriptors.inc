@@ -1,7 +1,7 @@
 ! Finds where the items of an array of any rank are, from its C descriptor. It reads no item.
 !
-! A descriptor's layout belongs to the Fortran compiler. So this relies only on its first two fields,
-! which the standard fixes, and on CFI_address from that compiler's own library.
+! A descriptor's layout belongs to the Fortran compiler. So this relies only on its first two
+! fields, which the standard fixes, and on CFI_address from that compiler's own library.
 !
 ! The functions that users call are not bind(C) themselves. Given a%x of an allocatable or pointer
 ! `a`, gfortran 12 and 16 would add the offset of x to the address in a's own descriptor, for good.

@@ -68,7 +68,7 @@ contains
     type = view%c%type
   end function
 
-  ! `x` as an item of `like`. It converts as in an assignment, but only a real's precision may be lost.
+  ! `x` as an item of `like`. It converts as in an assignment, but may lose only precision.
   type(strake_view) function constant_like(x, like) result(view)
     class(*), intent(in) :: x
     type(strake_view), intent(in) :: like

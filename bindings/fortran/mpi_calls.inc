@@ -46,8 +46,7 @@ contains
                    accumulator, exclusive, n)
     call require_length(state, args%n)
     call take_sized(state, "total", total, ONE, args%total)
-    status = run_across(state, c_mpi_scan, HANDLE, c_loc(args), c_sizeof(args), args%n, args%in, &
-                        c_view())
+    status = run_across(state, c_mpi_scan, HANDLE, c_loc(args), c_sizeof(args), args%n, args%in)
   end function
 
   integer function reduce_across(policy, comm, in, out, source, map, op, init, accumulator, n, &
@@ -63,8 +62,7 @@ contains
     call start(state, policy, index_base)
     call take_reduce(state, args, in, out, source, map, op, init, accumulator, n)
     call take_sized(state, "out", out, ONE, args%out)
-    status = run_across(state, c_mpi_reduce, HANDLE, c_loc(args), c_sizeof(args), args%n, args%in, &
-                        c_view())
+    status = run_across(state, c_mpi_reduce, HANDLE, c_loc(args), c_sizeof(args), args%n, args%in)
   end function
 
   integer function sort_across(policy, comm, keys, values, sorted_keys, sorted_values, descending, &
@@ -79,17 +77,10 @@ contains
     character(*), intent(in), optional :: source, less
     type(c_sort_args), target :: args
     type(call_state), target :: state
-    type(c_view), pointer :: moved(:)
     call start(state, policy, index_base)
     call take_sort(state, args, keys, values, sorted_keys, sorted_values, descending, &
                    nans_greatest, source, less, context, low_bit, bits)
-    ! All the ranks hold one segment.
-    if (args%values%kind == VIEW_POSITION) args%values%kind = VIEW_INDEX
-    if (args%sorted_values%kind == VIEW_NONE .and. args%values%kind == VIEW_INDEX) &
-      call refuse(state%status, "values is strake_index(), so sorted_values must be set")
-    call c_f_pointer(c_loc(args%values), moved, [1])
-    status = run_across(state, c_mpi_sort, HANDLE, c_loc(args), c_sizeof(args), args%n, moved, &
-                        args%sorted_values)
+    status = run_across(state, c_mpi_sort, HANDLE, c_loc(args), c_sizeof(args), args%n, sort=args)
   end function
 
 #undef COMMUNICATOR

@@ -80,7 +80,7 @@ contains
     call take_text(state, name, to)
   end subroutine
 
-  ! `init` is a view or a scalar. C knows no identity for complex sums and products, so they get one.
+  ! `init` is a view or a scalar. Complex sums and products get an identity, since C knows none.
   subroutine take_init(state, init, op, type, is_logical, to)
     type(call_state), intent(inout), target :: state
     class(*), intent(in), target, optional :: init

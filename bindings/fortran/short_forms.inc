@@ -1,7 +1,7 @@
 ! Part of arrays.inc: the algorithms on arrays of one type, which need no target. Where `out` is
 ! optional, the work is otherwise in place.
 !
-! The dummies must be assumed-rank. For x(:), gfortran forgets the stride of a pointer to a component.
+! The dummies must be assumed-rank. For x(:), gfortran drops the stride of a pointer to a component.
 
   type(strake_view) function host_total(total) result(view)
     ITEM, target, optional :: total
@@ -77,8 +77,8 @@
     type(strake_view), intent(in), target, optional :: values
     class(*), intent(in), optional :: descending, nans_greatest, row_length
     character(*), intent(in), optional :: source, less
-    status = strake_sort(policy, items(x), values, descending=descending, source=source, less=less, &
-                         nans_greatest=nans_greatest, row_length=row_length)
+    status = strake_sort(policy, items(x), values, descending=descending, source=source, &
+                         less=less, nans_greatest=nans_greatest, row_length=row_length)
   end function
 
   integer function adjacent_difference_array(policy, x, out, source, op) result(status)
@@ -95,7 +95,8 @@
     ITEM, intent(inout), target, optional :: out(..)
     class(*), intent(inout), target :: count
     character(*), intent(in), optional :: source, equal
-    status = strake_unique(policy, [items(x)], [out_or(x, out)], scalar_result(count), source, equal)
+    status = strake_unique(policy, [items(x)], [out_or(x, out)], scalar_result(count), source, &
+                           equal)
   end function
 
   integer function partition_array(policy, x, out, count, source, when) result(status)

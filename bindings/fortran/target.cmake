@@ -1,8 +1,8 @@
 # strake::fortran and strake::mpi_fortran, for projects that have enabled Fortran. A compiled module
 # suits only the compiler that made it, so each project compiles its own.
 
-# The name that users link is an imported target. So a library of theirs can be exported, and its own
-# users get the module again from find_package(strake).
+# The name that users link is an imported target. So a library of theirs can be exported, and its
+# own users get the module again from find_package(strake).
 function(strake_add_fortran_module name source)
   if(NOT CMAKE_Fortran_COMPILER_LOADED OR TARGET strake_${name})
     return()
@@ -12,9 +12,9 @@ function(strake_add_fortran_module name source)
   set_target_properties(strake_${name} PROPERTIES Fortran_MODULE_DIRECTORY "${modules}"
                                                   POSITION_INDEPENDENT_CODE ON)
   target_include_directories(strake_${name} PUBLIC "${modules}")
-  # The project's own code may keep to an earlier standard.
+  # The project's own code may keep to an earlier standard, or save all its variables.
   if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
-    target_compile_options(strake_${name} PRIVATE -std=f2018)
+    target_compile_options(strake_${name} PRIVATE -std=f2018 -fautomatic)
   endif()
   target_link_libraries(strake_${name} PUBLIC ${ARGN})
   add_library(strake::${name} INTERFACE IMPORTED GLOBAL)

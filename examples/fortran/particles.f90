@@ -28,7 +28,7 @@ program particles_along_a_curve
   integer, parameter :: ALL_PARTICLES = 100003, MOST_COST = 20
   type(MPI_Comm) :: comm
   type(strake_policy) :: policy
-  type(particle), pointer :: particles(:) ! in the policy's memory
+  type(particle), pointer, contiguous :: particles(:) ! in the policy's memory
   integer :: rank, ranks, n, particle_type
 
   call MPI_Init()

@@ -41,12 +41,12 @@ contains
     call ok(strake_transform(policy, [strake_index()], [out], limit=put([3])))
     call expect(out, [0, 1, 2, -1], "a transform's limit")
     out = blank(5)
-    call ok(strake_transform(policy, [strake_segment(), strake_position()], [out], SOURCE, "place", &
-                             row_length=2))
+    call ok(strake_transform(policy, [strake_segment(), strake_position()], [out], SOURCE, &
+                             "place", row_length=2))
     call expect(out, [0, 1, 10, 11, 20], "a transform in rows")
     out = blank(5)
-    call ok(strake_transform(policy, [strake_segment(), strake_position()], [out], SOURCE, "place", &
-                             offsets=put([2, 3, 3, 5]), offset_base=1))
+    call ok(strake_transform(policy, [strake_segment(), strake_position()], [out], SOURCE, &
+                             "place", offsets=put([2, 3, 3, 5]), offset_base=1))
     call expect(out, [-1, 0, 20, 21, -1], "a transform in segments")
   end subroutine
 
@@ -139,8 +139,8 @@ contains
     call expect(places, [0, 1, 3, -1, -1], "unique's indices")
     call check(count == 3, "unique's count")
     keys = blank(2)
-    call ok(strake_unique(policy, [put([11, 12, 25, 31, 45])], [keys], strake_result(count), SOURCE, &
-                          "same_tens", limit=put([4])))
+    call ok(strake_unique(policy, [put([11, 12, 25, 31, 45])], [keys], strake_result(count), &
+                          SOURCE, "same_tens", limit=put([4])))
     call expect(keys, [11, 25], "unique past the capacity")
     call check(count == 3, "unique counts past the capacity")
     call ok(strake_unique(policy, [put([1, 2])], [blank(0)], strake_result(count)))
@@ -311,7 +311,8 @@ contains
     call invalid(strake_top_k(policy, x, 3, short), "top_keys has 2 items, but needs 3")
     call invalid(strake_top_k(policy, x, huge(0_int64), short, row_length=1), "top_keys has 2")
     call invalid(strake_top_k(policy, x, -1, short), "k is negative")
-    call invalid(strake_histogram(policy, [x], short, edges=put([1, 2])), "edges has 2 items, not 3")
+    call invalid(strake_histogram(policy, [x], short, edges=put([1, 2])), &
+                 "edges has 2 items, not 3")
     call invalid(strake_histogram(policy, [x], short, low=0, high=0), "high must be above low")
     call invalid(strake_reduce_by_key(policy, [x], [x], blank(3), starts=short), "starts has 2")
     call invalid(strake_sort_columns(policy, [x, short]), "in(2) has 2")

@@ -63,8 +63,8 @@ contains
     call ok(strake_sort(policy, items, strake_index(), strake_discard(), order, limit=put([70]), &
                         index_base=1))
     call expect(order, padded(stable_order(x(:70))), "a sort with a limit")
-    call ok(strake_sort(policy, items, strake_position(), strake_discard(), order, row_length=2000, &
-                        index_base=1))
+    call ok(strake_sort(policy, items, strake_position(), strake_discard(), order, &
+                        row_length=2000, index_base=1))
     call expect(order, [stable_order(x(:2000)), stable_order(x(2001:))], "a sort of rows")
     call ok(strake_sort_columns(policy, [items, strake_index()], [strake_discard(), order], &
                                 index_base=1))

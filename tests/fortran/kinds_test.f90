@@ -80,7 +80,8 @@ contains
     step = 5
     out = blank(1)
     call ok(strake_transform(policy, in, [out], &
-                             "int f(int a, int b, double c) { return 100 * a + 10 * b + 2 * c; }", "f"))
+                             "int f(int a, int b, double c) { return 100 * a + 10 * b + 2 * c; }", &
+                             "f"))
     call expect(out, [521], "a value is read at the call, and a constant when it is made")
   end subroutine
 
@@ -118,7 +119,8 @@ contains
     call invalid(strake_adjacent_difference(policy, mask, mask), "for a logical result")
     call invalid(strake_transform(policy, [numbers], [mask]), "its input is not")
     call invalid(strake_copy_if(policy, [numbers], [mask]), "its input is not")
-    call invalid(strake_sort(policy, numbers, strake_index(), sorted_values=mask), "its input is not")
+    call invalid(strake_sort(policy, numbers, strake_index(), sorted_values=mask), &
+                 "its input is not")
     call invalid(strake_histogram(policy, [numbers], mask), "gets numbers")
     call invalid(strake_fill(policy, mask, 1), "does not convert")
     call invalid(strake_copy(policy, mask, numbers), "differ in type")
@@ -173,7 +175,8 @@ contains
                         accumulator=strake_type_of((0.0_real64, 0.0_real64))))
     call expect(out, [5, 40], "a complex accumulator")
     call refused(strake_transform(policy, [out], [out], SOURCE // new_line("") // &
-                                  "int f(int x) { return oops; }", "f"), STRAKE_ERROR_COMPILE, ":3:")
+                                  "int f(int x) { return oops; }", "f"), STRAKE_ERROR_COMPILE, &
+                                  ":3:")
   end subroutine
 
   subroutine test_short_forms()

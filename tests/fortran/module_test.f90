@@ -1,7 +1,7 @@
 ! The module on ordinary host arrays, against Fortran's own intrinsics.
 program module_test
   use, intrinsic :: iso_c_binding
-  use, intrinsic :: iso_fortran_env
+  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64
   use strake
   use support, only: check, ok, refused
   implicit none
@@ -123,7 +123,7 @@ contains
   end subroutine
 
   subroutine test_transform()
-    integer(c_int), target :: x(4), y(4)
+    integer, target :: x(4), y(4)
     x = [1, 2, 3, 4]
     call ok(strake_transform(policy, x, source=ODD // "int negate(int x) { return -x; }", &
                              fn="negate", when="is_odd"))
@@ -182,6 +182,10 @@ contains
   ! As a GPU's memory would, this array faults if the module or a temporary copy touches it.
   subroutine test_unreadable_memory()
     type(strake_policy) :: warm_up
+    type, bind(c) :: pair
+      integer(c_int) :: first, second
+    end type
+    type(pair), pointer :: pairs(:)
     integer, pointer :: x(:), table(:, :)
     integer :: total
     call c_f_pointer(transfer(4096_c_intptr_t, c_null_ptr), x, [100])
@@ -192,6 +196,9 @@ contains
     call ok(strake_reduce(warm_up, x, total))
     call ok(strake_sort(warm_up, x(:50), strake_array(x(51:))))
     call ok(strake_copy(warm_up, x(:50), x(51:)))
+    call ok(strake_scan(warm_up, table(:, 2:5)))
+    call c_f_pointer(transfer(4096_c_intptr_t, c_null_ptr), pairs, [50])
+    call ok(strake_sort(warm_up, strake_field(pairs(::2), pairs(1)%second)))
     call strake_policy_close(warm_up)
   end subroutine
 

@@ -82,7 +82,8 @@ contains
     write (source, '(a, i0, a)') "int next(int x) { return x + (", clock, " != 0); }"
     x = [1, 2]
     call ok(strake_policy_open(policy, "seq:compile=never"))
-    call refused(strake_transform(policy, x, source=source, fn="next"), STRAKE_ERROR_UNAVAILABLE, "")
+    call refused(strake_transform(policy, x, source=source, fn="next"), STRAKE_ERROR_UNAVAILABLE, &
+                 "")
     call ok(strake_policy_compiler("x86-64", compiler))
     call ok(strake_transform(compiler, x, source=source, fn="next"))
     call ok(strake_kernels_save(compiler, bundle))

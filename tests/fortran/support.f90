@@ -1,7 +1,8 @@
 ! Checks, and arrays in the memory of the policy that $STRAKE_POLICY names.
 module support
   use, intrinsic :: iso_c_binding
-  use, intrinsic :: iso_fortran_env
+  use, intrinsic :: iso_fortran_env, only: compiler_version, error_unit, int8, int16, int32, &
+    int64, real32, real64
   use strake
   implicit none
 

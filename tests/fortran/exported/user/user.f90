@@ -6,7 +6,8 @@ program user
   integer :: x(3) = [1, 2, 3]
 
   if (strake_policy_open(policy, "seq") /= STRAKE_OK) error stop "no policy"
-  if (integrate(policy, x) /= STRAKE_OK .or. any(x /= [1, 3, 6])) error stop "the sums are wrong"
+  if (integrate(policy, x) /= STRAKE_OK) error stop strake_last_error()
+  if (any(x /= [1, 3, 6])) error stop "the sums are wrong"
   call strake_policy_close(policy)
   print '(a)', "An exported library passed"
 end program

@@ -6,7 +6,7 @@ module integer_handles
   integer, parameter, public :: WORLD = MPI_COMM_WORLD, SELF = MPI_COMM_SELF
 end module
 
-program mpi_test
+program ranks_test
   use mpi_f08
   use strake_mpi
   use integer_handles
@@ -79,7 +79,8 @@ contains
     call ok(strake_mpi_reduce(policy, comm, [put(reals(first:last))], strake_result(across)))
     call ok(strake_reduce(policy, [put(reals)], strake_result(alone)))
     call check(transfer(across, 0_int64) == transfer(alone, 0_int64), "the bits of one process")
-    call ok(strake_mpi_reduce(policy, comm, [put(cmplx(x(first:last), 1, real64))], strake_result(z)))
+    call ok(strake_mpi_reduce(policy, comm, [put(cmplx(x(first:last), 1, real64))], &
+                              strake_result(z)))
     call check(nint(real(z)) == sum(x) .and. nint(aimag(z)) == N, "a complex sum")
     call ok(strake_mpi_reduce(policy, comm, [put(x(first:last) < 60)], strake_result(all_small), &
                               op="&"))
@@ -129,11 +130,17 @@ contains
     keys = put([2, 1])
     out = blank(merge(3, 2, rank == ranks - 1))
     call invalid(strake_mpi_scan(policy, comm, [keys], out), "out has 3 items, not 2")
-    call invalid(strake_mpi_reduce(policy, comm, [keys, out], strake_result(total), "", "f"), &
-                 "in(2) has 3 items, not 2")
+    call invalid(strake_mpi_reduce(policy, comm, [keys, out], strake_result(total), &
+                                   "int f(int a, int b) { return a; }", "f"), &
+                                   "in(2) has 3 items, not 2")
     call invalid(strake_mpi_sort(policy, comm, keys, strake_index(), sorted_values=out, &
                                  index_base=1), "sorted_values has 3 items, not 2")
     call invalid(strake_mpi_scan(policy, comm, [keys], blank(3 + rank)), "out has 3 items")
+    out = blank(2)
+    if (rank == ranks - 1) out = strake_array(STRAKE_I32, out%c%data, 2.0)
+    call invalid(strake_mpi_sort(policy, comm, keys, strake_index(), sorted_values=out, &
+                                 index_base=1), "must be integers")
+    call invalid(strake_mpi_sort(policy, comm, keys, strake_index(), index_base=1), "must be set")
     call expect(keys, [2, 1], "a refused sort")
     keys = put(x(128 * rank / ranks + 1:128 * (rank + 1) / ranks))
     call invalid(strake_mpi_sort(policy, comm, keys, strake_index(), index_base=1, &
