@@ -108,14 +108,14 @@ contains
   type(strake_view) function field_in(structs, first) result(view)
     type(*), intent(in), target :: structs(..)
     ITEM, pointer, intent(in) :: first
-    view = field_of(structs, c_loc(first), strake_constant(AN_ITEM))
+    view = field_of(structs, address_of(first), strake_constant(AN_ITEM))
   end function
 
   type(strake_view) function value_of(x) result(view)
     ITEM, pointer, intent(in) :: x
     view = strake_constant(AN_ITEM)
     view%is_constant = .false.
-    if (associated(x)) view%c%data = c_loc(x)
+    if (associated(x)) view%c%data = address_of(x)
   end function
 
   type(strake_view) function result_in(x) result(view)
@@ -159,7 +159,7 @@ contains
     type(strake_policy), intent(in) :: policy
     ITEM, pointer, intent(inout) :: x(:)
     status = STRAKE_OK
-    if (associated(x)) status = release(policy%handle, c_loc(x))
+    if (associated(x)) status = release(policy%handle, address_of(x))
     if (status == STRAKE_OK) nullify (x)
   end function
 

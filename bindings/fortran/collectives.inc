@@ -115,8 +115,8 @@ contains
     integer :: own_status, place
     type(c_text), target :: owner
     own_status = state%status
-    refusal = ""
-    if (own_status /= STRAKE_OK) refusal = from_c(c_last_error())
+    if (own_status == STRAKE_OK) allocate (refusal, source="")
+    if (own_status /= STRAKE_OK) allocate (refusal, source=from_c(c_last_error()))
     if (own_status /= STRAKE_OK) args = c_null_ptr
     state%status = collective(state%policy, comm, args, size)
     if (state%status /= STRAKE_ERROR_INVALID) return

@@ -10,7 +10,7 @@ module strake_descriptors
   use strake_views
   implicit none
   private
-  public :: layout, layout_of, view_along, view_of_pointer, field_of, strake_field
+  public :: address_of, layout, layout_of, view_along, view_of_pointer, field_of, strake_field
 
   integer, parameter :: MAX_RANK = 15
 
@@ -50,6 +50,14 @@ module strake_descriptors
   end interface
 
 contains
+
+  ! Unlike c_loc, it takes any type, and an empty array.
+  type(c_ptr) function address_of(x)
+    type(*), intent(in), target :: x(..)
+    type(descriptor_head) :: head
+    call copy_head(head, x, c_sizeof(head))
+    address_of = head%base_addr
+  end function
 
   ! A pointer's owner gives its `shape`, since gfortran loses that of one whose last bound is -1.
   type(layout) function layout_of(x, shape) result(items)

@@ -31,9 +31,13 @@ def main():
     sum_of_x = math.fsum(position(number)[0] for number in ids)
     last_lines = set()
     for ranks in range(1, 6):
-        output = subprocess.check_output([mpiexec, flag, str(ranks), *options, program], text=True)
+        output = subprocess.check_output(
+            [mpiexec, flag, str(ranks), *options, program], text=True
+        )
         print(f"{ranks} ranks\n{output}")
-        before, after = (int(b) - int(a) for a, b in re.findall(r"from (\d+) to (\d+)", output))
+        before, after = (
+            int(b) - int(a) for a, b in re.findall(r"from (\d+) to (\d+)", output)
+        )
         assert after <= 2 * MOST_COST
         assert ranks == 1 or before > 2 * MOST_COST
         last_lines.add(output.splitlines()[-1])
