@@ -36,6 +36,8 @@ quietly cmake --install exported --prefix solver
 rm -r exported
 build_with tests/exported/user user ""
 user/user
+# As a subproject. Its faults show when the build is generated, so nothing is compiled.
+quietly cmake -S tests/exported -B subproject -DSTRAKE_SOURCE="$checkout" -DSTRAKE_CUDA=OFF
 
 echo "-- pkg-config"
 export LD_LIBRARY_PATH=$libraries

@@ -8,6 +8,7 @@ function(strake_add_fortran_module name source)
     return()
   endif()
   set(modules "${CMAKE_CURRENT_BINARY_DIR}/strake_modules")
+  file(MAKE_DIRECTORY "${modules}") # CMake checks an imported target's folders before it builds
   add_library(strake_${name} STATIC EXCLUDE_FROM_ALL "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${source}")
   set_target_properties(strake_${name} PROPERTIES Fortran_MODULE_DIRECTORY "${modules}"
                                                   POSITION_INDEPENDENT_CODE ON)

@@ -2,7 +2,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(solver LANGUAGES Fortran)
 
-find_package(strake REQUIRED COMPONENTS fortran)
+if(STRAKE_SOURCE)
+  add_subdirectory("${STRAKE_SOURCE}" strake)
+else()
+  find_package(strake REQUIRED COMPONENTS fortran)
+endif()
 add_library(solver STATIC solver.f90)
 target_link_libraries(solver PUBLIC strake::fortran)
 
