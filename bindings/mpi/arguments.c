@@ -53,10 +53,22 @@ static strake_policy *open_checker(checker *self, strake_policy *real) {
   return &self->base;
 }
 
-/* `first_size` is the struct's size in its first release. */
-static strake_status read_args(const strake_policy *policy, const void *args, size_t size,
-                               void *known, size_t first_size, size_t known_size) {
+/* A stream that is being captured is refused before anything is queued on it. It could not deliver
+ * a result, which takes no wait to learn, and strake_sync then says why. */
+static strake_status check_policy(strake_policy *policy) {
   if (!policy) return FAIL(STRAKE_ERROR_INVALID, "policy is NULL");
+  static uint8_t cell;
+  const strake_view result = strake_result(STRAKE_U8, &cell);
+  if (!HAS_SLOT(policy, check_host) ||
+      policy->backend->check_host(policy, "policy", result) == STRAKE_OK)
+    return STRAKE_OK;
+  return strake_sync(policy);
+}
+
+/* `first_size` is the struct's size in its first release. */
+static strake_status read_args(strake_policy *policy, const void *args, size_t size, void *known,
+                               size_t first_size, size_t known_size) {
+  TRY(check_policy(policy));
   if (!args) return FAIL(STRAKE_ERROR_INVALID, "args is NULL");
   if (size < first_size || (size < known_size && size % sizeof(void *) != 0))
     return FAIL(STRAKE_ERROR_INVALID, "size: %zu is not that of args in any release", size);

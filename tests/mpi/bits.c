@@ -140,7 +140,7 @@ static void test_conversions(strake_policy *policy, void *in, size_t n) {
   draw_part(n, &first, &end);
   strake_reduce_args args = {
       .n = n,
-      .source = "double mix(int8_t a, int8_t b) { return 3.5 * a - 200.0 + 7 * (b & 63); }",
+      .source = "double mix(int8_t a, int8_t b) { return 1.5 * a - 2.25 * b + 130; }",
       .op = "mix",
       .in = {strake_array(STRAKE_F32, in)},
       .out = strake_result(STRAKE_F32, &totals[0])};

@@ -84,6 +84,11 @@ static void refuse_bad_arguments(strake_policy *policy, void *items) {
         STRAKE_ERROR_INVALID);
   check_message(last, "policy is NULL");
   CHECK(strake_mpi_scan(policy, MPI_COMM_NULL, &good) == STRAKE_ERROR_INVALID);
+
+  proxy stream = proxy_of(policy, WHOLE_PROXY);
+  stream.is_captured = rank == last;
+  check_refusal(&stream.base, &good, items, STRAKE_ERROR_INVALID, last, "captured");
+  CHECK(stream.launches == 0);
 }
 
 /* The first release's structs end before `limit`, so what lies there is not read. */

@@ -1,5 +1,5 @@
 /* Two ranks swap more than 2^31 bytes in one piece: first as wide items, and then as more items
- * than an int can count. It takes 18 GiB. */
+ * than an int can count. It takes up to 18 GiB. */
 #include <stdio.h>
 #include <stdlib.h>
 

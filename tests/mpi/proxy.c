@@ -10,8 +10,14 @@
 
 static strake_status pass_sync(strake_policy *policy) {
   MAY_FAIL();
+  if (self->is_captured) return strake_fail(STRAKE_ERROR_INVALID, "captured");
   self->waits++;
   return strake_sync(self->real);
+}
+
+static strake_status check_host(strake_policy *policy, const char *name, strake_view view) {
+  const bool refuses = ((proxy *)policy)->is_captured && view.kind == STRAKE_VIEW_RESULT;
+  return refuses ? strake_fail(STRAKE_ERROR_INVALID, "%s: no results", name) : STRAKE_OK;
 }
 
 static strake_status pass_copy(strake_policy *policy, void *to, const void *from, size_t bytes) {
@@ -73,6 +79,7 @@ static const strake_backend backends[] = {
                      FIRST_SLOTS,
                      .features = STRAKE_FEATURE_OFFSET_RANGE | STRAKE_FEATURE_SORT_FORMS,
                      .warm_up = pass_warm_up,
+                     .check_host = check_host,
                      .segmented_scan = pass_segmented_scan,
                      .transform = pass_transform,
                      .sort = pass_sort,

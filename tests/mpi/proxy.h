@@ -17,6 +17,7 @@ typedef struct proxy {
   int waits;           /* copies, syncs and results */
   int allocations;     /* that are not yet freed */
   bool refuses_macros; /* as a plugin with its own compiler would refuse the MPI layer's */
+  bool is_captured;    /* as a stream is: it cannot wait */
   size_t allocated_bytes, largest_allocation;
 } proxy;
 
