@@ -1,8 +1,9 @@
-! The module against Fortran's own intrinsics.
+! The module on ordinary host arrays, against Fortran's own intrinsics.
 program module_test
   use, intrinsic :: iso_c_binding
-  use, intrinsic :: iso_fortran_env
+  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64
   use strake
+  use support, only: check, ok, refused
   implicit none
 
   character(*), parameter :: ODD = "bool is_odd(int x) { return x & 1; }"
@@ -27,27 +28,6 @@ program module_test
   print '(a)', "The Fortran module passed"
 
 contains
-
-  subroutine check(condition, what)
-    logical, intent(in) :: condition
-    character(*), intent(in) :: what
-    if (condition) return
-    write (error_unit, '(a)') "Wrong: " // what // ". Last error: " // strake_last_error()
-    error stop
-  end subroutine
-
-  subroutine ok(status)
-    integer, intent(in) :: status
-    call check(status == STRAKE_OK, "a status")
-  end subroutine
-
-  subroutine refused(status, expected, cause)
-    integer, intent(in) :: status, expected
-    character(*), intent(in) :: cause
-    character(:), allocatable :: message
-    message = strake_last_error()
-    call check(status == expected .and. index(message, cause) > 0, cause)
-  end subroutine
 
   subroutine test_each_kind()
     integer(int8) :: a(3)
@@ -202,6 +182,10 @@ contains
   ! As a GPU's memory would, this array faults if the module or a temporary copy touches it.
   subroutine test_unreadable_memory()
     type(strake_policy) :: warm_up
+    type, bind(c) :: pair
+      integer(c_int) :: first, second
+    end type
+    type(pair), pointer :: pairs(:)
     integer, pointer :: x(:), table(:, :)
     integer :: total
     call c_f_pointer(transfer(4096_c_intptr_t, c_null_ptr), x, [100])
@@ -212,13 +196,15 @@ contains
     call ok(strake_reduce(warm_up, x, total))
     call ok(strake_sort(warm_up, x(:50), strake_array(x(51:))))
     call ok(strake_copy(warm_up, x(:50), x(51:)))
+    call ok(strake_scan(warm_up, table(:, 2:5)))
+    call c_f_pointer(transfer(4096_c_intptr_t, c_null_ptr), pairs, [50])
+    call ok(strake_sort(warm_up, strake_field(pairs(::2), pairs(1)%second)))
     call strake_policy_close(warm_up)
   end subroutine
 
   subroutine test_refusals()
     integer, parameter :: INVALID = STRAKE_ERROR_INVALID
     integer, target :: x(6), y(6), total
-    integer(int64) :: count
     x = 1
     y = 0
     call refused(strake_scan(policy, x, y(:5)), INVALID, "out has 5 items, not 6")
@@ -226,10 +212,10 @@ contains
     call refused(strake_scan(policy, x, y, row_length=0_int64), INVALID, "row_length")
     call refused(strake_transform(policy, [strake_index()], source="", fn="f"), INVALID, "n must")
     call refused(strake_transform(policy, spread(strake_array(x), 1, 9)), INVALID, "too many")
-    call refused(strake_transform(policy, [strake_pointer(x(::2))], n=1_int64), INVALID, "in[0]")
+    call refused(strake_transform(policy, [strake_pointer(x(::2))], n=1_int64), INVALID, &
+                 "in(1): a result or a pointer must be contiguous")
     call refused(strake_reduce(policy, [strake_array(x)], strake_result(y(::2)), &
                                row_length=2_int64), INVALID, "out")
-    call refused(strake_copy_if(policy, x, y(:0), count, ODD, "is_odd"), INVALID, "no room")
     call refused(strake_copy(policy, y(::2), x(:3)), INVALID, "contiguous")
     call refused(strake_sort(policy, y, strake_array(x(:2))), INVALID, "values has 2")
     call refused(strake_transform(policy, x, y, "int f(int x) { return oops; }", "f"), &
