@@ -1,7 +1,7 @@
 set(STRAKE_BENCH_MARCH native CACHE STRING "The CPU peers' -march value")
 set(STRAKE_BENCH_CCCL "" CACHE PATH "A CCCL install or checkout to race beside the toolkit's")
 set(STRAKE_BENCH_X86_SIMD_SORT "" CACHE PATH "A checkout of x86-simd-sort, to add it as a peer")
-option(STRAKE_BENCH_TBB "Compare with TBB and std::execution if TBB is found" ON)
+strake_optional_part(STRAKE_BENCH_TBB AUTO "Compare with TBB and std::execution")
 option(STRAKE_BENCH_BUNDLE "Copy Google Benchmark, TBB and Highway beside strake-bench" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -23,6 +23,9 @@ target_link_libraries(strake-bench PRIVATE bench_common bench_cpu benchmark::ben
 
 if(STRAKE_BENCH_TBB)
   find_package(TBB QUIET)
+  if(NOT TBB_FOUND)
+    strake_leave_out(STRAKE_BENCH_TBB "TBB was not found")
+  endif()
 endif()
 add_subdirectory(cpu)
 

@@ -8,7 +8,7 @@ endif()
 
 set(CPACK_PACKAGE_CONTACT "The Strake project" CACHE STRING "The maintainer that packages name")
 set(CPACK_PACKAGE_VENDOR "The Strake project")
-set(CPACK_PACKAGE_DESCRIPTION "Fill, transform, scan, reduce, copy_if and sort, on the CPU or an
+set(CPACK_PACKAGE_DESCRIPTION "Sort, scan, reduce and Thrust's other algorithms, on the CPU or an
 NVIDIA GPU. Holds the libraries, the headers and the tools.")
 set(CPACK_PACKAGE_FILE_NAME "strake-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")

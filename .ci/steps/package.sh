@@ -45,17 +45,36 @@ quietly env STRAKE_POLICY=cpu:compile=never STRAKE_CACHE_DIR=/dev/null embedding
 echo "-- pkg-config"
 read -ra headers < <(pkg-config --cflags strake)
 read -ra shared < <(pkg-config --libs strake)
-read -ra static < <(pkg-config --libs --static strake | sed 's/-lstrake/-l:libstrake.a/')
+read -ra static < <(pkg-config --libs --static strake)
 read -ra over_mpi < <(pkg-config --cflags --libs strake-mpi)
 "${c99[@]}" consumer/consumer.c "${headers[@]}" "${shared[@]}" -o shared -MD -MF included
 "${c99[@]}" consumer/consumer.c "${headers[@]}" "${static[@]}" -o static
 if grep -iE 'cuda|nvrtc|nvtx' <(sed "s|$outside||g" included); then fail "a CUDA header is used"; fi
 LD_LIBRARY_PATH=$libraries ./shared
 ./static
+if readelf -d static | grep libstrake; then fail "--static links the shared library"; fi
+quietly "${c99[@]}" -static "$checkout/examples/squares.c" -std=c11 "${headers[@]}" "${static[@]}" -o whole
+quietly ./whole
+[[ $(STRAKE_POLICY=cuda ./whole 2>&1) == *-static* || ! -e $build/lib/libstrake_cub.so ]] ||
+  fail "a static program tries to load the driver"
 mpicc "${c99[@]:1}" -std=c11 consumer/global_numbering.c "${over_mpi[@]}" -o over-mpi
 # For Open MPI: on this machine alone, perhaps as a container's root.
 quietly env LD_LIBRARY_PATH="$libraries" OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
   OMPI_MCA_plm_rsh_agent=false OMPI_MCA_pml=ob1 OMPI_MCA_btl=self mpiexec -n 1 ./over-mpi
+
+echo "-- components, and options that cannot be met"
+for component in runtime development; do
+  quietly cmake --install "$build" --prefix least --component $component
+done
+if find least | grep -E 'mpi|fortran|libstrake\.a|/bin'; then fail "these are of other components"; fi
+quietly cmake -S consumer -B from-least -DCMAKE_PREFIX_PATH="$PWD/least" -DSHARED_ONLY=ON
+quietly cmake --build from-least
+from-least/shared
+for pair in STRAKE_CUDA:CUDAToolkit STRAKE_CUB:CUDAToolkit STRAKE_MPI:MPI STRAKE_TESTS:GTest; do
+  if cmake -S "$checkout" -B unmet -DSTRAKE_{CUDA,CUB,MPI,TESTS}=OFF -D"${pair%:*}"=ON \
+    -DCMAKE_DISABLE_FIND_PACKAGE_"${pair#*:}"=ON >unmet.log 2>&1; then fail "${pair%:*} is ignored"; fi
+  grep -q "${pair%:*} is ON, but" unmet.log || fail "$(cat unmet.log)"
+done
 
 echo "-- plugins, from the installed headers"
 cc -std=c11 -shared -fPIC consumer/tiny.c "${headers[@]}" -o "$libraries/libstrake_tiny.so"

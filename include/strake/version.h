@@ -4,7 +4,7 @@
 
 /* CMake and the Python package read these three lines. */
 #define STRAKE_VERSION_MAJOR 0
-#define STRAKE_VERSION_MINOR 1
+#define STRAKE_VERSION_MINOR 2
 #define STRAKE_VERSION_PATCH 0
 
 /* For comparing, also in #if: 1.2.3 is 10203. */
