@@ -32,11 +32,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${STRAKE_WERROR}>:-Werror>>")
 
 find_package(Threads REQUIRED)
-set(STRAKE_HAVE_CUDA OFF)
-if(STRAKE_CUDA)
-  find_package(CUDAToolkit 12.0 QUIET)
-  set(STRAKE_HAVE_CUDA ${CUDAToolkit_FOUND})
-endif()
+include(cmake/cuda_headers.cmake)
 message(STATUS "Strake cuda backend: ${STRAKE_HAVE_CUDA}")
 
 # What code needs to include the library's private headers.
@@ -68,7 +64,7 @@ if(STRAKE_HAVE_CUDA)
   # Headers only: the driver and NVRTC are opened at run time.
   file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c)
   target_sources(strake_objects PRIVATE ${cuda_sources})
-  target_include_directories(strake_private SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+  target_include_directories(strake_private SYSTEM INTERFACE ${STRAKE_CUDA_INCLUDE_DIRS})
   target_compile_definitions(strake_objects
                              PRIVATE "STRAKE_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
 endif()
@@ -107,6 +103,10 @@ if(STRAKE_MPI)
 endif()
 
 include(bindings/fortran/target.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bindings/python)
+endif()
 
 if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
   include(cmake/wheel.cmake)

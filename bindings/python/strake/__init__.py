@@ -1,7 +1,7 @@
 """Parallel algorithms on NumPy, PyTorch and CuPy arrays, with operators written in C."""
 
 from . import _library
-from ._algorithms import copy_if, cumsum, fill, for_each, reduce, scan, sort, transform
+from ._cumulative import cummax, cummin, cumprod, cumsum, linear_recurrence
 from ._errors import (
     CompileError,
     DeviceError,
@@ -11,12 +11,27 @@ from ._errors import (
     UnavailableError,
     UnsupportedError,
 )
-from ._operands import Index, Pointer, Struct
-from ._policy import Policy, describe, warm_up
+from ._operands import (
+    Array,
+    Index,
+    Pointer,
+    Position,
+    Segment,
+    Struct,
+    ValuesAndIndices,
+)
+from ._policy import Policy, describe, trim, warm_up
+from ._runs import reduce_by_key, unique, unique_consecutive
+from ._scans import reduce, scan
+from ._selections import copy_if, find, nonzero, stable_partition
+from ._sorts import argsort, lexsort, merge, searchsorted, sort, topk
+from ._statistics import argmax, argmin, bincount, histogram
+from ._transforms import adjacent_difference, fill, for_each, transform
 
-__version__: str = _library.library.strake_version().decode()
+__version__: str = _library.core.version
 
 __all__ = [
+    "Array",
     "CompileError",
     "DeviceError",
     "Error",
@@ -25,17 +40,41 @@ __all__ = [
     "OutOfMemoryError",
     "Pointer",
     "Policy",
+    "Position",
+    "Segment",
     "Struct",
     "UnavailableError",
     "UnsupportedError",
+    "ValuesAndIndices",
+    "adjacent_difference",
+    "argmax",
+    "argmin",
+    "argsort",
+    "bincount",
     "copy_if",
+    "cummax",
+    "cummin",
+    "cumprod",
     "cumsum",
     "describe",
     "fill",
+    "find",
     "for_each",
+    "histogram",
+    "lexsort",
+    "linear_recurrence",
+    "merge",
+    "nonzero",
     "reduce",
+    "reduce_by_key",
     "scan",
+    "searchsorted",
     "sort",
+    "stable_partition",
+    "topk",
     "transform",
+    "trim",
+    "unique",
+    "unique_consecutive",
     "warm_up",
 ]

@@ -1,238 +1,314 @@
-"""One call: where it runs, and its operands as views."""
+"""One call: where it runs, its arrays, and the steps that it takes."""
 
-import ctypes
+import functools
 import math
-import operator
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from typing import Any, cast
 
-from . import _dlpack, _producers, _types
-from . import _library as c
-from ._dlpack import Memory
-from ._errors import InvalidError, UnsupportedError
-from ._library import View, check, library
-from ._operands import Index, Pointer, Struct, as_structs
-from ._policy import HOST_BACKENDS, Policy, is_warming_up, named
+from . import _dlpack, _producers, _records, _types
+from ._errors import InvalidError
+from ._library import core, text
+from ._memory import RESULT, Memory, Shape, View, packed_strides
+from ._operands import Struct, is_array, unwrap
+from ._policy import HOST_BACKENDS, Where, choose, is_warming_up
+from ._producers import LEGACY_STREAM, Allocation, Borrowed, Producer, producer_of
+from ._source import own
 from ._types import ItemType
 
-_UNORDERED = -1  # asks DLPack's producer for no synchronisation
+_ALLOCATORS_ALIGN = 16
 
 
-def unwrap(operand: Any) -> Any:
-    while isinstance(operand, Pointer | Struct):
-        operand = operand.array
-    return operand
+class Recording:
+    """What a call did, in terms of its arrays' numbers. The given arrays come first."""
+
+    def __init__(self, arrays: tuple[Any, ...] = ()) -> None:
+        self.arrays = list(arrays)
+        self.given = len(arrays)
+        self.allocations: list[Allocation] = []
+        self.steps: list[object] = []
+        self.written: list[tuple[Callable[[Any], None], int]] = []
+        self.locate: object = None
+        self.reader: object = None
+        # Cleared by whatever a call's key does not hold, such as the items of an array.
+        self.can_replay = True
+
+    def number_of(self, array: Any) -> int | None:
+        for number, each in enumerate(self.arrays):
+            if each is array:
+                return number
+        return None
+
+    def plan(self, result: Any) -> tuple[Any, ...] | None:
+        """As replay.c reads it."""
+        is_many = isinstance(result, tuple)
+        results = result if is_many else () if result is None else (result,)
+        numbers = tuple(map(self.number_of, results))
+        if not self.can_replay or None in numbers:
+            return None
+        make = getattr(type(result), "_make", tuple) if is_many else None
+        work = (tuple(self.allocations), tuple(self.steps), tuple(self.written))
+        return (self.locate, self.reader, *work, make, numbers)
 
 
-def _is_array(operand: Any) -> bool:
-    return hasattr(unwrap(operand), "__dlpack_device__")
+recording: ContextVar[Recording] = ContextVar("recording")
 
 
-def _has_axes(operand: Any) -> bool:
-    """Apart from the one that holds a Struct's fields."""
-    return len(unwrap(operand).shape) > isinstance(operand, Struct)
+def gpu_of(name: str, array: Any) -> int | None:
+    producer = producer_of(array)
+    return producer.gpu_of(name, array) if producer else _dlpack.gpu_of(name, array)
 
 
 def _place(gpu: int | None) -> str:
     return "the host" if gpu is None else f"GPU {gpu}"
 
 
-def _number_type(name: str, number: Any) -> ItemType:
-    if hasattr(number, "dtype"):
-        return _types.from_dtype(name, number.dtype)
-    if isinstance(number, int):
-        return _types.UINT64 if number >= 2**63 else _types.INT64
-    if isinstance(number, float):
-        return _types.FLOAT64
-    raise TypeError(f"{name} must be an array or a number, not {type(number).__name__}")
-
-
-def host_item(name: str, operand: Any) -> tuple[ItemType, bytes]:
-    """The type and bytes of a number, or of the one item of an array on the host."""
-    if not _is_array(operand):
-        item = _number_type(name, operand)
-        return item, item.pack(
-            name, operand.item() if hasattr(operand, "item") else operand
-        )
-    if _dlpack.gpu_of(name, unwrap(operand)) is not None:
-        raise InvalidError(f"{name} must be on the host")
-    memory = _dlpack.borrow(name, unwrap(operand), None)
-    if isinstance(operand, Struct):
-        memory = as_structs(name, operand, memory)
-    if memory.count != 1:
-        raise InvalidError(f"{name} has {memory.count} items, not 1")
-    return memory.item, ctypes.string_at(memory.address, memory.item.size)
-
-
-def count(name: str, number: int, least: int = 0) -> int:
-    """ctypes would wrap an integer that does not fit."""
-    if not least <= operator.index(number) < 2**63:
-        raise InvalidError(f"{name}: {number} is out of range")
-    return int(number)
+def _home(operands: Iterable[Any]) -> tuple[int | None, Producer | None]:
+    """The GPU and library of the first GPU array, or else of the first array."""
+    best: tuple[Any, ...] = ((), None, None)
+    for operand in filter(is_array, operands):
+        array = unwrap(operand)
+        gpu, producer = gpu_of("an array", array), producer_of(array)
+        # A single value is often NumPy's, whatever library the other arrays are from.
+        has_axes = producer is not None and array.ndim > isinstance(operand, Struct)
+        merit = (gpu is not None, has_axes)
+        if merit > best[0]:
+            best = (merit, gpu, producer)
+    _, gpu, producer = best
+    return gpu, producer or _producers.default(gpu)
 
 
 class Call:
     """Runs on the current stream of the first GPU array among `operands`, else on the host."""
 
-    def __init__(self, policy: Policy | str | None, operands: Sequence[Any]) -> None:
-        # A single value is often NumPy's, whatever library the other arrays are from.
-        given = sorted(filter(_is_array, operands), key=_has_axes, reverse=True)
-        arrays = [unwrap(x) for x in given]
-        on_gpus = [x for x in arrays if x.__dlpack_device__()[0] in _dlpack.GPU_DEVICES]
-        self._first = next(iter(on_gpus or arrays), None)
-        self._gpu = int(on_gpus[0].__dlpack_device__()[1]) if on_gpus else None
-        self._stream = None
-        if self._gpu is not None:
-            self._stream = _producers.current_stream(self._first, self._gpu)
-            self._stream = self._stream or _producers.Stream(_producers.LEGACY_STREAM)
-        if policy is None:
-            policy = "cpu" if self._gpu is None else f"cuda:{self._gpu}"
-        if not isinstance(policy, Policy | str):
-            raise TypeError(
-                f"policy must be a Policy or a str, not {type(policy).__name__}"
+    def __init__(
+        self, policy: Where, operands: Iterable[Any], source: str | None = None
+    ) -> None:
+        self.user_source = text("source", source)
+        self.gpu, self._producer = _home(operands)
+        chosen = choose(policy, self.gpu)
+        self.backend = chosen.backend
+        self.is_on_host = self.backend in HOST_BACKENDS
+        self.is_warming_up = is_warming_up.get()
+        self._must_wait = self.gpu is None and not self.is_on_host
+        self._record = record = recording.get()
+        self._addresses = [0] * record.given
+        self._owners: list[object] = []
+        self._unreported: list[tuple[Callable[[Any], None], int]] = []
+        self._structs: dict[int, ItemType] = {}  # those whose text the source needs
+        self.after_run: list[Callable[[], None]] = []
+        record.reader = self._producer and self._producer.reader
+        self._handle = record.locate = chosen._handle
+        if self.gpu is not None:
+            locate = functools.partial(
+                chosen._on_current_stream, self._producer, self.gpu
             )
-        chosen = policy if isinstance(policy, Policy) else named(policy)
-        self._policy = chosen._for_gpu(self._gpu)
-        is_on_host = self._policy.backend in HOST_BACKENDS
-        if is_on_host and self._gpu is not None:
-            raise InvalidError(
-                f"policy: {self._policy.backend} cannot reach a GPU's arrays"
-            )
-        self._must_wait = self._gpu is None and not is_on_host
-        self._borrowed: list[object] = []
-        self.bools: set[str] = set()  # the operands whose uint8_t views hide a bool
-        # Of the first operand with an item for each index:
-        self._shape: tuple[int, ...] | None = None
-        self.item = _types.UINT64
+            self._handle, record.locate = locate(), locate
+
+    def never_replay(self) -> None:
+        self._record.can_replay = False
+
+    # ---- Types and source ----
+
+    def use(self, item: ItemType) -> ItemType:
+        if not item.is_built_in:
+            self._structs[item.code] = item
+        return item
+
+    def item_type(self, name: str, dtype: Any) -> ItemType:
+        return self.use(_records.from_dtype(name, dtype, self.user_source))
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        if self._shape is None:
-            raise InvalidError("in: no array or Index(n) gives the number of items")
-        return self._shape
+    def structs(self) -> list[ItemType]:
+        return list(self._structs.values())
 
-    @property
-    def n(self) -> int:
-        return math.prod(self.shape)
-
-    def empty(self, shape: tuple[int, ...], item: ItemType) -> Any:
-        """A new output, from the library of the inputs."""
-        array = _producers.empty(self._first, shape, item)
-        return Struct(item.name, array, item.align) if item.field else array
-
-    def _stream_to_ask_for(self, array: Any) -> int | None:
-        if self._gpu is None or self._stream is None:
+    def source(self, added: str = "") -> str | None:
+        """The user's source, with the types that the call's arrays need, and then `added`."""
+        if self.user_source is None and not added:
             return None
-        own = _producers.current_stream(array, self._gpu)
-        if own and own.handle == self._stream.handle:
-            return _UNORDERED
-        # DLPack orders the producer's work before this call, but nothing orders what it does next.
-        self._must_wait = True
-        return self._stream.handle
+        whole = self.user_source or ""
+        if typedefs := sorted({x.typedef for x in self._structs.values()} - {""}):
+            # On its first line where that can be, so that errors give the user's own lines.
+            whole = whole.removeprefix("\ufeff")
+            gap = "\n" if "#" in whole.partition("\n")[0] else " "
+            whole = " ".join(typedefs) + gap + whole
+        checks = "".join(x.checks for x in self._structs.values())
+        return f"{whole}\n\n{checks}{own(added)}" if checks or added else whole
 
-    def memory(self, name: str, operand: Any, *, is_written: bool = False) -> Memory:
-        if isinstance(operand, Struct):
-            return as_structs(
-                name, operand, self.memory(name, operand.array, is_written=is_written)
+    # ---- Arrays ----
+
+    def _borrow(
+        self, name: str, array: Any, gpu: int | None, is_written: bool
+    ) -> Borrowed:
+        producer = producer_of(array)
+        if gpu is None or (producer and producer is self._producer):
+            stream = None
+        else:
+            self.never_replay()
+            stream = (
+                self._producer.current_stream(gpu).handle
+                if self._producer
+                else LEGACY_STREAM
             )
-        gpu = _dlpack.gpu_of(name, operand)
-        if gpu != self._gpu:
+            # Nothing would order what the other library does next after this call.
+            if producer is None or producer.current_stream(gpu).handle != stream:
+                self._must_wait = True
+                if producer:
+                    producer.wait(gpu)
+        if producer:
+            return producer.borrow(name, array, is_written)
+        return _dlpack.borrow(name, array, stream)
+
+    def _number(self, array: Any, address: int) -> int:
+        number = self._record.number_of(array)
+        if number is None:
+            self.never_replay()
+            return self._add(array, address)
+        self._addresses[number] = address
+        return number
+
+    def _add(self, array: Any, address: int) -> int:
+        self._record.arrays.append(array)
+        self._addresses.append(address)
+        return len(self._addresses) - 1
+
+    def borrow(
+        self, name: str, operand: Any, *, is_written: bool = False
+    ) -> tuple[Memory, Borrowed]:
+        """Of an array or a Struct, wherever it is."""
+        array = operand.array if isinstance(operand, Struct) else operand
+        found = self._borrow(name, array, gpu_of(name, array), is_written)
+        self._owners.append(found.owner)
+        shape, strides = found.shape, found.strides
+        if not isinstance(operand, Struct):
+            item = self.item_type(name, found.dtype)
+        elif getattr(found.dtype, "names", None):
+            item = _records.record(name, found.dtype, operand.name, operand.align)
+        else:
+            field = self.item_type(name, found.dtype)
+            if not shape or not (
+                0 in shape or shape[-1] == 1 or strides[-1] == field.size
+            ):
+                raise InvalidError(
+                    f"{name}: a Struct needs a contiguous last axis, for its fields"
+                )
+            item = _types.of_fields(operand.name, field, shape[-1], operand.align)
+            shape, strides = shape[:-1], strides[:-1]
+        number = self._number(array, found.address)
+        return Memory(number, 0, self.use(item), shape, strides), found
+
+    def _here(
+        self, name: str, operand: Any, is_written: bool
+    ) -> tuple[Memory, Borrowed]:
+        gpu = gpu_of(name, operand.array if isinstance(operand, Struct) else operand)
+        if gpu != self.gpu:
             raise InvalidError(
-                f"{name} is on {_place(gpu)}, but another array is on {_place(self._gpu)}"
+                f"{name} is on {_place(gpu)}, but another array is on {_place(self.gpu)}"
             )
-        with _producers.on_its_device(operand):
-            memory = _dlpack.borrow(name, operand, self._stream_to_ask_for(operand))
-        if is_written and memory.is_read_only:
+        return self.borrow(name, operand, is_written=is_written)
+
+    def read(self, name: str, operand: Any) -> Memory:
+        return self._here(name, operand, False)[0]
+
+    def write(self, name: str, operand: Any) -> Memory:
+        memory, found = self._here(name, operand, True)
+        if found.is_read_only:
             raise InvalidError(f"{name} is read-only")
-        if memory.item is _types.BOOL:
-            self.bools.add(name)
-        self._borrowed.append(memory)
+        producer = producer_of(unwrap(operand))
+        if producer and producer.mark_written:
+            self._unreported.append((producer.mark_written, memory.array))
         return memory
 
-    def array(
-        self, name: str, operand: Any, n: int | None, *, is_written: bool = False
-    ) -> View:
-        """The view of an optional array, which must have `n` items if that is given."""
-        if operand is None:
-            return View()
-        return self.view(name, self.memory(name, operand, is_written=is_written), n)
-
-    @staticmethod
-    def view(name: str, memory: Memory, n: int | None) -> View:
-        if n is not None and memory.count != n:
-            raise InvalidError(f"{name} has {memory.count} items, not {n}")
-        stride = memory.flat_stride(name)
-        kind = c.ARRAY if stride == memory.item.size else c.STRIDED
-        return View(memory.address, stride, memory.item.code, kind)
-
-    def items(self, name: str, operand: Any, *, is_written: bool = False) -> View:
-        """The view of an optional array with an item for each index."""
-        if operand is None:
-            return View()
-        memory = self.memory(name, operand, is_written=is_written)
-        self._take_shape(name, memory.shape, memory.item)
-        return self.view(name, memory, None)
-
-    def _take_shape(self, name: str, shape: tuple[int, ...], item: ItemType) -> None:
-        if self._shape is None:
-            self._shape, self.item = shape, item
-        # A flat array may stand for any shape. Others of the same size are likely a mistake.
-        is_flat = 1 in (len(shape), len(self._shape))
-        if shape != self._shape and not (is_flat and math.prod(shape) == self.n):
-            raise InvalidError(f"{name} has the shape {shape}, not {self._shape}")
-
-    def host(self, item: ItemType, kind: int, data: bytes = b"") -> View:
-        buffer = ctypes.create_string_buffer(data, item.size)
-        self._borrowed.append(buffer)
-        return View(ctypes.addressof(buffer), 0, item.code, kind)
-
-    def value(self, name: str, operand: Any) -> View:
-        """One optional item: a number or an array. Those on the host are read during the call."""
-        if operand is None:
-            return View()
-        if _is_array(operand) and _dlpack.gpu_of(name, unwrap(operand)) is not None:
-            return self.array(name, operand, 1)
-        item, data = host_item(name, operand)
-        if item is _types.BOOL or isinstance(operand, bool):
-            self.bools.add(name)
-        return self.host(item, c.VALUE, data)
-
-    def _input(self, name: str, operand: Any) -> View:
-        if operand is None:
-            raise TypeError(f"{name} is None")
-        if isinstance(operand, Index):
-            if operand.n is not None:
-                self._take_shape(name, (count(name, operand.n),), _types.UINT64)
-            return View(None, 0, _types.UINT64.code, c.INDEX)
-        if isinstance(operand, Pointer):
-            view = self.array(name, operand.array, None)
-            if view.kind != c.ARRAY:
-                raise InvalidError(f"{name}: a Pointer needs a contiguous array")
-            return View(view.data, 0, view.type, c.POINTED)
-        if not _is_array(operand):
-            return self.value(name, operand)
-        if _has_axes(operand):
-            return self.items(name, operand)
-        view = self.value(name, operand)
-        return (
-            view if view.kind == c.VALUE else View(view.data, 0, view.type, c.STRIDED)
+    def _allocate(self, shape: Shape, item: ItemType) -> tuple[Any, int]:
+        if self._producer is None:
+            raise InvalidError(
+                "this call needs a new array on the GPU; import PyTorch or CuPy"
+            )
+        allocation = function, args, keywords = self._producer.allocation(
+            shape, item, self.gpu
         )
+        array = function(*args, **keywords)
+        self._record.allocations.append(allocation)
+        return array, self._add(array, self._producer.address(array))
 
-    def inputs(self, operands: Sequence[Any]) -> Any:
-        if len(operands) > c.MAX_INPUTS:
-            raise UnsupportedError(f"in: past the limit of {c.MAX_INPUTS} inputs")
-        return c.Inputs(*(self._input(f"in[{i}]", x) for i, x in enumerate(operands)))
+    def new(self, shape: Shape, item: ItemType) -> tuple[Any, Memory]:
+        """An output, from the library of the inputs."""
+        if item.field:
+            array, number = self._allocate(
+                (*shape, item.size // item.field.size), item.field
+            )
+        else:
+            array, number = self._allocate(shape, item)
+        return array, Memory(number, 0, item, shape, packed_strides(shape, item.size))
 
-    def run(self, function: Any, *arguments: Any) -> None:
-        handle = self._policy._on(self._stream)
-        if is_warming_up.get():
-            warm = ctypes.c_void_p()
-            check(library.strake_policy_warm_up(handle.pointer, warm))
-            try:
-                check(function(warm, *arguments))
-            finally:
-                library.strake_policy_close(warm)
-            return
-        check(function(handle.pointer, *arguments))
-        if self._must_wait:
-            check(library.strake_sync(handle.pointer))
+    def upload(self, items: Any) -> tuple[Any, Memory]:
+        """A new array with the items of one of NumPy's."""
+        self.never_replay()
+        array, memory = self.new(items.shape, self.item_type("dtype", items.dtype))
+        cast(Producer, self._producer).assign(array, items)
+        return array, memory
+
+    def temporary(self, shape: Shape, item: ItemType) -> Memory:
+        spare = item.align if item.align > _ALLOCATORS_ALIGN else 0
+        _, number = self._allocate(
+            (math.prod(shape) * item.size + spare,), _types.UINT8
+        )
+        if spare:
+            self.never_replay()
+        offset = -self._addresses[number] % item.align
+        return Memory(number, offset, item, shape, packed_strides(shape, item.size))
+
+    def alignment(self, memory: Memory) -> int:
+        """The largest power of two that divides the item's size, and each item's address."""
+        bits = self._addresses[memory.array] + memory.offset | memory.item.size
+        for extent, stride in zip(memory.shape, memory.strides):
+            bits |= stride if extent > 1 else 0
+        return bits & -bits
+
+    def may_clash(self, written: Memory, read: Memory) -> bool:
+        """Whether they may share bytes, other than item for item."""
+        if not written.size or not read.size:
+            return False
+        ours, theirs = self._addresses[written.array], self._addresses[read.array]
+        (start, end), (other_start, other_end) = written.bounds(), read.bounds()
+        if ours + start >= theirs + other_end or theirs + other_start >= ours + end:
+            return False
+        first, second = (
+            (address + x.offset, x.item.size, x.shape, x.strides)
+            for address, x in ((ours, written), (theirs, read))
+        )
+        return first != second
+
+    def result(self, item: ItemType) -> tuple[View, Callable[[], Any]]:
+        """A view of one item on the host, and a function that reads it after the run."""
+        self.never_replay()
+        data = bytearray(item.size)
+        return (RESULT, item.code, 0, data, 0), lambda: item.unpack(data)
+
+    # ---- Steps ----
+
+    def compile(self, algorithm: str, **fields: Any) -> None:
+        core.run(self._handle, core.step(algorithm, fields), self._addresses, True)
+
+    def step(self, algorithm: str, **fields: Any) -> None:
+        """One call of the library, with the fields of its arguments in <strake/algorithms.h>."""
+        step = core.step(algorithm, fields)
+        core.run(self._handle, step, self._addresses, self.is_warming_up)
+        self._record.steps.append(step)
+        if self._must_wait and not self.is_warming_up:
+            self.never_replay()
+            core.sync(self._handle)
+
+    def run(self, algorithm: str, **fields: Any) -> None:
+        """A step that writes the caller's arrays, or their stand-ins."""
+        self.step(algorithm, **fields)
+        self.finish()
+
+    def finish(self) -> None:
+        """Copies stand-ins to their outputs, and tells autograd what has changed."""
+        while self.after_run:
+            self.after_run.pop(0)()
+        for mark_written, number in () if self.is_warming_up else self._unreported:
+            mark_written(self._record.arrays[number])
+        self._record.written += self._unreported
+        self._unreported = []

@@ -29,11 +29,12 @@ class DeviceError(Error):
     """The device or its driver failed."""
 
 
-BY_STATUS: dict[int, type[Error]] = {
-    1: InvalidError,
-    2: UnavailableError,
-    3: UnsupportedError,
-    4: CompileError,
-    5: OutOfMemoryError,
-    6: DeviceError,
-}
+BY_STATUS: tuple[type[Error], ...] = (
+    Error,
+    InvalidError,
+    UnavailableError,
+    UnsupportedError,
+    CompileError,
+    OutOfMemoryError,
+    DeviceError,
+)

@@ -1,4 +1,6 @@
-"""Finds NVRTC in NVIDIA's wheels, whose folders are not on the loader's path."""
+"""Finds NVRTC where PyTorch and CuPy install it, from PyPI or conda. Those folders are not
+on the loader's path.
+"""
 
 import ctypes
 import functools
@@ -24,8 +26,8 @@ def preload() -> None:
     if os.environ.get("STRAKE_NVRTC"):
         return
     for file in _IN_WHEELS:
-        for folder in sys.path:
-            path = Path(folder, "nvidia", file)
+        in_wheels = [Path(folder, "nvidia", file) for folder in sys.path]
+        for path in [*in_wheels, Path(sys.prefix, "lib", Path(file).name)]:
             # After a failure the library looks elsewhere, and says what to install.
             with suppress(OSError):
                 if path.exists() and not _is_loaded(path.name):

@@ -1,18 +1,30 @@
 """What an algorithm takes, besides plain arrays and numbers."""
 
-from dataclasses import dataclass, replace
-from typing import SupportsFloat, TypeAlias
+from dataclasses import dataclass
+from typing import (
+    Any,
+    NamedTuple,
+    Protocol,
+    SupportsComplex,
+    SupportsFloat,
+    TypeAlias,
+    TypeVar,
+)
 
-from . import _types
-from ._dlpack import Array, Memory
-from ._errors import InvalidError
+
+class Array(Protocol):
+    """A NumPy, PyTorch or CuPy array, or anything else that speaks DLPack."""
+
+    @property
+    def __dlpack__(self) -> Any: ...
 
 
 @dataclass(frozen=True)
 class Struct:
-    """An array whose last axis holds the fields of the typedef `name` in `source`.
+    """An array whose items are the typedef `name` in `source`.
 
-    `align` is the typedef's alignment, if that is more than a field's size.
+    Its fields are those of a structured dtype, or else the array's last axis. `align` is the
+    typedef's alignment, if that is more than its fields need.
     """
 
     name: str
@@ -34,21 +46,39 @@ class Index:
     n: int | None = None
 
 
+@dataclass(frozen=True)
+class Segment:
+    """In a transform, the number of the row or segment that holds the item, a uint64_t."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """In a transform, the item's distance from the start of its row or segment, a uint64_t."""
+
+
+class ValuesAndIndices(NamedTuple):
+    """Items, and where along the axis each came from."""
+
+    values: Any
+    indices: Any
+
+
+ArrayT = TypeVar("ArrayT", bound=Array)
+Number: TypeAlias = SupportsFloat | SupportsComplex | complex
 Items: TypeAlias = Array | Struct
-Value: TypeAlias = Array | Struct | SupportsFloat
-Input: TypeAlias = Array | Struct | Pointer | Index | SupportsFloat
+Value: TypeAlias = Array | Struct | Number | tuple[Any, ...]
+Input: TypeAlias = Array | Struct | Pointer | Index | Segment | Position | Number
+Outs: TypeAlias = Items | tuple[Items, ...] | None
+DType: TypeAlias = (
+    object  # a name such as "float32", or any library's dtype or scalar type
+)
 
 
-def as_structs(name: str, struct: Struct, fields: Memory) -> Memory:
-    field_size = fields.item.size
-    is_packed = fields.shape and (
-        fields.count == 0 or fields.shape[-1] == 1 or fields.strides[-1] == field_size
-    )
-    if not is_packed:
-        raise InvalidError(
-            f"{name}: a Struct needs a contiguous last axis, for its fields"
-        )
-    item = _types.define(struct.name, fields.item, fields.shape[-1], struct.align)
-    return replace(
-        fields, item=item, shape=fields.shape[:-1], strides=fields.strides[:-1]
-    )
+def unwrap(operand: Any) -> Any:
+    while isinstance(operand, Pointer | Struct):
+        operand = operand.array
+    return operand
+
+
+def is_array(operand: Any) -> bool:
+    return hasattr(unwrap(operand), "__dlpack__")

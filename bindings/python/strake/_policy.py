@@ -1,57 +1,48 @@
 """Policies, and the copy of one that serves each CUDA stream."""
 
-import ctypes
+import functools
 import os
 import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from ctypes import c_void_p
+from typing import Any, TypeAlias
 
 from . import _nvrtc
 from ._errors import InvalidError
-from ._library import check, library, text
-from ._producers import PER_THREAD_STREAM, Stream
+from ._library import core, text
+from ._producers import LEGACY_STREAM, PER_THREAD_STREAM, Producer, Stream
 
 HOST_BACKENDS = ("seq", "cpu")
 GPU_BACKENDS = ("cuda", "cub")
 MAX_DISPOSABLE_STREAMS = 32
 
 is_warming_up = ContextVar("is_warming_up", default=False)
-
-
-def _close(pointer: c_void_p, _stream_owner: object) -> None:
-    library.strake_policy_close(pointer)
-
-
-class Handle:
-    """A C policy. It closes when its last user lets go, and before its stream does."""
-
-    def __init__(self, pointer: c_void_p, stream_owner: object = None) -> None:
-        self.pointer = pointer
-        # Not at exit, when a daemon thread may still be inside a call.
-        weakref.finalize(self, _close, pointer, stream_owner).atexit = False
+_Key: TypeAlias = tuple[int, int, Producer | None]
 
 
 class Policy:
-    """Where work runs: "seq", "cpu:threads=4", "cuda:1". None is $STRAKE_POLICY, else "auto"."""
+    """Where work runs: "seq", "cpu:threads=4", "cuda:1". None is $STRAKE_POLICY, else "auto".
+
+    `backend` is the name of the backend that it opened.
+    """
 
     def __init__(self, spec: str | None = None) -> None:
-        encoded = text("spec", spec)
-        if spec is None or spec.partition(":")[0] not in HOST_BACKENDS:
+        if (
+            text("spec", spec) is None
+            or str(spec).partition(":")[0] not in HOST_BACKENDS
+        ):
             _nvrtc.preload()
-        pointer = c_void_p()
-        check(library.strake_policy_open(encoded, pointer))
-        self._handle = Handle(pointer)
-        self._lock = threading.Lock()
-        self._lasting: dict[tuple[int, int], Handle] = {}
-        self._disposable: dict[
-            tuple[int, int], Handle
-        ] = {}  # least recently used first
-        self.backend: str = library.strake_policy_backend(pointer).decode()
+        # A C policy closes when its last user lets go.
+        self._handle, self.backend = core.open(spec)
         self._spec = os.environ.get("STRAKE_POLICY", "") if spec is None else spec
+        self._lock = threading.Lock()
+        self._lasting: dict[_Key, object] = {}
+        self._disposable: dict[_Key, object] = {}  # least recently used first
         self._by_gpu: dict[int, Policy] = {}
+        self._plans: dict[Any, Any] = {}  # of the calls that name this object
+        _open.add(self)
 
     def __repr__(self) -> str:
         return f"<strake.Policy {self.backend}>"
@@ -75,21 +66,22 @@ class Policy:
                 self._by_gpu[gpu] = Policy(spec)
             return self._by_gpu[gpu]
 
-    def _on(self, stream: Stream | None) -> Handle:
-        if stream is None:
-            return self._handle
+    def _on_current_stream(self, producer: Producer | None, gpu: int) -> object:
+        """The C policy on that library's stream, whose scratch is from its allocator."""
+        stream = producer.current_stream(gpu) if producer else Stream(LEGACY_STREAM)
         thread = threading.get_ident() if stream.handle == PER_THREAD_STREAM else 0
-        key = (stream.handle, thread)
+        key = (stream.handle, thread, producer)
+        if handle := self._lasting.get(key):
+            return handle
         with self._lock:
             handle = self._lasting.get(key) or self._disposable.pop(key, None)
             if handle is None:
-                pointer = c_void_p()
-                check(
-                    library.strake_policy_on(
-                        self._handle.pointer, stream.handle, pointer
-                    )
+                allocate = None
+                if producer and self.backend == "cuda":
+                    allocate = functools.partial(producer.scratch, gpu)
+                handle = core.derive(
+                    self._handle, stream.handle, stream.owner, allocate
                 )
-                handle = Handle(pointer, stream.owner)
             # A captured graph uses its policy's scratch, so that policy is kept from then on.
             if not stream.is_disposable or key in self._lasting:
                 self._lasting[key] = handle
@@ -100,12 +92,38 @@ class Policy:
             return handle
 
 
+Where: TypeAlias = Policy | str | None
+
+_open: "weakref.WeakSet[Policy]" = weakref.WeakSet()
 _named: dict[str, Policy] = {}
 
 
-def named(spec: str) -> Policy:
-    """The policy that all calls naming `spec` share."""
-    return _named.get(spec) or _named.setdefault(spec, Policy(spec))
+def choose(policy: Where, gpu: int | None) -> Policy:
+    """The policy for a call on that GPU's arrays. All calls that name one spec share one."""
+    if policy is None:
+        policy = "cpu" if gpu is None else f"cuda:{gpu}"
+    if isinstance(policy, str):
+        policy = _named.get(policy) or _named.setdefault(policy, Policy(policy))
+    if not isinstance(policy, Policy):
+        raise TypeError(
+            f"policy must be a Policy or a str, not {type(policy).__name__}"
+        )
+    if gpu is not None and policy.backend in HOST_BACKENDS:
+        raise InvalidError(f"policy: {policy.backend} cannot reach a GPU's arrays")
+    return policy._for_gpu(gpu)
+
+
+def trim() -> None:
+    """Waits for queued work, and frees the scratch that Strake keeps between calls."""
+    for policy in list(_open):
+        with policy._lock:
+            handles = [
+                policy._handle,
+                *policy._lasting.values(),
+                *policy._disposable.values(),
+            ]
+        for handle in handles if policy.backend != "cub" else ():
+            core.trim(handle)
 
 
 @contextmanager
@@ -121,11 +139,4 @@ def warm_up() -> Iterator[None]:
 def describe(spec: str | None = None, *, rows: bool = False) -> str:
     """The report of strake-info: backends, devices, compilers, cache and tuning."""
     _nvrtc.preload()
-    report = c_void_p()
-    status = library.strake_describe(text("spec", spec), rows, report)
-    if not report:
-        check(status)
-    try:
-        return ctypes.string_at(report).decode(errors="replace")
-    finally:
-        ctypes.CDLL(None).free(report)
+    return core.describe(text("spec", spec), rows)

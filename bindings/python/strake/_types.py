@@ -1,41 +1,62 @@
 """Item types, and their values as bytes."""
 
+import functools
 import struct
-import sys
-from contextlib import suppress
-from ctypes import c_uint32
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ._errors import InvalidError, UnsupportedError
-from ._library import check, library, text
+from ._library import core, text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ItemType:
-    name: str  # as NumPy and PyTorch spell it
+    name: str  # as NumPy and PyTorch spell it, or a struct's typedef
+    c_name: str
     code: int  # its strake_type
     size: int
-    format: str = ""  # for the struct module
-    field: "ItemType | None" = None  # what a user's struct is made of
-    align: int | None = None
+    align: int
+    kind: str  # NumPy's letter: b, i, u, f, c, or V for any struct
+    dtype: "np.dtype[Any]"  # bfloat16 has float32's
+    field: "ItemType | None" = None  # of a Struct whose fields are an array's last axis
+    typedef: str = ""  # C text that goes before the source
+    checks: str = ""  # and after it
+
+    @property
+    def is_integer(self) -> bool:
+        return self.kind in "biu"
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.kind in "biuf"
+
+    @property
+    def is_half(self) -> bool:
+        return self.kind == "f" and self.size == 2
 
     def pack(self, name: str, value: Any) -> bytes:
         try:
-            if self.name == "bfloat16":
+            if self is BFLOAT16:
                 return _pack_bfloat16(value)
-            return struct.pack(self.format, value)
-        except (struct.error, OverflowError) as error:
+            if self.kind == "V":
+                return np.array(value, self.dtype).tobytes()
+            if self.kind == "c":
+                part = f"={self.dtype.char.lower()}"
+                return struct.pack(part, value.real) + struct.pack(part, value.imag)
+            return struct.pack(self.dtype.char, value)
+        except (struct.error, OverflowError, TypeError, ValueError) as error:
             raise InvalidError(f"{name}: {value!r} is not a {self.name}") from error
 
-    def unpack(self, data: bytes) -> Any:
-        if self.name == "bfloat16":
+    def unpack(self, data: bytes | bytearray) -> Any:
+        if self is BFLOAT16:
             return struct.unpack("<f", b"\0\0" + data)[0]
         if self.field:
             step = self.field.size
             starts = range(0, self.size, step)
             return tuple(self.field.unpack(data[at : at + step]) for at in starts)
-        return struct.unpack(self.format, data)[0]
+        return np.frombuffer(data, self.dtype).item()
 
 
 def _pack_bfloat16(value: Any) -> bytes:
@@ -45,60 +66,75 @@ def _pack_bfloat16(value: Any) -> bytes:
     return struct.pack("<H", (bits + rounding) >> 16)
 
 
-BUILT_IN = {
+def _number(name: str, c_name: str, code: int) -> ItemType:
+    dtype = np.dtype(name)
+    return ItemType(
+        name, c_name, code, dtype.itemsize, dtype.itemsize, dtype.kind, dtype
+    )
+
+
+def _complex(name: str, part: str) -> ItemType:
+    dtype = np.dtype(name)
+    size = dtype.itemsize
+    code = core.define_type(name, size, size // 2)
+    typedef = f"typedef struct {{ {part} real, imag; }} {name};"
+    return ItemType(name, name, code, size, size // 2, "c", dtype, typedef=typedef)
+
+
+_INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
+NUMBERS = {
     item.name: item
     for item in (
-        ItemType("int8", 1, 1, "=b"),
-        ItemType("int16", 2, 2, "=h"),
-        ItemType("int32", 3, 4, "=i"),
-        ItemType("int64", 4, 8, "=q"),
-        ItemType("uint8", 5, 1, "=B"),
-        ItemType("uint16", 6, 2, "=H"),
-        ItemType("uint32", 7, 4, "=I"),
-        ItemType("uint64", 8, 8, "=Q"),
-        ItemType("float32", 9, 4, "=f"),
-        ItemType("float64", 10, 8, "=d"),
-        ItemType("float16", 11, 2, "=e"),
-        ItemType("bfloat16", 12, 2, "=H"),
-        ItemType("bool", 5, 1, "=?"),
+        *(_number(name, f"{name}_t", code) for code, name in enumerate(_INTEGERS, 1)),
+        _number("float32", "float", 9),
+        _number("float64", "double", 10),
+        _number("float16", "uint16_t", 11),
+        ItemType("bfloat16", "uint16_t", 12, 2, 2, "f", np.dtype("float32")),
+        _number("bool", "uint8_t", 5),
+        _complex("complex64", "float"),
+        _complex("complex128", "double"),
     )
 }
-BOOL = BUILT_IN["bool"]
-INT64 = BUILT_IN["int64"]
-UINT64 = BUILT_IN["uint64"]
-FLOAT64 = BUILT_IN["float64"]
+BOOL, UINT8, INT64, UINT64 = (NUMBERS[x] for x in ("bool", "uint8", "int64", "uint64"))
+BFLOAT16, FLOAT32, FLOAT64 = (NUMBERS[x] for x in ("bfloat16", "float32", "float64"))
+BY_DTYPE = {item.dtype: item for item in NUMBERS.values() if item is not BFLOAT16}
 
 
-def from_dtype(name: str, dtype: Any) -> ItemType:
-    """Takes a name such as "float32", or a dtype or scalar type of any library."""
-    if isinstance(dtype, type):
-        spelling = dtype.__name__.rstrip("_")
-    else:
-        spelling = str(dtype).removeprefix("torch.")
-    spelling = {"int": "int64", "float": "float64"}.get(spelling, spelling)
-    if spelling not in BUILT_IN and (numpy := sys.modules.get("numpy")):
-        with suppress(TypeError, ValueError, SyntaxError):
-            spelling = str(numpy.dtype(dtype))
-    if spelling not in BUILT_IN:
+def named(name: str, spelling: str) -> ItemType:
+    if spelling not in NUMBERS:
         raise UnsupportedError(f"{name}: Strake has no type {spelling}")
-    return BUILT_IN[spelling]
+    return NUMBERS[spelling]
+
+
+def unsigned(size: int) -> ItemType:
+    return NUMBERS[f"uint{8 * size}"]
+
+
+def widened(item: ItemType) -> ItemType:
+    """What functions and accumulators see."""
+    return FLOAT32 if item.is_half else item
 
 
 def for_sums(item: ItemType) -> ItemType:
     """The type that NumPy sums `item` in."""
-    if item.field:
-        return item
-    if item.name.startswith("uint"):
-        return UINT64
-    return INT64 if item is BOOL or item.name.startswith("int") else item
+    return UINT64 if item.kind == "u" else INT64 if item.is_integer else item
 
 
-def define(name: str, field: ItemType, fields: int, align: int | None) -> ItemType:
-    size = fields * field.size
-    if align is not None and not 0 <= align < 2**63:  # ctypes would wrap it
+def promoted(name: str, a: ItemType, b: ItemType) -> ItemType:
+    """NumPy's common type."""
+    if a is b:
+        return a
+    if "V" in (a.kind, b.kind):
+        raise InvalidError(f"{name}: {a.name} and {b.name} have no common type")
+    return BY_DTYPE[np.promote_types(a.dtype, b.dtype)]
+
+
+@functools.lru_cache(maxsize=None, typed=True)
+def of_fields(name: str, field: ItemType, fields: int, align: int | None) -> ItemType:
+    """The user's typedef `name`, of so many fields of one type."""
+    if align is not None and not 0 <= align < 2**63:
         raise InvalidError(f"align: {align} is out of range")
-    code = c_uint32()
-    check(
-        library.strake_type_define(text("name", name), size, align or field.size, code)
-    )
-    return ItemType(name, code.value, size, field=field, align=align)
+    size, align = fields * field.size, align or field.align
+    code = core.define_type(text("name", name) or "", size, align)
+    dtype = np.dtype((field.dtype, (fields,)))
+    return ItemType(name, name, code, size, align, "V", dtype, field, field.typedef)

@@ -1,0 +1,60 @@
+/* strake._core: what the package does in C. It uses only Python's stable ABI. */
+#ifndef STRAKE_PYTHON_EXTENSION_H
+#define STRAKE_PYTHON_EXTENSION_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <strake/strake.h>
+
+enum { MAX_AXES = 64 }; /* NumPy's limit */
+
+/* ---- module.c ---- */
+
+/* False, with an exception set, unless the status is OK and no callback has raised. */
+bool succeeded(strake_status status);
+
+/* ---- policies.c ---- */
+
+/* NULL, with an exception set, unless `handle` came from open or derive. */
+strake_policy *policy_of(PyObject *handle);
+
+PyObject *open_policy(PyObject *module, PyObject *args);
+PyObject *derive_policy(PyObject *module, PyObject *args);
+PyObject *sync_policy(PyObject *module, PyObject *handle);
+PyObject *trim_policy(PyObject *module, PyObject *handle);
+
+/* ---- steps.c: a step is one call of the library, with addresses relative to numbered arrays ----
+ */
+
+PyObject *make_step(PyObject *module, PyObject *args);
+PyObject *run_one_step(PyObject *module, PyObject *args);
+
+/* Runs a tuple of steps, without the GIL. */
+bool run_steps(strake_policy *policy, PyObject *steps, char *const *addresses, size_t count);
+
+/* ---- arrays.c ---- */
+
+typedef struct layout {
+  char *data;
+  int64_t device_type, device_id;
+  int64_t type; /* DLPack's code, bits and lanes, from the low byte; 0 for NumPy's arrays */
+  int64_t flags;
+  int64_t item_size, rank;
+  int64_t shape[MAX_AXES], strides[MAX_AXES]; /* strides in bytes */
+} layout;
+
+/* How to read an array: by NumPy's struct, DLPack's exchange table, or __dlpack__. */
+enum { BY_ARRAY_STRUCT, BY_EXCHANGE, BY_DLPACK };
+
+bool read_array(PyObject *array, long method, layout *found);
+bool prepare_arrays(void);
+
+PyObject *numpy_address(PyObject *module, PyObject *array);
+PyObject *read_capsule(PyObject *module, PyObject *capsule);
+
+/* ---- replay.c ---- */
+
+PyObject *set_planner(PyObject *module, PyObject *args);
+PyObject *call_or_replay(PyObject *module, PyObject *const *args, Py_ssize_t count);
+
+#endif

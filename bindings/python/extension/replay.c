@@ -1,0 +1,238 @@
+/* The path of a warm call. Its key holds all that planning may depend on: the function, each
+ * constant, each array's type, layout and alignment, and how the arrays overlap. A call with a
+ * known key replays the plan's steps on its own arrays. _replay.py makes the plans. */
+#include "extension.h"
+
+enum { MAX_GIVEN = 12, MAX_ARRAYS = 32, MAX_WORDS = 256, MAX_OBJECTS = 40 };
+enum { LOCATE, READER, ALLOCATIONS, STEPS, WRITTEN, MAKE_RESULT, RESULTS }; /* a plan's items */
+
+static PyObject *planner;
+static PyObject *readers; /* by type: None for a constant, or an array's (method, is_special) */
+static PyObject *dtype_name;
+
+typedef struct call {
+  size_t word_count, object_count, array_count;
+  int64_t words[MAX_WORDS];
+  PyObject *objects[MAX_OBJECTS]; /* borrowed from the arguments */
+  PyObject *arrays[MAX_ARRAYS];   /* the given ones are borrowed, and those after them owned */
+  char *addresses[MAX_ARRAYS];
+  uintptr_t starts[MAX_GIVEN], ends[MAX_GIVEN];
+} call;
+
+PyObject *set_planner(PyObject *Py_UNUSED(module), PyObject *args) {
+  if (!PyArg_ParseTuple(args, "OO!", &planner, &PyDict_Type, &readers)) return NULL;
+  Py_INCREF(planner);
+  Py_INCREF(readers);
+  dtype_name = PyUnicode_InternFromString("dtype");
+  return dtype_name ? Py_NewRef(Py_None) : NULL;
+}
+
+/* ---- The key. These give false for a call that can have none. ---- */
+
+static bool add_words(call *self, const int64_t *words, size_t count) {
+  if (count > MAX_WORDS - self->word_count) return false;
+  memcpy(self->words + self->word_count, words, count * sizeof *words);
+  self->word_count += count;
+  return true;
+}
+
+static bool add_word(call *self, int64_t word) { return add_words(self, &word, 1); }
+
+static bool add_object(call *self, PyObject *object) {
+  if (self->object_count == MAX_OBJECTS) return false;
+  self->objects[self->object_count++] = object;
+  return true;
+}
+
+static bool add_overlaps(call *self, PyObject *array, const layout *found) {
+  const size_t number = self->array_count++;
+  uintptr_t start = (uintptr_t)found->data, end = start + (uintptr_t)found->item_size;
+  for (int64_t axis = 0; axis < found->rank; axis++) {
+    const int64_t reach = found->shape[axis] ? (found->shape[axis] - 1) * found->strides[axis] : 0;
+    *(reach < 0 ? &start : &end) += (uintptr_t)reach;
+  }
+  self->arrays[number] = array;
+  self->addresses[number] = found->data;
+  self->starts[number] = start;
+  self->ends[number] = end;
+  for (size_t other = 0; other < number; other++) {
+    int64_t distance = (int64_t)(start - self->starts[other]);
+    if (start >= self->ends[other] || end <= self->starts[other]) distance = INT64_MIN;
+    if (!add_word(self, array == self->arrays[other] ? INT64_MAX : distance)) return false;
+  }
+  return true;
+}
+
+static bool is_special(PyObject *test, PyObject *array) {
+  if (test == Py_None) return false;
+  PyObject *answer = PyObject_CallFunctionObjArgs(test, array, NULL);
+  Py_XDECREF(answer);
+  return answer != Py_False;
+}
+
+static long method_of(PyObject *reader) { return PyLong_AsLong(PyTuple_GetItem(reader, 0)); }
+
+static bool add_array(call *self, PyObject *array, PyObject *reader) {
+  const long method = method_of(reader);
+  layout found;
+  if (self->array_count == MAX_GIVEN || is_special(PyTuple_GetItem(reader, 1), array) ||
+      !read_array(array, method, &found))
+    return false;
+  if (method == BY_ARRAY_STRUCT) {
+    PyObject *dtype = PyObject_GetAttr(array, dtype_name);
+    Py_XDECREF(dtype); /* the array holds it */
+    if (!dtype || !add_object(self, dtype)) return false;
+  }
+  const uintptr_t address = (uintptr_t)found.data;
+  const int64_t misalignment = (int64_t)(address & ((found.item_size & -found.item_size) - 1));
+  const int64_t facts[] = {found.device_type, found.device_id, found.type,
+                           found.flags,       found.rank,      address ? misalignment : -1};
+  return add_words(self, facts, sizeof facts / sizeof *facts) &&
+         add_words(self, found.shape, (size_t)found.rank) &&
+         add_words(self, found.strides, (size_t)found.rank) && add_overlaps(self, array, &found);
+}
+
+static bool add_argument(call *self, PyObject *argument) {
+  PyObject *type = (PyObject *)Py_TYPE(argument);
+  if (!add_word(self, (int64_t)(intptr_t)type)) return false;
+  if (PyFloat_CheckExact(argument)) { /* by its bits, since -0.0 == 0.0 */
+    const double value = PyFloat_AsDouble(argument);
+    int64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return add_word(self, bits);
+  }
+  PyObject *reader = PyDict_GetItem(readers, type);
+  if (!reader) return false;
+  return reader == Py_None ? add_object(self, argument) : add_array(self, argument, reader);
+}
+
+static bool add_arguments(call *self, PyObject *args, PyObject *keywords) {
+  const Py_ssize_t count = PyTuple_Size(args);
+  if (!add_word(self, count)) return false;
+  for (Py_ssize_t i = 0; i < count; i++)
+    if (!add_argument(self, PyTuple_GetItem(args, i))) return false;
+  PyObject *name, *value;
+  for (Py_ssize_t at = 0; PyDict_Next(keywords, &at, &name, &value);)
+    if (!add_object(self, name) || !add_argument(self, value)) return false;
+  return true;
+}
+
+/* `first` is stolen, and goes before the items if it is not NULL. */
+static PyObject *tuple_of(PyObject *first, PyObject *const *items, size_t count) {
+  Py_ssize_t at = 0;
+  PyObject *tuple = PyTuple_New((Py_ssize_t)count + (first != NULL));
+  if (!tuple) {
+    Py_XDECREF(first);
+    return NULL;
+  }
+  if (first) PyTuple_SetItem(tuple, at++, first);
+  for (size_t i = 0; i < count; i++) PyTuple_SetItem(tuple, at++, Py_NewRef(items[i]));
+  return tuple;
+}
+
+static PyObject *make_key(const call *self) {
+  PyObject *words = PyBytes_FromStringAndSize((const char *)self->words,
+                                              (Py_ssize_t)(self->word_count * sizeof *self->words));
+  return words ? tuple_of(words, self->objects, self->object_count) : NULL;
+}
+
+/* ---- Replaying ---- */
+
+/* Each allocation is (function, args, keywords). */
+static bool allocate_arrays(call *self, PyObject *plan) {
+  PyObject *allocations = PyTuple_GetItem(plan, ALLOCATIONS);
+  PyObject *reader = PyTuple_GetItem(plan, READER);
+  for (Py_ssize_t i = 0; i < PyTuple_Size(allocations); i++) {
+    PyObject *each = PyTuple_GetItem(allocations, i);
+    if (self->array_count == MAX_ARRAYS) return false;
+    PyObject *array =
+        PyObject_Call(PyTuple_GetItem(each, 0), PyTuple_GetItem(each, 1), PyTuple_GetItem(each, 2));
+    if (!array) return false;
+    self->arrays[self->array_count++] = array;
+    layout found;
+    if (PyDict_GetItem(readers, (PyObject *)Py_TYPE(array)) != reader ||
+        !read_array(array, method_of(reader), &found))
+      return false;
+    self->addresses[self->array_count - 1] = found.data;
+  }
+  return true;
+}
+
+static PyObject *array_at(const call *self, PyObject *number) {
+  return self->arrays[PyLong_AsSize_t(number)];
+}
+
+/* Each of `written` is (function, array's number), to tell the array's library. */
+static bool report_writes(const call *self, PyObject *written) {
+  for (Py_ssize_t i = 0; i < PyTuple_Size(written); i++) {
+    PyObject *each = PyTuple_GetItem(written, i);
+    PyObject *none = PyObject_CallFunctionObjArgs(PyTuple_GetItem(each, 0),
+                                                  array_at(self, PyTuple_GetItem(each, 1)), NULL);
+    if (!none) return false;
+    Py_DECREF(none);
+  }
+  return true;
+}
+
+/* With no function to make it from a tuple, the result is one array or None. */
+static PyObject *make_result(const call *self, PyObject *plan) {
+  PyObject *make = PyTuple_GetItem(plan, MAKE_RESULT), *numbers = PyTuple_GetItem(plan, RESULTS);
+  PyObject *items[MAX_ARRAYS];
+  const size_t count = (size_t)PyTuple_Size(numbers);
+  for (size_t i = 0; i < count; i++)
+    items[i] = array_at(self, PyTuple_GetItem(numbers, (Py_ssize_t)i));
+  if (make == Py_None) return Py_NewRef(count ? items[0] : Py_None);
+  PyObject *tuple = tuple_of(NULL, items, count);
+  PyObject *result = tuple ? PyObject_CallFunctionObjArgs(make, tuple, NULL) : NULL;
+  Py_XDECREF(tuple);
+  return result;
+}
+
+/* LOCATE is a policy, or a function that gives the one for the current stream. */
+static PyObject *replay(const call *self, PyObject *plan) {
+  PyObject *locate = PyTuple_GetItem(plan, LOCATE);
+  PyObject *handle = PyCapsule_CheckExact(locate) ? Py_NewRef(locate) : PyObject_CallNoArgs(locate);
+  strake_policy *policy = handle ? policy_of(handle) : NULL;
+  const bool has_run =
+      policy && run_steps(policy, PyTuple_GetItem(plan, STEPS), self->addresses, self->array_count);
+  Py_XDECREF(handle);
+  if (!has_run || !report_writes(self, PyTuple_GetItem(plan, WRITTEN))) return NULL;
+  return make_result(self, plan);
+}
+
+/* Planning meets any ordinary failure again, and reports it in the package's terms. */
+static bool forget_error(void) {
+  if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception)) return false;
+  PyErr_Clear();
+  return true;
+}
+
+/* call(plans, function, args, keywords) */
+PyObject *call_or_replay(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count) {
+  if (count != 4 || !planner || !PyDict_Check(args[0]) || !PyTuple_Check(args[2]) ||
+      !PyDict_Check(args[3]))
+    return PyErr_Format(PyExc_TypeError, "call takes plans, function, args and keywords");
+  call self;
+  self.word_count = self.object_count = self.array_count = 0;
+  const bool has_key = add_object(&self, args[1]) && add_arguments(&self, args[2], args[3]);
+  PyObject *key = has_key ? make_key(&self) : NULL;
+  PyObject *plan = key ? Py_XNewRef(PyDict_GetItem(args[0], key)) : NULL;
+  const size_t given = self.array_count;
+  PyObject *result = NULL;
+  if (plan && allocate_arrays(&self, plan)) {
+    result = replay(&self, plan);
+  } else if (forget_error()) {
+    PyObject *arrays = tuple_of(NULL, self.arrays, key ? given : 0);
+    if (arrays)
+      result = PyObject_CallFunctionObjArgs(planner, args[0], key ? key : Py_None, arrays, args[1],
+                                            args[2], args[3], NULL);
+    Py_XDECREF(arrays);
+  }
+  while (self.array_count > given) {
+    self.array_count--;
+    Py_DECREF(self.arrays[self.array_count]);
+  }
+  Py_XDECREF(plan);
+  Py_XDECREF(key);
+  return result;
+}

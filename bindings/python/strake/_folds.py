@@ -1,0 +1,295 @@
+"""What a scan or a reduction combines, with what operator, and in what type."""
+
+import functools
+import re
+from typing import Any
+
+import numpy as np
+
+from . import _signatures, _types
+from ._arguments import (
+    Inputs,
+    checked_count,
+    host_value,
+    one_item,
+    refuse_unused_source,
+)
+from ._call import Call
+from ._errors import InvalidError, UnsupportedError
+from ._library import text
+from ._memory import Constant, Operand, value_of
+from ._operands import Struct
+from ._source import converted, function_name, own, seen
+from ._types import BOOL, ItemType
+
+OPERATORS = {
+    "+": "ADD",
+    "*": "MULTIPLY",
+    "min": "MIN",
+    "max": "MAX",
+    "&": "AND",
+    "|": "OR",
+    "^": "XOR",
+}
+_BITWISE = ("&", "|", "^")
+_COMPLEX = {
+    "+": "$a.real + $b.real, $a.imag + $b.imag",
+    "-": "$a.real - $b.real, $a.imag - $b.imag",
+    "*": "$a.real * $b.real - $a.imag * $b.imag, $a.real * $b.imag + $a.imag * $b.real",
+}
+
+
+def is_users_op(call: Call, op: str | None) -> bool:
+    """A source's own min or max wins. The library has the last word, so this may say so of more."""
+    if op in ("min", "max"):
+        return bool(re.search(rf"\b{op}\b|#\s*include\s*\"|##", call.user_source or ""))
+    return op not in (None, "-", *OPERATORS)
+
+
+def complex_operator(op: str, item: ItemType) -> tuple[str, str]:
+    """A function's name and text."""
+    name = item.c_name
+    return (
+        own("$complex"),
+        f"{name} $complex({name} $a, {name} $b) {{ return ({name}){{{_COMPLEX[op]}}}; }}\n",
+    )
+
+
+def _holds(item: ItemType, other: ItemType) -> bool:
+    return (
+        item.is_built_in and other.is_built_in and np.can_cast(other.dtype, item.dtype)
+    )
+
+
+class Fold:
+    """`accumulator` is the type that it combines in, and `item` that of a new output."""
+
+    def __init__(
+        self,
+        call: Call,
+        inputs: Inputs,
+        *,
+        op: str | None,
+        map: str | None = None,
+        map_inputs: int = 0,
+        finish: str | None = None,
+        init: Any = None,
+        accumulator: Any = None,
+        dtype: Any = None,
+        out: ItemType | None = None,
+        equal: str | None = None,
+        stores_empty: bool = False,
+    ) -> None:
+        source = call.user_source
+        self._call, self._inputs = call, inputs
+        self.op = "+" if text("op", op) is None else str(op)
+        self.is_users_op = is_users_op(call, self.op)
+        if self.is_users_op:
+            function_name("op", op, source)
+        self.map = function_name("map", map, source)
+        self.finish = function_name("finish", finish, source)
+        self.map_inputs = self._count_map_inputs(
+            checked_count("map_inputs", map_inputs)
+        )
+        self.added = ""  # the functions that the package writes
+        stated = None if dtype is None else call.item_type("dtype", dtype)
+        given = self._read_accumulator(accumulator)
+        start = (
+            None
+            if init is None or isinstance(init, tuple)
+            else one_item(call, "init", init)
+        )
+        refuse_unused_source(call, op=op, map=map, finish=finish, equal=equal)
+
+        self.accumulator = _types.widened(
+            given or self._choose_accumulator(stated, out)
+        )
+        self.item = out or stated or self._choose_item(given)
+        self._check_operator()
+        if isinstance(init, tuple):
+            start = value_of(self.accumulator, self.accumulator.pack("init", init))
+        self.init = self._fit_init(
+            start, stores_empty, is_stated=bool(stated or given or out)
+        )
+        inputs.note_scatters(self.map, inputs.operands[: self.map_inputs])
+        inputs.note_scatters(self.finish, [self.accumulator, *inputs.operands])
+        if self.accumulator.kind == "c":
+            self._write_complex_functions()
+
+    def _count_map_inputs(self, asked: int) -> int:
+        count = len(self._inputs.operands)
+        if not count:
+            raise InvalidError("in[0] is not given")
+        if asked > (count if self.map else 1):
+            raise InvalidError(
+                f"map_inputs: {asked} is more than there is a map or inputs for"
+            )
+        taken = asked or (count if self.map else 1)
+        if taken < count and not self.finish:
+            raise InvalidError(
+                f"in[{taken}] is given, but there is no map or other function to take it"
+            )
+        return taken
+
+    def _read_accumulator(self, accumulator: Any) -> ItemType | None:
+        if accumulator is None or isinstance(accumulator, ItemType):
+            return accumulator
+        if isinstance(accumulator, Struct):
+            return host_value(self._call, "accumulator", accumulator)[0]
+        item = self._call.item_type("accumulator", accumulator)
+        if item is BOOL:
+            raise UnsupportedError("accumulator: bool is not supported; use uint8")
+        return item
+
+    @functools.cached_property
+    def _mapped(self) -> ItemType:
+        """The type of the items that are combined."""
+        operands, first = self._inputs.operands, self._inputs.item
+        if not self.map:
+            return operands[0].item
+        made = _signatures.returned(
+            self._call, self.map, operands[: self.map_inputs], first
+        )
+        return first if made.kind == "f" == first.kind and _holds(first, made) else made
+
+    @functools.cached_property
+    def _natural(self) -> ItemType:
+        """The type that the operator makes of those."""
+        item = self._mapped
+        if self.is_users_op:
+            return _signatures.returned(self._call, self.op, [item, item], item)
+        return _types.for_sums(item) if self.op in ("+", "*") else item
+
+    def _choose_accumulator(
+        self, dtype: ItemType | None, out: ItemType | None
+    ) -> ItemType:
+        stated = dtype or out
+        if stated is None or stated is BOOL or self.finish:
+            return self._natural
+        if dtype or not stated.is_integer:
+            return stated
+        # As in NumPy, only the result converts to an output's type. Wrapping comes to the same.
+        wraps = not self.is_users_op and self.op not in ("min", "max")
+        is_same = self._natural.is_integer and (wraps or _holds(stated, self._natural))
+        return stated if is_same else self._natural
+
+    def _choose_item(self, accumulator: ItemType | None) -> ItemType:
+        if self.finish:
+            return self.made
+        if accumulator is None:
+            return self._natural
+        if (
+            not accumulator.is_built_in
+            or self.is_users_op
+            and not self._inputs.item.is_built_in
+        ):
+            return accumulator
+        is_lossy = self._natural.is_integer and not accumulator.is_integer
+        return accumulator if is_lossy else self._natural
+
+    @functools.cached_property
+    def made(self) -> ItemType:
+        """The type that is stored, before it converts to the output's."""
+        if not self.finish:
+            return self.accumulator
+        arguments = [self.accumulator, *self._inputs.operands]
+        return _signatures.returned(
+            self._call, self.finish, arguments, self._inputs.item
+        )
+
+    def made_for(self, output: ItemType) -> ItemType | None:
+        """The compiler is asked only about a type that the library may not convert to."""
+        return self.made if not self.finish or output.kind in "bc" else None
+
+    def _check_operator(self) -> None:
+        op, accumulator = self.op, self.accumulator
+        if not self.map and self._mapped.kind == "c" and accumulator.kind != "c":
+            raise InvalidError(
+                f"{self._mapped.name} does not convert to {accumulator.name}"
+            )
+        if self.is_users_op:
+            return
+        if self.item is BOOL and not self.finish and op in ("+", "*"):
+            raise UnsupportedError(
+                f'out: "{op}" cannot give a bool; use "max" or "min"'
+            )
+        if (
+            self.item is BOOL
+            and not self.finish
+            and not self.map
+            and self._mapped is not BOOL
+        ):
+            raise UnsupportedError(
+                "out: a conversion to bool needs a map that returns one"
+            )
+        kinds = "biu" if op in _BITWISE else "biufc" if op in ("+", "*") else "biuf"
+        if op not in OPERATORS or accumulator.kind not in kinds:
+            raise InvalidError(
+                f'op: there is no built-in "{op}" for {accumulator.name}'
+            )
+
+    def _fit_init(
+        self, init: Operand | None, stores_empty: bool, is_stated: bool
+    ) -> Operand | None:
+        accumulator = self.accumulator
+        if init is None:
+            # The library's identities are a uint8_t's, and it has none for complex numbers.
+            is_ours = accumulator is BOOL or accumulator.kind == "c"
+            if not stores_empty or not is_ours or self.is_users_op:
+                return None
+            return value_of(
+                accumulator, accumulator.pack("init", int(self.op in ("*", "&", "min")))
+            )
+        if init.item is accumulator or "V" in (init.item.kind, accumulator.kind):
+            return init
+        number = init.number if isinstance(init, Constant) else None
+        if number is not None and (
+            accumulator.kind == "c" or accumulator is BOOL and number in (0, 1)
+        ):
+            return value_of(accumulator, accumulator.pack("init", number))
+        is_lost = accumulator is BOOL or "c" in (init.item.kind, accumulator.kind)
+        if is_lost or (
+            accumulator.is_integer
+            and not is_stated
+            and not self._keeps(init.item, number)
+        ):
+            raise InvalidError(
+                f"init does not fit the result's type, {accumulator.name}; give a dtype"
+            )
+        return init
+
+    def _keeps(self, item: ItemType, number: Any) -> bool:
+        """Whether `init` has the same effect as an integer. A device's number is not known."""
+        if item.is_integer and (number is None or self.op in ("+", "*", *_BITWISE)):
+            return True
+        if number is None:
+            return False
+        limits = np.iinfo(self.accumulator.dtype)
+        if not item.is_integer and self.op in ("min", "max"):  # a real saturates
+            number = (
+                min(number, limits.max) if self.op == "min" else max(number, limits.min)
+            )
+        return bool(limits.min <= number <= limits.max and number == int(number))
+
+    def _write_complex_functions(self) -> None:
+        accumulator = self.accumulator
+        if not self.is_users_op:
+            self.op, self.added = complex_operator(self.op, accumulator)
+            self.is_users_op = True
+        if not self.map and self._mapped is not accumulator:
+            widened = converted("$x", accumulator, self._mapped)
+            self.added += f"{accumulator.c_name} $widen({seen(self._mapped)} $x) {{ return {widened}; }}\n"
+            self.map = own("$widen")
+
+    def fields(self) -> dict[str, Any]:
+        """What the library's scans and reductions all take, apart from arrays."""
+        init = self.init
+        return {
+            "source": self._call.source(self.added),
+            "map": self.map,
+            "op": self.op,
+            "accumulator": self.accumulator.code,
+            "init": init.view
+            if isinstance(init, Constant)
+            else init and init.view(init.item.size),
+        }

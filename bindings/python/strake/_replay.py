@@ -1,0 +1,85 @@
+"""Plans a call in Python once, so that the extension can replay it on other arrays of its layout."""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from ._call import Recording, recording
+from ._library import core
+from ._operands import Index, Position, Segment
+from ._policy import Policy, is_warming_up
+from ._producers import readers
+
+MAX_PLANS = 1024
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_plans: dict[Any, Any] = {}
+_CONSTANTS = (type(None), bool, int, str, type, Policy, Index, Position, Segment)
+readers.update(dict.fromkeys(_CONSTANTS))
+
+
+def _learn_constants(arguments: tuple[Any, ...]) -> None:
+    """These are of too many types to list, or of a library that may not be loaded."""
+    torch_dtype = getattr(sys.modules.get("torch"), "dtype", np.dtype)
+    for argument in arguments:
+        if isinstance(argument, (np.dtype, torch_dtype, np.integer, np.bool_)):
+            readers[type(argument)] = None
+
+
+def _plan(
+    plans: dict[Any, Any],
+    key: object,
+    arrays: tuple[Any, ...],
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+    keywords: dict[str, Any],
+) -> Any:
+    """Runs a call that has no plan, and keeps one if the call has a key."""
+    made = Recording(arrays)
+    token = recording.set(made)
+    try:
+        result = function(*args, **keywords)
+    finally:
+        recording.reset(token)
+    if key is None:
+        _learn_constants((*args, *keywords.values()))
+    elif plan := made.plan(result):
+        if len(plans) >= MAX_PLANS:
+            plans.clear()
+        plans[key] = plan
+    return result
+
+
+core.set_planner(_plan, readers)
+
+
+def algorithm(function: Function) -> Function:
+    """Makes a public function of one whose work is all done through one Call."""
+    call, modules, is_warming = core.call, sys.modules, is_warming_up.get
+
+    def untraced(*args: Any, **keywords: Any) -> Any:
+        return entry(*args, **keywords)
+
+    @functools.wraps(function)
+    def entry(*args: Any, **keywords: Any) -> Any:
+        if (
+            "torch._dynamo" in modules
+            and modules["torch"].compiler.is_dynamo_compiling()
+        ):
+            return modules["torch"].compiler.disable(untraced)(*args, **keywords)
+        if is_warming():
+            return _plan(_plans, None, (), function, args, keywords)
+        # A policy that is dropped takes its plans with it, and can then close.
+        policy = keywords.get("policy")
+        return call(
+            policy._plans if isinstance(policy, Policy) else _plans,
+            function,
+            args,
+            keywords,
+        )
+
+    return cast(Function, entry)

@@ -1,0 +1,116 @@
+"""Runs C text over strided arrays of one shape, as a transform over tasks.
+
+A task is a run of `lanes` items along the last axis. On a GPU it is one item, so that neighbouring
+threads touch neighbouring items.
+"""
+
+import math
+import struct
+from collections.abc import Mapping, Sequence
+
+from . import _types
+from ._call import Call
+from ._memory import INDEX, POINTER, Constant, Memory, counter, value_of
+from ._source import own, seen
+
+MAX_OPERANDS = 6  # a transform's 8 inputs, less the index and the layout
+# The cpu backend shares work out by the number of indices, so a task takes one for each so many of
+# its items, and all but its first do nothing.
+_ITEMS_PER_INDEX, _MAX_SPREAD = 128, 11
+
+INDEPENDENT = """
+#if defined(__clang__)
+#pragma clang loop vectorize(assume_safety)
+#elif defined(__GNUC__)
+#pragma GCC ivdep
+#endif
+"""
+
+
+def parameter(operand: Constant) -> str:
+    """The C type that a function sees."""
+    return f"{operand.item.c_name} *" if operand.kind == POINTER else seen(operand.item)
+
+
+def run_tasks(
+    call: Call,
+    arrays: Mapping[str, Memory],
+    body: str,
+    *,
+    lanes: int,
+    functions: str = "",
+    numbers: Mapping[str, int] = {},
+    constants: Mapping[str, Constant] = {},
+    items_per_lane: int = 1,
+    order: Sequence[int] | None = None,
+) -> None:
+    """In `body`, each name has a $ before it. An array's is the address of the task's first item.
+
+    $NAME_lane is its stride along the last axis, $lanes the task's length, and $atAXIS its index
+    along each other axis. `order` lists the axes from the one that changes fastest between tasks.
+    `functions` may use the user's source; without them, that is left out.
+    """
+    shape = next(iter(arrays.values())).shape
+    last = len(shape) - 1
+    counts = [*shape[:last], -(-shape[last] // lanes)]
+    work = min(lanes, shape[last]) * items_per_lane // _ITEMS_PER_INDEX
+    spread = min(max(work.bit_length() - 1, 0), _MAX_SPREAD) if lanes > 1 else 0
+    layout = {"spread": spread, "width": shape[last], **numbers}
+    lines = []
+    if lanes > 1:
+        lines += [
+            "if ($task & (((uint64_t)1 << $spread) - 1)) return;",
+            "$task >>= $spread;",
+        ]
+    *inner, outermost = order or range(last, -1, -1)
+    for axis in inner:
+        layout[f"count{axis}"] = counts[axis]
+        lines.append(
+            f"const int64_t $at{axis} = (int64_t)($task % (uint64_t)$count{axis});"
+        )
+        lines.append(f"$task /= (uint64_t)$count{axis};")
+    lines.append(
+        f"const int64_t $at{outermost} = (int64_t)$task, $first = $at{last} * {lanes};"
+    )
+    length = (
+        f"$width - $first < {lanes} ? $width - $first : {lanes}" if lanes > 1 else "1"
+    )
+    lines.append(f"const int64_t $lanes = {length};")
+    for name, memory in arrays.items():
+        # A stride that the compiler knows lets it use vectors.
+        if lanes > 1 and memory.strides[last] == memory.item.size:
+            lines.append(f"const int64_t ${name}_lane = {memory.item.size};")
+        else:
+            layout[f"{name}_lane"] = memory.strides[last]
+        layout.update(
+            {f"{name}_by{axis}": memory.strides[axis] for axis in range(last)}
+        )
+        outer = "".join(f" + $at{axis} * ${name}_by{axis}" for axis in range(last))
+        lines.append(f"${name} += $first * ${name}_lane{outer};")
+
+    size = len(layout)
+    layout_type = _types.of_fields(own(f"$layout{size}"), _types.INT64, size, None)
+    parameters = [f"uint8_t *${name}" for name in arrays]
+    parameters += [f"{parameter(x)} ${name}" for name, x in constants.items()]
+    reads = ", ".join(
+        f"${name} = $layout.$numbers[{i}]" for i, name in enumerate(layout)
+    )
+    text = (
+        f"typedef struct {{ int64_t $numbers[{size}]; }} $layout{size};\n{functions}\n"
+        f"void $run(uint64_t $task, $layout{size} $layout, {', '.join(parameters)}) {{\n"
+        f"const int64_t {reads};\n" + "\n".join(lines) + f"\n{body}\n}}\n"
+    )
+    typedefs = " ".join(sorted({x.item.typedef for x in arrays.values()}))
+    inputs = [
+        counter(INDEX),
+        value_of(layout_type, struct.pack(f"{size}q", *layout.values())),
+        *(x._replace(item=_types.UINT8).pointer() for x in arrays.values()),
+        *constants.values(),
+    ]
+    call.step(
+        "transform",
+        n=math.prod(counts) << spread,
+        source=call.source(text) if functions else f"{typedefs}\n{own(text)}",
+        fn=own("$run"),
+        inputs=[x.view for x in inputs],
+    )

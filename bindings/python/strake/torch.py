@@ -1,0 +1,162 @@
+"""PyTorch operators with gradients, which torch.compile and CUDA graphs see whole.
+
+Importing this registers strake::cumsum and strake::linear_recurrence.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from . import _cumulative
+from ._arguments import checked_axis
+
+__all__ = ["cumsum", "linear_recurrence"]
+
+_library = torch.library.Library("strake", "DEF")
+
+
+def _register(
+    schema: str, kernel: Any, fake: Any, backward: Any, setup_context: Any
+) -> None:
+    name = _library.define(schema, tags=(torch.Tag.pt2_compliant_tag,))
+    for device in ("CPU", "CUDA"):
+        _library.impl(name, kernel, device)
+    torch.library.register_fake(f"strake::{name}", fake, lib=_library)
+    torch.library.register_autograd(
+        f"strake::{name}", backward, setup_context=setup_context, lib=_library
+    )
+
+
+def _plain(x: Tensor) -> Tensor:
+    return x.detach() if x.requires_grad else x
+
+
+def _sum_type(x: Tensor) -> torch.dtype:
+    return x.dtype if x.is_floating_point() or x.is_complex() else torch.int64
+
+
+def _cumsum(x: Tensor, dim: int, reverse: bool) -> Tensor:
+    sums: Tensor = _cumulative.cumsum(
+        _plain(x), dim, dtype=_sum_type(x), reverse=reverse
+    )
+    return sums
+
+
+def _cumsum_fake(x: Tensor, dim: int, reverse: bool) -> Tensor:
+    return x.new_empty(x.shape or (1,), dtype=_sum_type(x))
+
+
+def _cumsum_setup(ctx: Any, inputs: tuple[Tensor, int, bool], output: Tensor) -> None:
+    _, ctx.dim, ctx.reverse = inputs
+
+
+def _cumsum_backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None]:
+    return torch.ops.strake.cumsum(grad, ctx.dim, not ctx.reverse), None, None
+
+
+_register(
+    "cumsum(Tensor x, int dim, bool reverse) -> Tensor",
+    _cumsum,
+    _cumsum_fake,
+    _cumsum_backward,
+    _cumsum_setup,
+)
+
+
+def cumsum(x: Tensor, dim: int, *, reverse: bool = False) -> Tensor:
+    """As torch.cumsum, with the same bits on every run and device. `reverse` sums from the end."""
+    dim = checked_axis(dim, max(x.dim(), 1))
+    if x.dim() == 0:
+        return cumsum(x.reshape(1), 0).reshape(())
+    sums: Tensor = torch.ops.strake.cumsum(x, dim, reverse)
+    return sums
+
+
+def _recurrence(
+    a: Tensor, b: Tensor, initial: Tensor | None, dim: int, reverse: bool
+) -> Tensor:
+    start = None if initial is None else _plain(initial)
+    h: Tensor = _cumulative.linear_recurrence(
+        _plain(a), _plain(b), dim, initial=start, reverse=reverse
+    )
+    return h
+
+
+def _recurrence_fake(
+    a: Tensor, b: Tensor, initial: Tensor | None, dim: int, reverse: bool
+) -> Tensor:
+    return b.new_empty(b.shape)
+
+
+def _recurrence_setup(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+    a, _, initial, ctx.dim, ctx.reverse = inputs
+    ctx.save_for_backward(a, initial, output)
+
+
+def _delayed(x: Tensor, first: Tensor | None, dim: int, reverse: bool) -> Tensor:
+    """Each step's item of the step before. The first gets `first`, or else 0."""
+    edge = (
+        torch.zeros_like(x.narrow(dim, 0, 1)) if first is None else first.unsqueeze(dim)
+    )
+    rest = x.narrow(dim, int(reverse), x.shape[dim] - 1)
+    return torch.cat([rest, edge] if reverse else [edge, rest], dim)
+
+
+def _recurrence_backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+    """The gradient of h obeys the same recurrence, run the other way with the next step's a."""
+    a, initial, h = ctx.saved_tensors
+    dim, reverse = ctx.dim, ctx.reverse
+    if h.shape[dim] == 0:
+        return (
+            grad,
+            grad,
+            None if initial is None else torch.zeros_like(initial),
+            None,
+            None,
+        )
+    next_a = _delayed(a.conj(), None, dim, not reverse)
+    grad_b = torch.ops.strake.linear_recurrence(next_a, grad, None, dim, not reverse)
+    grad_a = grad_initial = None
+    if ctx.needs_input_grad[0]:
+        grad_a = grad_b * _delayed(h, initial, dim, reverse).conj()
+    if initial is not None and ctx.needs_input_grad[2]:
+        first = -1 if reverse else 0
+        grad_initial = grad_b.select(dim, first) * a.select(dim, first).conj()
+    return grad_a, grad_b, grad_initial, None, None
+
+
+_register(
+    "linear_recurrence(Tensor a, Tensor b, Tensor? initial, int dim, bool reverse) -> Tensor",
+    _recurrence,
+    _recurrence_fake,
+    _recurrence_backward,
+    _recurrence_setup,
+)
+
+
+def linear_recurrence(
+    a: Tensor,
+    b: Tensor,
+    dim: int = -1,
+    *,
+    initial: Tensor | None = None,
+    reverse: bool = False,
+) -> Tensor:
+    """h[t] = a[t] * h[t - 1] + b[t] along `dim`, where h[-1] is `initial`, or else 0.
+
+    `a` and `b` broadcast, and `initial` broadcasts to their shape without `dim`. `reverse` runs
+    from the end, with h[t + 1]. All three have gradients, of any order.
+    """
+    dtype = torch.result_type(a, b)
+    if initial is not None:
+        dtype = torch.promote_types(dtype, initial.dtype)
+    if not (dtype.is_floating_point or dtype.is_complex):
+        dtype = torch.get_default_dtype()
+    shape = torch.broadcast_shapes(a.shape, b.shape)
+    dim = checked_axis(dim, len(shape))
+    if initial is not None:
+        initial = initial.to(dtype).expand(shape[:dim] + shape[dim + 1 :])
+    a, b = a.to(dtype).expand(shape), b.to(dtype).expand(shape)
+    h: Tensor = torch.ops.strake.linear_recurrence(a, b, initial, dim, reverse)
+    return h
