@@ -1,63 +1,200 @@
-"""Device time of a float32 cumsum in Strake, PyTorch and CuPy. Each result is checked first."""
+"""Wall time by size of cumsum, sort, argsort and topk, against PyTorch and CuPy.
+
+Calls are queued back to back and then waited for, so the host's share counts. Each makes its own
+result, and Strake's is checked first. With --device cpu, NumPy takes CuPy's place.
+"""
 
 import argparse
+import functools
+import importlib
 import statistics
+import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-import cupy
+import numpy as np
 import strake
 import torch
 
-RUNS = 21
-HOLD_CYCLES = 4_000_000
+ROUNDS = 5
+ROUND_SECONDS = 0.005
+SLOW_SECONDS = 0.25  # a peer that takes longer is left out at the larger sizes
+K = 100
 
 
-def microseconds(work: Callable[[], Any]) -> float:
-    """All three libraries queue on the default stream, which is where the events are."""
-    times: list[float] = []
-    for _ in range(RUNS):
-        start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-        # The GPU waits while Python queues the work, so that only its own time counts.
-        torch.cuda._sleep(HOLD_CYCLES)
-        start.record()
-        work()
-        end.record()
-        end.synchronize()
-        times.append(1e3 * start.elapsed_time(end))
-    return statistics.median(times)
+class Job(NamedTuple):
+    name: str
+    shape: Callable[[int], tuple[int, ...]]
+    ours: Callable[[Any], Any]
+    torchs: Callable[[Any], Any]
+    others: Callable[[Any], Any]  # CuPy's or NumPy's
+    is_right: Callable[[Any, Any], bool]  # of a tensor and Strake's result
+
+
+def cumsum_job(name: str, shape: Callable[[int], tuple[int, ...]], axis: int) -> Job:
+    def is_right(x: Any, sums: Any) -> bool:
+        # Sums of ones and zeros, against integers: PyTorch is too slow along some axes.
+        rows = x.movedim(axis, -1).long().contiguous()
+        flat = rows.flatten().cumsum(0).view(rows.shape)
+        exact = flat - (flat[..., :1] - rows[..., :1])
+        return bool(torch.allclose(sums.movedim(axis, -1), exact.float(), rtol=1e-5))
+
+    return Job(
+        f"cumsum, {name}",
+        shape,
+        lambda x: strake.cumsum(x, axis),
+        lambda x: torch.cumsum(x, axis),
+        lambda x: x.cumsum(axis),
+        is_right,
+    )
+
+
+def jobs(xp: Any) -> list[Job]:
+    def flat(n: int) -> tuple[int, ...]:
+        return (n,)
+
+    def square(n: int) -> tuple[int, ...]:
+        side = 1 << n.bit_length() // 2
+        return (side, n // side)
+
+    def top_by_partition(x: Any) -> Any:
+        places = xp.argpartition(x, -K)[-K:]
+        places = places[x[places].argsort()[::-1]]
+        return x[places], places
+
+    return [
+        cumsum_job("flat", flat, 0),
+        cumsum_job("rows of 32", lambda n: (n // 32, 32), 1),
+        cumsum_job("rows of a square", square, 1),
+        cumsum_job("columns of a square", square, 0),
+        cumsum_job("4 columns", lambda n: (n // 4, 4), 0),
+        cumsum_job("64 columns", lambda n: (n // 64, 64), 0),
+        cumsum_job("columns of 8", lambda n: (8, n // 8), 0),
+        cumsum_job(
+            "middle axis of 256", lambda n: (max(n >> 17, 1), 256, min(n >> 8, 512)), 1
+        ),
+        # PyTorch has no sort that leaves out the indices.
+        Job(
+            "sort",
+            flat,
+            strake.sort,
+            torch.sort,
+            xp.sort,
+            lambda x, y: torch.equal(y, x.sort().values),
+        ),
+        Job(
+            "argsort",
+            flat,
+            strake.argsort,
+            torch.argsort,
+            xp.argsort,
+            lambda x, y: torch.equal(y, x.argsort(stable=True)),
+        ),
+        Job(
+            f"topk, k = {K}",
+            flat,
+            lambda x: strake.topk(x, K),
+            lambda x: torch.topk(x, K),
+            top_by_partition,
+            lambda x, y: (
+                torch.equal(y.values, x.topk(K).values)
+                and torch.equal(y.values, x[y.indices])
+            ),
+        ),
+    ]
+
+
+def seconds(work: Callable[[], Any], wait: Callable[[], None]) -> float:
+    def batch(calls: int) -> float:
+        wait()
+        start = time.perf_counter()
+        for _ in range(calls):
+            work()
+        wait()
+        return (time.perf_counter() - start) / calls
+
+    work()  # compiles, and fills the allocator's pool
+    once = batch(1)
+    if once > SLOW_SECONDS:
+        return once
+    return statistics.median(
+        batch(int(ROUND_SECONDS / once) + 1) for _ in range(ROUNDS)
+    )
+
+
+def curve(job: Job, sizes: list[int], device: str, xp: Any) -> None:
+    is_gpu = device == "cuda"
+    wait = torch.cuda.synchronize if is_gpu else lambda: None
+    too_slow = set()
+    print(f"\n{job.name}")
+    for size in sizes:
+        x = torch.rand(job.shape(1 << size), device=device)
+        if job.name.startswith("cumsum"):
+            x.round_()
+        same = xp.from_dlpack(x)
+        for result in (job.ours(x), job.ours(same)):
+            if isinstance(result, tuple):
+                result = strake.ValuesAndIndices(*map(torch.from_dlpack, result))
+            elif not torch.is_tensor(result):
+                result = torch.from_dlpack(result)
+            if not job.is_right(x, result):
+                raise SystemExit(f"{job.name} is wrong at 2^{size} items")
+        del result
+        cells = []
+        for peer, array in ((job.torchs, x), (job.others, same)):
+            ours = seconds(functools.partial(job.ours, array), wait)
+            if peer in too_slow:
+                cells.append(f"{1e6 * ours:12.1f}{'slow':>12}{'':8}")
+                continue
+            theirs = seconds(functools.partial(peer, array), wait)
+            if theirs > SLOW_SECONDS / 4:
+                too_slow.add(peer)
+            cells.append(f"{1e6 * ours:12.1f}{1e6 * theirs:12.1f}{theirs / ours:8.2f}")
+        print(f"  2^{size:<4}{''.join(cells)}", flush=True)
+    if is_gpu:
+        torch.cuda.empty_cache()
+        xp.get_default_memory_pool().free_all_blocks()
+
+
+def small_numpy_calls() -> None:
+    print("\ncumsum of NumPy's arrays: Strake, NumPy")
+    for n in (10, 100, 1000):
+        x = np.ones(n, "float32")
+        times = (
+            seconds(functools.partial(f, x), lambda: None)
+            for f in (strake.cumsum, np.cumsum)
+        )
+        print(f"  {n:<6}" + "".join(f"{1e6 * t:12.2f}" for t in times))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--log2-items", type=int, default=28)
-    n = 2 ** parser.parse_args().log2_items
+    parser.add_argument("--log2-items", type=int, default=28, help="the largest size")
+    parser.add_argument("--device", choices=("cuda", "cpu"), default="cuda")
+    parser.add_argument(
+        "--only", default="", help="the jobs whose names have this text"
+    )
+    options = parser.parse_args()
+    sizes = [x for x in (10, 14, 18, 20, 22, 24, 26) if x < options.log2_items]
+    is_gpu = options.device == "cuda"
+    xp = importlib.import_module("cupy" if is_gpu else "numpy")
 
     torch.manual_seed(1)
-    x = torch.rand(n, device="cuda")
-    same_in_cupy = cupy.from_dlpack(x)
-    exact = torch.cumsum(x, 0, dtype=torch.float64)
-    # Each allocates its result, from a pool that the check has warmed.
-    contenders: dict[str, Callable[[], Any]] = {
-        "strake.cumsum, PyTorch": lambda: strake.cumsum(x),
-        "strake.cumsum, CuPy": lambda: strake.cumsum(same_in_cupy),
-        "torch.cumsum": lambda: torch.cumsum(x, 0),
-        "cupy.cumsum": lambda: cupy.cumsum(same_in_cupy),
-    }
-
-    versions = f"PyTorch {torch.__version__}, CuPy {cupy.__version__}"
-    print(f"{torch.cuda.get_device_name()}, {versions}, {n} items, median of {RUNS}")
-    print(f"{'':24}{'us':>9}{'GB/s':>8}{'/ Strake':>10}{'largest relative error':>24}")
-    first = None
-    for name, work in contenders.items():
-        error = ((torch.from_dlpack(work()) - exact).abs() / (exact + 1)).max().item()
-        if not error < (1e-5 if name.startswith("strake") else 1e-2):
-            raise SystemExit(f"{name} is wrong: its relative error is {error}")
-        time = microseconds(work)
-        first = first or time
-        print(
-            f"{name:24}{time:9.1f}{8e-3 * n / time:8.0f}{time / first:10.2f}{error:24.1e}"
+    where = torch.cuda.get_device_name() if is_gpu else "The host"
+    print(f"{where}, PyTorch {torch.__version__}, {xp.__name__} {xp.__version__}")
+    print(
+        f"Microseconds a call on float32, median of {ROUNDS} rounds. Lead is their time over Strake's."
+    )
+    print(
+        f"{'Items':8}"
+        + "".join(
+            f"{'Strake':>12}{name:>12}{'Lead':>8}" for name in ("torch", xp.__name__)
         )
+    )
+    for job in jobs(xp):
+        if options.only in job.name:
+            curve(job, [*sizes, options.log2_items], options.device, xp)
+    small_numpy_calls()
 
 
 if __name__ == "__main__":

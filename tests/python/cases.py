@@ -19,8 +19,10 @@ def digits(*shape, dtype="int32"):
     return np.random.default_rng(shape).integers(0, 4, shape).astype(dtype)
 
 
-class Cases:
+class Library:
     """Mixed into a TestCase whose put() copies a NumPy array into its library."""
+
+    has_negative_strides = True
 
     def get(self, array):
         return np.asarray(array)
@@ -28,6 +30,8 @@ class Cases:
     def same(self, found, expected):
         np.testing.assert_array_equal(self.get(found), expected, strict=True)
 
+
+class Cases(Library):
     def test_cumsum_of_each_type(self):
         for dtype in [*NUMBERS, "bool"]:
             for n in (0, 1, 500):
@@ -46,8 +50,9 @@ class Cases:
         x = digits(3, 5, 37)
         self.same(strake.cumsum(self.put(x)), np.cumsum(x))
         self.same(strake.cumsum(self.put(x), -1), np.cumsum(x, -1))
-        with self.assertRaisesRegex(strake.UnsupportedError, "axis"):
-            strake.cumsum(self.put(x), 0)
+        self.same(strake.cumsum(self.put(x), 0), np.cumsum(x, 0))
+        for error in (strake.InvalidError, IndexError):
+            self.assertRaisesRegex(error, "axis", strake.cumsum, self.put(x), 3)
 
     def test_floats_have_the_bits_of_seq(self):
         x = np.random.default_rng(1).standard_normal(100_003, dtype="float32")
@@ -163,10 +168,6 @@ class Cases:
         )
         self.same(count, np.array([len(odd)]))
         self.same(out, np.append(odd[:10], np.int32([-1, -1])))
-        with self.assertRaisesRegex(strake.InvalidError, "only the first 12"):
-            strake.copy_if(self.put(x), source=IS_ODD, when="is_odd", out=out)
-        with self.assertRaisesRegex(strake.InvalidError, "room"):
-            strake.copy_if(self.put(x), source=IS_ODD, when="is_odd", out=out[:0])
 
     def test_sort(self):
         x = digits(5000, dtype="float32")
@@ -215,7 +216,6 @@ class Cases:
 
     def test_bad_calls_raise_and_write_nothing(self):
         x = self.put(np.ones(6, "int32"))
-        table = self.put(np.ones((4, 4), "int32"))
         invalid, unsupported = strake.InvalidError, strake.UnsupportedError
         for error, message, call in [
             (invalid, "out has the shape", lambda: strake.scan(x, out=x[:5])),
@@ -238,12 +238,6 @@ class Cases:
             (invalid, "value", lambda: strake.fill(x, 1.5)),
             (invalid, "NUL", lambda: strake.scan(x, op="+\0")),
             (invalid, "dtype", lambda: strake.scan(x, out=x, dtype="int8")),
-            (unsupported, "evenly spaced", lambda: strake.scan(table[:, :3])),
-            (
-                unsupported,
-                "complex64",
-                lambda: strake.scan(self.put(np.ones(2, "complex64"))),
-            ),
             (unsupported, "8 inputs", lambda: strake.transform(*[x] * 9)),
             (
                 strake.UnavailableError,

@@ -1,75 +1,90 @@
-"""PyTorch and CuPy. What this machine lacks is skipped, or with STRAKE_REQUIRE_GPU=1 fails."""
+"""PyTorch and CuPy on a GPU."""
 
-import importlib
-import os
 import unittest
 
+import all_cases
 import cases
 import numpy as np
 import strake
+import torch_cases
+from libraries import cupy, needs_cupy, needs_torch_gpu, torch
 
-IS_REQUIRED = os.environ.get("STRAKE_REQUIRE_GPU") == "1"
 # Long enough that work on a wrong stream would overtake it.
 DELAY_CYCLES = 100_000_000
 N = 100_000
+SORTED_ITEMS = 1 << 26
 
 
-def optional(name):
-    try:
-        return importlib.import_module(name)
-    except ImportError:
-        if IS_REQUIRED:
-            raise
-        return None
-
-
-torch = optional("torch")
-cupy = optional("cupy")
-needs_torch_gpu = unittest.skipUnless(
-    IS_REQUIRED or (torch and torch.cuda.is_available()), "needs PyTorch and a GPU"
-)
-needs_cupy = unittest.skipUnless(
-    IS_REQUIRED or (cupy and cupy.cuda.is_available()), "needs CuPy and a GPU"
-)
-
-
-class TorchCases(cases.Cases):
-    def put(self, array):
-        return torch.tensor(array, device=self.device)
-
-    def get(self, array):
-        self.assertEqual(array.device.type, self.device)
-        return array.cpu().numpy()
-
-    def test_bfloat16(self):
-        x = torch.empty(100, dtype=torch.bfloat16, device=self.device)
-        strake.fill(x, 0.1)
-        self.assertTrue(torch.equal(x, torch.full_like(x, 0.1)))
-        strake.fill(x, 1)
-        self.same(strake.cumsum(x).float(), np.arange(1, 101, dtype="float32"))
-        self.assertEqual(strake.cumsum(x, dtype=torch.float32).dtype, torch.float32)
-
-    def test_a_tensor_with_a_gradient_is_refused(self):
-        with self.assertRaisesRegex(strake.InvalidError, "detach"):
-            strake.cumsum(torch.ones(3, device=self.device, requires_grad=True))
-
-
-@unittest.skipUnless(torch, "needs PyTorch")
-class TorchOnHost(TorchCases, unittest.TestCase):
-    device = "cpu"
+def check_scratch(test, x, reserved, free_cached):
+    """The library's allocator grows by a sort's scratch, and all comes back when it is emptied."""
+    strake.argsort(x[:N])
+    with strake.warm_up():
+        strake.argsort(x)
+    free_cached()
+    before, free = reserved(), cupy.cuda.runtime.memGetInfo()[0]
+    strake.argsort(x)
+    test.assertGreater(reserved() - before, (8 + 4) * SORTED_ITEMS)
+    cupy.cuda.runtime.deviceSynchronize()
+    free_cached()
+    test.assertLess(free - cupy.cuda.runtime.memGetInfo()[0], SORTED_ITEMS)
 
 
 @needs_torch_gpu
-class TorchOnGpu(TorchCases, unittest.TestCase):
+class OperatorsOnGpu(torch_cases.Operators, unittest.TestCase):
+    device = "cuda"
+
+    def test_inductor_with_its_cuda_graphs(self):
+        self.check_compiled([700] * 4, mode="reduce-overhead")
+
+    def test_both_passes_in_a_cuda_graph(self):
+        def inputs():
+            return self.random(2, 700, 3), self.random(2, 700, 3)
+
+        graphed = torch.cuda.make_graphed_callables(self.layer, inputs())
+        for _ in range(2):
+            given = inputs()
+            found, expected = (
+                torch.autograd.grad(f(*given), given) for f in (graphed, self.layer)
+            )
+            torch.testing.assert_close(found, expected)
+
+
+@needs_torch_gpu
+class TorchOnGpu(torch_cases.Tensors, unittest.TestCase):
     device = "cuda"
 
     def test_runs_on_the_current_stream(self):
         with torch.cuda.stream(torch.cuda.Stream()):
             x, y = torch.zeros(2, N, dtype=torch.int64, device="cuda")
-            strake.cumsum(x, out=y)  # compiles, which would outlast the delay
-            torch.cuda._sleep(DELAY_CYCLES)
-            x.fill_(1)
-            self.same(strake.cumsum(x, out=y), np.arange(1, N + 1))
+            for step in (1, 2, 3):  # the first compiles, which would outlast the delay
+                torch.cuda._sleep(DELAY_CYCLES)
+                x.fill_(step)
+                self.same(strake.cumsum(x, out=y), step * np.arange(1, N + 1))
+
+    def test_a_plan_follows_the_current_stream(self):
+        x = torch.zeros(N, dtype=torch.int64, device="cuda")
+        for step in (1, 2, 3, 4):
+            torch.cuda.synchronize()
+            with torch.cuda.stream(torch.cuda.Stream()):
+                torch.cuda._sleep(DELAY_CYCLES)
+                x.fill_(step)
+                self.same(strake.cumsum(x), step * np.arange(1, N + 1))
+
+    @needs_cupy
+    def test_scratch_is_pytorchs(self):
+        x = torch.rand(SORTED_ITEMS, device="cuda")
+        check_scratch(self, x, torch.cuda.memory_reserved, torch.cuda.empty_cache)
+
+    def test_new_arrays_and_scratch_in_a_graph(self):
+        x = torch.zeros(1 << 20, 3, dtype=torch.int64, device="cuda")
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            sums, order = strake.cumsum(x, 0), strake.argsort(x, None)
+        for _ in range(2):
+            x.random_(100)
+            graph.replay()
+            self.same(sums, np.cumsum(self.get(x), 0))
+            self.assertTrue(torch.equal(order, x.ravel().argsort(stable=True)))
 
     def test_is_captured_into_a_graph(self):
         x, y = torch.zeros(2, N, dtype=torch.int64, device="cuda")
@@ -97,7 +112,7 @@ class TorchOnGpu(TorchCases, unittest.TestCase):
 
 
 @needs_cupy
-class CuPy(cases.Cases, unittest.TestCase):
+class CuPy(all_cases.AllCases, unittest.TestCase):
     def put(self, array):
         return cupy.array(array)
 
@@ -112,6 +127,25 @@ class CuPy(cases.Cases, unittest.TestCase):
     def test_a_reversed_input(self):
         x = cases.digits(1000)
         self.same(strake.cumsum(self.put(x)[::-3]), np.cumsum(x[::-3]))
+        table = x.reshape(20, 50)
+        for _ in range(3):
+            self.same(strake.cumsum(self.put(table)[::-1, ::-1]), np.cumsum(x[::-1]))
+
+    def test_scratch_is_cupys(self):
+        pool = cupy.get_default_memory_pool()
+        x = cupy.random.random(SORTED_ITEMS, "float32")
+        check_scratch(self, x, pool.total_bytes, pool.free_all_blocks)
+
+    @needs_torch_gpu
+    def test_the_per_thread_stream_with_a_pytorch_output(self):
+        y = torch.zeros(N, dtype=torch.int64, device="cuda")
+        with cupy.cuda.Stream.ptds:
+            x = cupy.zeros(N, "int64")
+            for step in (1, 2):
+                self.delay()
+                x.fill(step)
+                strake.cumsum(x, out=y)
+                np.testing.assert_array_equal(y.cpu(), step * np.arange(1, N + 1))
 
     def test_runs_on_the_current_stream(self):
         with cupy.cuda.Stream(non_blocking=True):

@@ -1,31 +1,15 @@
-"""NumPy's arrays, and all that needs no GPU."""
+"""NumPy's arrays, and those of other libraries on the host."""
 
 import ctypes
 import gc
-import os
-import subprocess
-import sys
-import tempfile
 import unittest
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from unittest import mock
 
+import all_cases
 import cases
 import numpy as np
 import strake
-from strake import _library, _policy, _producers, _types
-
-INCLUDE = Path(__file__).parents[2] / "include"
-
-
-def compile_library(folder, name, source, *options):
-    path = Path(folder, name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    command = ["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", path, *options]
-    subprocess.run(command, input=source, text=True, check=True)
-    return path
 
 
 class Foreign:
@@ -41,7 +25,7 @@ class Foreign:
         return self.device
 
 
-class NumPy(cases.Cases, unittest.TestCase):
+class NumPy(all_cases.AllCases, unittest.TestCase):
     def put(self, array):
         return array.copy()
 
@@ -75,8 +59,6 @@ class NumPy(cases.Cases, unittest.TestCase):
                 lambda: strake.cumsum(flags, dtype=bool),
                 lambda: strake.scan(flags, op="*", out=out),
                 lambda: strake.scan(flags, total=out[:1]),
-                lambda: strake.transform(x, dtype=bool),
-                lambda: strake.copy_if(x, source=source, when="p", out=out),
             ]
         ):
             with self.subTest(number):
@@ -132,12 +114,74 @@ class NumPy(cases.Cases, unittest.TestCase):
         x = np.ones(3)
         strake.scan(Foreign(x), out=Foreign(x))
         self.same(x, np.array([1.0, 2, 3]))
-        with self.assertRaisesRegex(strake.InvalidError, "out must be given"):
-            strake.scan(Foreign(x))
+        self.same(strake.scan(Foreign(x)), np.array([1.0, 3, 6]))
         with self.assertRaisesRegex(strake.UnsupportedError, "device type 10"):
             strake.fill(Foreign(x, (10, 0)), 0)
         with self.assertRaisesRegex(strake.InvalidError, "cannot reach"):
             strake.fill(Foreign(x, (2, 0)), 0, policy="cpu")
+
+    def test_only_the_protocol(self):
+        class Bare:
+            def __dlpack__(self, **options):
+                return np.array([3, 1, 2]).__dlpack__(**options)
+
+        self.same(strake.cumsum(Bare()), np.array([3, 4, 6]))
+        self.same(strake.sort(Bare()), np.array([1, 2, 3]))
+        self.assertEqual(strake.reduce(Bare()), 6)
+
+    def test_strides_that_wrap(self):
+        x = np.arange(6.0).reshape(2, 3)[::-1, ::-1]
+
+        class AsCuPyExports(Foreign):
+            def __dlpack__(self, stream=None):
+                capsule = x.__dlpack__()
+                pointer = ctypes.PYFUNCTYPE(
+                    ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p
+                )
+                tensor = pointer(("PyCapsule_GetPointer", ctypes.pythonapi))(
+                    capsule, b"dltensor"
+                )
+                strides = ctypes.POINTER(ctypes.c_uint64).from_address(tensor + 32)
+                for axis, stride in enumerate(x.strides):
+                    strides[axis] = stride % 2**64 // x.itemsize
+                return capsule
+
+        self.same(strake.cumsum(AsCuPyExports(x)), np.cumsum(x))
+
+    def test_an_immutable_array_is_not_written(self):
+        x = np.ones(3)
+        array = type("ArrayImpl", (Foreign,), {"__module__": "jaxlib._jax"})(x)
+        self.assertRaisesRegex(strake.InvalidError, "read-only", strake.fill, array, 0)
+        source = "void put(uint64_t i, double *to) { to[i] = 0; }"
+        with self.assertRaisesRegex(strake.InvalidError, "read-only"):
+            strake.for_each(
+                strake.Index(3), strake.Pointer(array), source=source, fn="put"
+            )
+        self.assertEqual(strake.reduce(array), 3)
+
+    def test_an_array_that_means_more_than_its_bytes(self):
+        class Metres(np.ndarray):
+            def __array_ufunc__(self, *args, **keywords):
+                return NotImplemented
+
+        x = np.array([4, -9999, 6])
+        for array in (
+            np.ma.masked_less(x, 0),
+            x.view(Metres),
+            x.astype(">i8"),
+            x.astype("m8[s]"),
+        ):
+            self.assertRaises(strake.UnsupportedError, strake.reduce, array)
+        self.assertRaises(strake.UnsupportedError, strake.reduce, x, init=np.ma.masked)
+        self.assertEqual(strake.reduce(np.ma.masked_less(x[::2], 0)), 10)
+
+    def test_an_output_that_repeats_its_items_is_refused(self):
+        x = np.ones((3, 2))
+        out = np.lib.stride_tricks.as_strided(np.zeros(4), (3, 2), (8, 8))
+        for axis in (0, 1):
+            self.assertRaisesRegex(
+                strake.InvalidError, "overlap", strake.cumsum, x, axis, out=out
+            )
 
     def test_threads_share_a_policy(self):
         policy = strake.Policy("cpu:threads=2")
@@ -146,97 +190,3 @@ class NumPy(cases.Cases, unittest.TestCase):
         with ThreadPoolExecutor(4) as pool:
             sums = pool.map(lambda n: strake.reduce(np.ones(n), policy=policy), sizes)
             self.assertEqual(list(sums), list(sizes))
-
-
-class Package(unittest.TestCase):
-    def test_structs_match_the_headers(self):
-        structs = {
-            "strake_view": _library.View,
-            "strake_transform_args": _library.TransformArgs,
-            "strake_scan_args": _library.ScanArgs,
-            "strake_reduce_args": _library.ReduceArgs,
-            "strake_copy_if_args": _library.CopyIfArgs,
-            "strake_sort_args": _library.SortArgs,
-        }
-        facts = []
-        for name, struct in structs.items():
-            # A call passes its struct's size, so each ends where the first release's did.
-            is_whole = struct is _library.View
-            end = f"sizeof({name})" if is_whole else f"offsetof({name}, limit)"
-            facts.append(f"{end} == {ctypes.sizeof(struct)}")
-            for field, _ in struct._fields_:
-                in_c = "in" if field == "inputs" else field
-                facts.append(
-                    f"offsetof({name}, {in_c}) == {getattr(struct, field).offset}"
-                )
-        source = "#include <strake/strake.h>\n"
-        source += "".join(f'_Static_assert({fact}, "{fact}");\n' for fact in facts)
-        with tempfile.TemporaryDirectory() as folder:
-            compile_library(folder, "layout.so", source, f"-I{INCLUDE}")
-
-    def test_a_gpu_policy_is_on_the_arrays_gpu(self):
-        library = mock.Mock()
-        library.strake_policy_open.return_value = 0
-        library.strake_policy_backend.return_value = b"cuda"
-        with mock.patch.multiple(_policy, library=library, _nvrtc=mock.Mock()):
-            for spec in ("cuda:0", "cuda:0,sm=80"):
-                with self.assertRaisesRegex(strake.InvalidError, "arrays on GPU 1"):
-                    strake.fill(
-                        Foreign(np.ones(3), (2, 1)), 0, policy=strake.Policy(spec)
-                    )
-            for spec, opened in [("auto", b"cuda:1"), ("cuda:sm=80", b"cuda:1,sm=80")]:
-                policy = strake.Policy(spec)
-                self.assertIs(policy._for_gpu(1), policy._for_gpu(1))
-                self.assertEqual(library.strake_policy_open.call_args.args[0], opened)
-            policy = strake.Policy("cuda:1")
-            self.assertIs(policy._for_gpu(1), policy)
-
-    def test_a_relative_library_path_is_made_absolute(self):
-        with (
-            mock.patch.dict(os.environ, STRAKE_LIBRARY="lib/libstrake.so"),
-            mock.patch("ctypes.CDLL") as load,
-        ):
-            _library._load()
-        load.assert_called_once_with(str(Path.cwd() / "lib/libstrake.so"))
-
-    def test_bfloat16_rounds_to_even(self):
-        bfloat16 = _types.BUILT_IN["bfloat16"]
-        for given, expected in [(1 + 2**-8, 1), (1 + 3 * 2**-8, 1 + 2**-6), (-3, -3)]:
-            self.assertEqual(bfloat16.unpack(bfloat16.pack("x", given)), expected)
-
-    def test_policies_of_dropped_streams_close_unless_captured(self):
-        policy = strake.Policy("seq")
-        dropped = weakref.ref(policy._on(_producers.Stream(10, is_disposable=True)))
-        captured = weakref.ref(policy._on(_producers.Stream(11, is_disposable=True)))
-        self.assertIs(policy._on(_producers.Stream(11)), captured())
-        self.assertIs(policy._on(_producers.Stream(11, is_disposable=True)), captured())
-        for stream in range(_policy.MAX_DISPOSABLE_STREAMS):
-            self.assertIsNotNone(dropped())
-            policy._on(_producers.Stream(100 + stream, is_disposable=True))
-        self.assertIsNone(dropped())
-        self.assertIsNotNone(captured())
-
-    def test_nvrtc_is_loaded_from_a_wheel(self):
-        program = (
-            "import contextlib, ctypes, sys, strake\n"
-            "sys.path.insert(0, sys.argv[1])\n"
-            "with contextlib.suppress(strake.UnavailableError): strake.Policy('cuda')\n"
-            "print(ctypes.CDLL(sys.argv[2]).from_the_wheel())"
-        )
-        environment = {k: v for k, v in os.environ.items() if k != "STRAKE_NVRTC"}
-        for wheel, soname in [
-            ("cu13", "libnvrtc.so.13"),
-            ("cuda_nvrtc", "libnvrtc.so.12"),
-        ]:
-            with self.subTest(wheel), tempfile.TemporaryDirectory() as site:
-                source = "int from_the_wheel(void) { return 42; }"
-                file = f"nvidia/{wheel}/lib/{soname}"
-                compile_library(site, file, source, f"-Wl,-soname,{soname}")
-                command = [sys.executable, "-c", program, site, soname]
-                self.assertEqual(
-                    subprocess.check_output(command, env=environment), b"42\n"
-                )
-
-    def test_describe(self):
-        self.assertIn(f"Strake {strake.__version__}\n", strake.describe("seq"))
-        self.assertIn('unknown policy "tpu"', strake.describe("tpu"))

@@ -27,6 +27,7 @@ PyObject *trim_policy(PyObject *module, PyObject *handle);
  */
 
 PyObject *make_step(PyObject *module, PyObject *args);
+PyObject *resize_step(PyObject *module, PyObject *args);
 PyObject *run_one_step(PyObject *module, PyObject *args);
 
 /* Runs a tuple of steps, without the GIL. */

@@ -48,6 +48,7 @@ static PyMethodDef functions[] = {
     {"sync", sync_policy, METH_O, NULL},
     {"trim", trim_policy, METH_O, NULL},
     {"step", make_step, METH_VARARGS, NULL},
+    {"resized", resize_step, METH_VARARGS, NULL},
     {"run", run_one_step, METH_VARARGS, NULL},
     {"numpy_address", numpy_address, METH_O, NULL},
     {"read_capsule", read_capsule, METH_O, NULL},

@@ -4,7 +4,7 @@
 #include "extension.h"
 
 enum { MAX_GIVEN = 12, MAX_ARRAYS = 32, MAX_WORDS = 256, MAX_OBJECTS = 40 };
-enum { LOCATE, READER, ALLOCATIONS, STEPS, WRITTEN, MAKE_RESULT, RESULTS }; /* a plan's items */
+enum { LOCATE, ALLOCATIONS, STEPS, WRITTEN, MAKE_RESULT, RESULTS }; /* a plan's items */
 
 static PyObject *planner;
 static PyObject *readers; /* by type: None for a constant, or an array's (method, is_special) */
@@ -17,6 +17,8 @@ typedef struct call {
   PyObject *arrays[MAX_ARRAYS];   /* the given ones are borrowed, and those after them owned */
   char *addresses[MAX_ARRAYS];
   uintptr_t starts[MAX_GIVEN], ends[MAX_GIVEN];
+  size_t shape_at, rank; /* of the last array, whose strides follow its shape in `words` */
+  bool is_packed;        /* whether that one is contiguous, and has items */
 } call;
 
 PyObject *set_planner(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -72,6 +74,13 @@ static bool is_special(PyObject *test, PyObject *array) {
 
 static long method_of(PyObject *reader) { return PyLong_AsLong(PyTuple_GetItem(reader, 0)); }
 
+static bool is_packed(const layout *found) {
+  int64_t stride = found->item_size;
+  for (int64_t axis = found->rank - 1; axis >= 0; stride *= found->shape[axis--])
+    if (found->shape[axis] != 1 && found->strides[axis] != stride) return false;
+  return stride > 0;
+}
+
 static bool add_array(call *self, PyObject *array, PyObject *reader) {
   const long method = method_of(reader);
   layout found;
@@ -87,6 +96,9 @@ static bool add_array(call *self, PyObject *array, PyObject *reader) {
   const int64_t misalignment = (int64_t)(address & ((found.item_size & -found.item_size) - 1));
   const int64_t facts[] = {found.device_type, found.device_id, found.type,
                            found.flags,       found.rank,      address ? misalignment : -1};
+  self->shape_at = self->word_count + sizeof facts / sizeof *facts;
+  self->rank = (size_t)found.rank;
+  self->is_packed = is_packed(&found);
   return add_words(self, facts, sizeof facts / sizeof *facts) &&
          add_words(self, found.shape, (size_t)found.rank) &&
          add_words(self, found.strides, (size_t)found.rank) && add_overlaps(self, array, &found);
@@ -136,12 +148,23 @@ static PyObject *make_key(const call *self) {
   return words ? tuple_of(words, self->objects, self->object_count) : NULL;
 }
 
+/* For a call on one contiguous array, the key that it shares with those of other sizes; else None.
+ * It keeps which extents are 1, in numbers that no shape has. */
+static PyObject *make_sizeless_key(call *self) {
+  if (self->array_count != 1 || !self->is_packed) return Py_NewRef(Py_None);
+  int64_t *shape = self->words + self->shape_at;
+  for (size_t axis = 0; axis < self->rank; axis++) {
+    shape[axis] = shape[axis] == 1 ? -1 : -2;
+    shape[self->rank + axis] = 0;
+  }
+  return self->rank ? make_key(self) : Py_NewRef(Py_None);
+}
+
 /* ---- Replaying ---- */
 
-/* Each allocation is (function, args, keywords). */
+/* Each allocation is (function, args, keywords, the type that it gave when planned). */
 static bool allocate_arrays(call *self, PyObject *plan) {
   PyObject *allocations = PyTuple_GetItem(plan, ALLOCATIONS);
-  PyObject *reader = PyTuple_GetItem(plan, READER);
   for (Py_ssize_t i = 0; i < PyTuple_Size(allocations); i++) {
     PyObject *each = PyTuple_GetItem(allocations, i);
     if (self->array_count == MAX_ARRAYS) return false;
@@ -150,7 +173,8 @@ static bool allocate_arrays(call *self, PyObject *plan) {
     if (!array) return false;
     self->arrays[self->array_count++] = array;
     layout found;
-    if (PyDict_GetItem(readers, (PyObject *)Py_TYPE(array)) != reader ||
+    PyObject *type = (PyObject *)Py_TYPE(array), *reader = PyDict_GetItem(readers, type);
+    if (type != PyTuple_GetItem(each, 3) || !reader ||
         !read_array(array, method_of(reader), &found))
       return false;
     self->addresses[self->array_count - 1] = found.data;
@@ -213,6 +237,7 @@ PyObject *call_or_replay(PyObject *Py_UNUSED(module), PyObject *const *args, Py_
       !PyDict_Check(args[3]))
     return PyErr_Format(PyExc_TypeError, "call takes plans, function, args and keywords");
   call self;
+  self.is_packed = false;
   self.word_count = self.object_count = self.array_count = 0;
   const bool has_key = add_object(&self, args[1]) && add_arguments(&self, args[2], args[3]);
   PyObject *key = has_key ? make_key(&self) : NULL;
@@ -223,10 +248,12 @@ PyObject *call_or_replay(PyObject *Py_UNUSED(module), PyObject *const *args, Py_
     result = replay(&self, plan);
   } else if (forget_error()) {
     PyObject *arrays = tuple_of(NULL, self.arrays, key ? given : 0);
-    if (arrays)
-      result = PyObject_CallFunctionObjArgs(planner, args[0], key ? key : Py_None, arrays, args[1],
-                                            args[2], args[3], NULL);
+    PyObject *sizeless = key && !plan ? make_sizeless_key(&self) : Py_NewRef(Py_None);
+    if (arrays && sizeless)
+      result = PyObject_CallFunctionObjArgs(planner, args[0], key ? key : Py_None, sizeless, arrays,
+                                            args[1], args[2], args[3], NULL);
     Py_XDECREF(arrays);
+    Py_XDECREF(sizeless);
   }
   while (self.array_count > given) {
     self.array_count--;

@@ -24,8 +24,16 @@ static void free_step(PyObject *capsule) {
   free(self);
 }
 
+static PyObject *new_step(step **self) {
+  *self = calloc(1, sizeof **self);
+  if (!*self) return PyErr_NoMemory();
+  PyObject *capsule = PyCapsule_New(*self, capsule_name, free_step);
+  if (!capsule) free(*self);
+  return capsule;
+}
+
 /* A view is (kind, type, stride, place, offset). Its place is an array's number, the bytes of a
- * value, a bytearray for a result, or None. */
+ * value, or None. */
 static bool set_view(step *self, size_t at, PyObject *given) {
   strake_view *view = (strake_view *)(self->args + at);
   long long stride, offset;
@@ -38,7 +46,7 @@ static bool set_view(step *self, size_t at, PyObject *given) {
     self->relative[self->relative_count].offset = (uint32_t)at;
     self->relative[self->relative_count++].array = (uint32_t)PyLong_AsUnsignedLong(place);
   } else if (place != Py_None) {
-    view->data = PyByteArray_Check(place) ? PyByteArray_AsString(place) : PyBytes_AsString(place);
+    view->data = PyBytes_AsString(place);
   }
   return !PyErr_Occurred();
 }
@@ -100,17 +108,33 @@ PyObject *make_step(PyObject *Py_UNUSED(module), PyObject *args) {
   if (!PyArg_ParseTuple(args, "sO!", &algorithm_name, &PyDict_Type, &fields)) return NULL;
   const algorithm *found = algorithm_named(algorithm_name);
   if (!found) return PyErr_Format(PyExc_KeyError, "%s", algorithm_name);
-  step *self = calloc(1, sizeof *self);
-  if (!self) return PyErr_NoMemory();
-  PyObject *capsule = PyCapsule_New(self, capsule_name, free_step);
-  if (!capsule) {
-    free(self);
-    return NULL;
-  }
+  step *self;
+  PyObject *capsule = new_step(&self);
+  if (!capsule) return NULL;
   self->algorithm = found;
   self->fields = Py_NewRef(fields);
   for (Py_ssize_t at = 0; capsule && PyDict_Next(fields, &at, &name, &value);)
     if (!set_field(self, name, value)) Py_CLEAR(capsule);
+  return capsule;
+}
+
+/* resized(step, n, row_length) is a copy with those. A step with no rows still has none. */
+PyObject *resize_step(PyObject *Py_UNUSED(module), PyObject *args) {
+  PyObject *original;
+  unsigned long long n, row_length;
+  if (!PyArg_ParseTuple(args, "OKK", &original, &n, &row_length)) return NULL;
+  const step *given = PyCapsule_GetPointer(original, capsule_name);
+  step *self;
+  PyObject *capsule = given ? new_step(&self) : NULL;
+  if (!capsule) return NULL;
+  *self = *given;
+  Py_INCREF(self->fields);
+  for (const field *each = self->algorithm->fields; each->name; each++) {
+    if (each->kind != WORD) continue;
+    size_t *to = (size_t *)(self->args + each->offset);
+    if (strcmp(each->name, "n") == 0) *to = n;
+    if (strcmp(each->name, "row_length") == 0 && *to) *to = row_length;
+  }
   return capsule;
 }
 

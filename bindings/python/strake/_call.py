@@ -3,7 +3,6 @@
 import functools
 import math
 from collections.abc import Callable, Iterable
-from contextvars import ContextVar
 from typing import Any, cast
 
 from . import _dlpack, _producers, _records, _types
@@ -12,46 +11,12 @@ from ._library import core, text
 from ._memory import RESULT, Memory, Shape, View, packed_strides
 from ._operands import Struct, is_array, unwrap
 from ._policy import HOST_BACKENDS, Where, choose, is_warming_up
-from ._producers import LEGACY_STREAM, Allocation, Borrowed, Producer, producer_of
+from ._producers import LEGACY_STREAM, Borrowed, Producer, producer_of
+from ._recording import recording
 from ._source import own
 from ._types import ItemType
 
 _ALLOCATORS_ALIGN = 16
-
-
-class Recording:
-    """What a call did, in terms of its arrays' numbers. The given arrays come first."""
-
-    def __init__(self, arrays: tuple[Any, ...] = ()) -> None:
-        self.arrays = list(arrays)
-        self.given = len(arrays)
-        self.allocations: list[Allocation] = []
-        self.steps: list[object] = []
-        self.written: list[tuple[Callable[[Any], None], int]] = []
-        self.locate: object = None
-        self.reader: object = None
-        # Cleared by whatever a call's key does not hold, such as the items of an array.
-        self.can_replay = True
-
-    def number_of(self, array: Any) -> int | None:
-        for number, each in enumerate(self.arrays):
-            if each is array:
-                return number
-        return None
-
-    def plan(self, result: Any) -> tuple[Any, ...] | None:
-        """As replay.c reads it."""
-        is_many = isinstance(result, tuple)
-        results = result if is_many else () if result is None else (result,)
-        numbers = tuple(map(self.number_of, results))
-        if not self.can_replay or None in numbers:
-            return None
-        make = getattr(type(result), "_make", tuple) if is_many else None
-        work = (tuple(self.allocations), tuple(self.steps), tuple(self.written))
-        return (self.locate, self.reader, *work, make, numbers)
-
-
-recording: ContextVar[Recording] = ContextVar("recording")
 
 
 def gpu_of(name: str, array: Any) -> int | None:
@@ -97,7 +62,6 @@ class Call:
         self._unreported: list[tuple[Callable[[Any], None], int]] = []
         self._structs: dict[int, ItemType] = {}  # those whose text the source needs
         self.after_run: list[Callable[[], None]] = []
-        record.reader = self._producer and self._producer.reader
         self._handle = record.locate = chosen._handle
         if self.gpu is not None:
             locate = functools.partial(
@@ -219,17 +183,18 @@ class Call:
             self._unreported.append((producer.mark_written, memory.array))
         return memory
 
-    def _allocate(self, shape: Shape, item: ItemType) -> tuple[Any, int]:
-        if self._producer is None:
+    def _allocate(
+        self, shape: Shape, item: ItemType, producer: Producer | None = None
+    ) -> tuple[Any, int]:
+        producer = producer or self._producer
+        if producer is None:
             raise InvalidError(
                 "this call needs a new array on the GPU; import PyTorch or CuPy"
             )
-        allocation = function, args, keywords = self._producer.allocation(
-            shape, item, self.gpu
-        )
+        function, args, keywords = producer.allocation(shape, item, self.gpu)
         array = function(*args, **keywords)
-        self._record.allocations.append(allocation)
-        return array, self._add(array, self._producer.address(array))
+        self._record.allocations.append((function, args, keywords, type(array)))
+        return array, self._add(array, producer.address(array))
 
     def new(self, shape: Shape, item: ItemType) -> tuple[Any, Memory]:
         """An output, from the library of the inputs."""
@@ -279,11 +244,30 @@ class Call:
         )
         return first != second
 
-    def result(self, item: ItemType) -> tuple[View, Callable[[], Any]]:
-        """A view of one item on the host, and a function that reads it after the run."""
-        self.never_replay()
-        data = bytearray(item.size)
-        return (RESULT, item.code, 0, data, 0), lambda: item.unpack(data)
+    def result(
+        self, item: ItemType, returned: Callable[[Any], Any] | None = None
+    ) -> tuple[View, Callable[[], Any]]:
+        """A view of one item on the host, and a function that reads it after the run.
+
+        A call that does no more with it than to return `returned` of it can be replayed.
+        """
+        array, number = self._allocate((item.size,), _types.UINT8, _producers.NUMPY)
+        array.fill(0)  # a warm-up writes nothing
+
+        def read(arrays: tuple[Any, ...]) -> Any:
+            value = item.unpack(arrays[0].tobytes())
+            return returned(value) if returned else value
+
+        if returned:
+            self._record.reading = (read, (number,))
+        else:
+            self.never_replay()
+        return (RESULT, item.code, 0, number, 0), lambda: read((array,))
+
+    def takes_any_size(self) -> None:
+        """Says that a call of one step on a contiguous array depends on its shape only by `n`, by
+        rows along the last axis, and by new arrays of that shape or of `n` items."""
+        self._record.can_resize = True
 
     # ---- Steps ----
 

@@ -43,13 +43,7 @@ def tuning_for(call: Call, item: ItemType, width: int, items: int) -> Tuning:
 
 def can_scan(fold: Fold, inputs: Sequence[Operand], outputs: int) -> bool:
     operands = len(inputs) + outputs + 1 + (fold.init is not None)
-    # Only the library knows whether a source has its own min or max.
-    is_plain_op = not (fold.is_users_op and fold.op in OPERATORS)
-    return (
-        operands <= MAX_OPERANDS
-        and fold.accumulator.size <= MAX_ACCUMULATOR
-        and is_plain_op
-    )
+    return operands <= MAX_OPERANDS and fold.accumulator.size <= MAX_ACCUMULATOR
 
 
 def _at(name: str, item: ItemType, row: str = "") -> str:

@@ -51,6 +51,8 @@ def _accumulate(
         out=output_in_shape(call, target, shape),
         reverse=reverse,
     )
+    if axis == len(shape) - 1 and not reverse and target.item.is_built_in:
+        call.takes_any_size()
     if not with_indices:
         return out
     return ValuesAndIndices(out, _where_from(call, memory, target, axis, reverse))

@@ -1,7 +1,6 @@
 """What a scan or a reduction combines, with what operator, and in what type."""
 
 import functools
-import re
 from typing import Any
 
 import numpy as np
@@ -40,9 +39,9 @@ _COMPLEX = {
 
 
 def is_users_op(call: Call, op: str | None) -> bool:
-    """A source's own min or max wins. The library has the last word, so this may say so of more."""
+    """A source's own min or max wins over the built-in one."""
     if op in ("min", "max"):
-        return bool(re.search(rf"\b{op}\b|#\s*include\s*\"|##", call.user_source or ""))
+        return _signatures.defines(call, op)
     return op not in (None, "-", *OPERATORS)
 
 

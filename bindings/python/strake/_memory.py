@@ -9,8 +9,8 @@ from ._types import UINT64, ItemType
 
 Shape: TypeAlias = tuple[int, ...]
 # A strake_view: kind, type, stride, place and offset. The place is the number of one of the call's
-# arrays, a value's bytes, or a bytearray for a result.
-View: TypeAlias = tuple[int, int, int, int | bytes | bytearray | None, int]
+# arrays, or a value's bytes.
+View: TypeAlias = tuple[int, int, int, int | bytes | None, int]
 ARRAY, STRIDED, VALUE, RESULT, INDEX, POINTER, DISCARD, SEGMENT, POSITION = range(1, 10)
 
 

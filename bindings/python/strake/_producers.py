@@ -20,6 +20,7 @@ LEGACY_STREAM = 1
 PER_THREAD_STREAM = 2
 _BY_ARRAY_STRUCT, _BY_EXCHANGE, _BY_DLPACK = range(3)
 
+# A function, its arguments with the shape first, and its keywords.
 Allocation: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 Reader: TypeAlias = tuple[int, Callable[[Any], bool] | None]
 
@@ -226,7 +227,10 @@ class _CuPy(Producer):
         return int(array.data.ptr)
 
     def allocation(self, shape: Shape, item: ItemType, gpu: int | None) -> Allocation:
-        return (self._on, (gpu, self.cupy.ndarray, shape, self.dtype(item)), {})
+        return (self._empty, (shape, self.dtype(item), gpu), {})
+
+    def _empty(self, shape: Shape, dtype: Any, gpu: int) -> Any:
+        return self._on(gpu, self.cupy.ndarray, shape, dtype)
 
     def assign(self, array: Any, items: Any) -> None:
         self._on(array.device.id, array.set, np.ascontiguousarray(items))

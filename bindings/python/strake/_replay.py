@@ -7,11 +7,11 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from ._call import Recording, recording
 from ._library import core
 from ._operands import Index, Position, Segment
 from ._policy import Policy, is_warming_up
 from ._producers import readers
+from ._recording import Recording, recording
 
 MAX_PLANS = 1024
 
@@ -33,12 +33,18 @@ def _learn_constants(arguments: tuple[Any, ...]) -> None:
 def _plan(
     plans: dict[Any, Any],
     key: object,
+    sizeless_key: object,
     arrays: tuple[Any, ...],
     function: Callable[..., Any],
     args: tuple[Any, ...],
     keywords: dict[str, Any],
 ) -> Any:
     """Runs a call that has no plan, and keeps one if the call has a key."""
+    if len(plans) >= MAX_PLANS:
+        plans.clear()
+    if resized := plans.get(sizeless_key):
+        plans[key] = resized(arrays[0].shape)
+        return core.call(plans, function, args, keywords)
     made = Recording(arrays)
     token = recording.set(made)
     try:
@@ -48,9 +54,9 @@ def _plan(
     if key is None:
         _learn_constants((*args, *keywords.values()))
     elif plan := made.plan(result):
-        if len(plans) >= MAX_PLANS:
-            plans.clear()
         plans[key] = plan
+        if sizeless_key and (resized := made.resizer(plan)):
+            plans[sizeless_key] = resized
     return result
 
 
@@ -72,7 +78,7 @@ def algorithm(function: Function) -> Function:
         ):
             return modules["torch"].compiler.disable(untraced)(*args, **keywords)
         if is_warming():
-            return _plan(_plans, None, (), function, args, keywords)
+            return _plan(_plans, None, None, (), function, args, keywords)
         # A policy that is dropped takes its plans with it, and can then close.
         policy = keywords.get("policy")
         return call(

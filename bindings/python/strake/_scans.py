@@ -19,7 +19,7 @@ from ._call import Call
 from ._errors import InvalidError, UnsupportedError
 from ._folds import Fold
 from ._memory import INDEX, Constant, Memory, Operand, Shape, counter
-from ._operands import Array, DType, Input, Items, Value, unwrap
+from ._operands import Array, DType, Input, Items, Value, is_array, unwrap
 from ._policy import Where
 from ._replay import algorithm
 from ._staging import output_in_shape, reading, receiving, reshaped, writing
@@ -380,11 +380,12 @@ def reduce(
         stores_empty=not given.n or offsets is not None or limit is not None,
     )
     if target is None and not shape and not keepdims:
-        is_converted = fold.item is _types.BOOL or "c" in (
-            fold.item.kind,
-            fold.accumulator.kind,
+        item = fold.item
+        is_converted = item is _types.BOOL or "c" in (item.kind, fold.accumulator.kind)
+        view, read = call.result(
+            fold.accumulator if is_converted else item,
+            lambda x: item.unpack(item.pack("the total", x)) if is_converted else x,
         )
-        view, read = call.result(fold.accumulator if is_converted else fold.item)
         call.run(
             "reduce",
             n=given.n,
@@ -393,11 +394,9 @@ def reduce(
             **fold.fields(),
             **restarts,
         )
-        return (
-            fold.item.unpack(fold.item.pack("the total", read()))
-            if is_converted
-            else read()
-        )
+        if len(inputs) == 1 and limit is None and is_array(inputs[0]):
+            call.takes_any_size()
+        return read()
     if target is None:
         kept = tuple(1 if i in axes else extent for i, extent in enumerate(given.shape))
         out, target = call.new(kept if keepdims else shape, fold.item)

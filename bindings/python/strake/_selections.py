@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from . import _staging
 from ._arguments import (
@@ -161,9 +161,10 @@ def find(
     call = Call(policy, inputs, source)
     given, fields = _choose(call, inputs, when)
     refuse_unused_source(call, when=when)
-    view, read = call.result(INT64)
+    n = given.n
+    view, read = call.result(INT64, lambda at: at if at < n else None)
     call.run("find", source=call.source(), at=view, **fields)
-    return int(read()) if read() < given.n else None
+    return cast(int | None, read())
 
 
 @algorithm

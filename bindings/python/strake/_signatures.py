@@ -67,8 +67,7 @@ def returned(
 ) -> ItemType:
     """The type that a function returns. It is `likely` if that is a 16-bit real, for a float.
 
-    Each other type has an assertion that names it. So the usual case compiles, and is cached. Any
-    other error is left for the real call to report.
+    Each other type has an assertion that names it. So the usual case compiles, and is cached.
     """
     candidates = [(_types.NUMBERS[name], c_names) for name, c_names in _C_TYPES.items()]
     candidates += [(item, [item.c_name]) for item in call.structs]
@@ -79,8 +78,25 @@ def returned(
         if item is not _types.widened(likely):
             is_same = " || ".join(f"$is_same($made, {name})" for name in c_names)
             body += f'_Static_assert(!({is_same}), "$returns_{number}");\n'
-    found = re.search(own(r"$returns_(\d+)"), _complaint(call, IS_SAME, body))
-    return candidates[int(found[1])][0] if found else likely
+    complaint = _complaint(call, IS_SAME, body)
+    if not complaint:
+        return likely
+    # The first line has the first error. After another, the assertions may fail for no reason.
+    found = re.search(own(r"$returns_(\d+)"), complaint.partition("\n")[0])
+    if not found:
+        raise CompileError(complaint)
+    return candidates[int(found[1])][0]
+
+
+def defines(call: Call, name: str) -> bool:
+    """Whether the source has a function or a macro of that name."""
+    if not re.search(rf'\b{name}\b|#\s*include\s*"|##', call.user_source or ""):
+        return False
+    clash = (
+        f"#ifdef {name}\n#error\n#endif\ntypedef struct {{ int $unused; }} {name};\n"
+    )
+    use = f"#ifndef {name}\n(void)&**{name};\n#endif\n"
+    return bool(_complaint(call, clash, "")) and not _complaint(call, "", use)
 
 
 def only_reads(

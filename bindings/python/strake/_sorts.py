@@ -51,6 +51,7 @@ class Rows:
         self.shape = self.memory.shape
         self.axis = checked_axis(axis or 0, len(self.shape))
         self.length = self.shape[self.axis]
+        self.is_last = self.axis == len(self.shape) - 1
         # One row is a plain call, which every backend has.
         self.fields = {
             "n": memory.size,
@@ -191,6 +192,8 @@ def sort(
         **fields,
         **order_fields(call, rows.memory.item, descending, less, context),
     )
+    if rows.is_last and values is None and out is None and not is_partial:
+        call.takes_any_size()
     return result
 
 
@@ -225,6 +228,8 @@ def argsort(
         **rows.segments(offsets),
         **order_fields(call, rows.memory.item, descending, less, context),
     )
+    if rows.is_last and offsets is None:
+        call.takes_any_size()
     return cast(ArrayT, order)
 
 

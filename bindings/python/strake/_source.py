@@ -8,14 +8,17 @@ from ._library import text
 from ._types import BOOL, ItemType, widened
 
 IS_SAME = """
-#undef $type_of
-#undef $is_same
+#ifndef $is_same
 #ifdef __cplusplus
+template <class $A, class $B> struct $same { enum { $value = 0 }; };
+template <class $A> struct $same<$A, $A> { enum { $value = 1 }; };
+template <class $A> struct $same<const $A, $A> { enum { $value = 1 }; };
 #define $type_of(x) decltype(x)
-#define $is_same(a, b) __is_same(a, b)
+#define $is_same(a, b) ($same<a, b>::$value)
 #else
 #define $type_of(x) __typeof__(x)
 #define $is_same(a, b) __builtin_types_compatible_p(a, b)
+#endif
 #endif
 """
 

@@ -49,7 +49,7 @@ class ItemType:
         except (struct.error, OverflowError, TypeError, ValueError) as error:
             raise InvalidError(f"{name}: {value!r} is not a {self.name}") from error
 
-    def unpack(self, data: bytes | bytearray) -> Any:
+    def unpack(self, data: bytes) -> Any:
         if self is BFLOAT16:
             return struct.unpack("<f", b"\0\0" + data)[0]
         if self.field:

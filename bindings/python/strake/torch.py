@@ -10,6 +10,7 @@ from torch import Tensor
 
 from . import _cumulative
 from ._arguments import checked_axis
+from ._errors import UnsupportedError
 
 __all__ = ["cumsum", "linear_recurrence"]
 
@@ -17,7 +18,7 @@ _library = torch.library.Library("strake", "DEF")
 
 
 def _register(
-    schema: str, kernel: Any, fake: Any, backward: Any, setup_context: Any
+    schema: str, kernel: Any, fake: Any, backward: Any, setup_context: Any, vmap: Any
 ) -> None:
     name = _library.define(schema, tags=(torch.Tag.pt2_compliant_tag,))
     for device in ("CPU", "CUDA"):
@@ -26,6 +27,17 @@ def _register(
     torch.library.register_autograd(
         f"strake::{name}", backward, setup_context=setup_context, lib=_library
     )
+    torch.library.register_vmap(f"strake::{name}", vmap, lib=_library)
+
+
+def _batch_first(x: Tensor, at: int | None, size: int) -> Tensor:
+    return x.expand(size, *x.shape) if at is None else x.movedim(at, 0)
+
+
+def _refuse_forward_mode() -> None:
+    """PyTorch would take the tangent of an operator that has no rule for it as zero."""
+    if torch.autograd.forward_ad._current_level >= 0:
+        raise UnsupportedError("strake.torch has no forward-mode derivatives")
 
 
 def _plain(x: Tensor) -> Tensor:
@@ -55,17 +67,25 @@ def _cumsum_backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None]:
     return torch.ops.strake.cumsum(grad, ctx.dim, not ctx.reverse), None, None
 
 
+def _cumsum_vmap(
+    info: Any, at: tuple[Any, ...], x: Tensor, dim: int, reverse: bool
+) -> tuple[Tensor, int]:
+    return torch.ops.strake.cumsum(x.movedim(at[0], 0), dim + (dim >= 0), reverse), 0
+
+
 _register(
     "cumsum(Tensor x, int dim, bool reverse) -> Tensor",
     _cumsum,
     _cumsum_fake,
     _cumsum_backward,
     _cumsum_setup,
+    _cumsum_vmap,
 )
 
 
 def cumsum(x: Tensor, dim: int, *, reverse: bool = False) -> Tensor:
     """As torch.cumsum, with the same bits on every run and device. `reverse` sums from the end."""
+    _refuse_forward_mode()
     dim = checked_axis(dim, max(x.dim(), 1))
     if x.dim() == 0:
         return cumsum(x.reshape(1), 0).reshape(())
@@ -126,12 +146,24 @@ def _recurrence_backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
     return grad_a, grad_b, grad_initial, None, None
 
 
+def _recurrence_vmap(
+    info: Any, at: tuple[Any, ...], *arguments: Any
+) -> tuple[Tensor, int]:
+    *tensors, dim, reverse = arguments
+    batched = [
+        x if x is None else _batch_first(x, i, info.batch_size)
+        for x, i in zip(tensors, at)
+    ]
+    return torch.ops.strake.linear_recurrence(*batched, dim + (dim >= 0), reverse), 0
+
+
 _register(
     "linear_recurrence(Tensor a, Tensor b, Tensor? initial, int dim, bool reverse) -> Tensor",
     _recurrence,
     _recurrence_fake,
     _recurrence_backward,
     _recurrence_setup,
+    _recurrence_vmap,
 )
 
 
@@ -148,7 +180,8 @@ def linear_recurrence(
     `a` and `b` broadcast, and `initial` broadcasts to their shape without `dim`. `reverse` runs
     from the end, with h[t + 1]. All three have gradients, of any order.
     """
-    dtype = torch.result_type(a, b)
+    _refuse_forward_mode()
+    dtype = torch.promote_types(a.dtype, b.dtype)
     if initial is not None:
         dtype = torch.promote_types(dtype, initial.dtype)
     if not (dtype.is_floating_point or dtype.is_complex):

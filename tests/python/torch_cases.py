@@ -1,0 +1,232 @@
+"""What is particular to PyTorch's tensors, on any device."""
+
+import warnings
+
+import all_cases
+import numpy as np
+import strake
+from libraries import torch
+
+
+class Tensors(all_cases.AllCases):
+    has_negative_strides = False
+
+    def put(self, array):
+        return torch.tensor(array, device=self.device)
+
+    def get(self, array):
+        self.assertEqual(array.device.type, self.device)
+        return array.cpu().numpy()
+
+    def test_bfloat16(self):
+        x = torch.empty(100, dtype=torch.bfloat16, device=self.device)
+        strake.fill(x, 0.1)
+        self.assertTrue(torch.equal(x, torch.full_like(x, 0.1)))
+        strake.fill(x, 1)
+        self.same(strake.cumsum(x).float(), np.arange(1, 101, dtype="float32"))
+        self.same(
+            strake.cumsum(x.view(50, 2), 0)[:, 1].float(),
+            np.arange(1, 51, dtype="float32"),
+        )
+        self.assertEqual(strake.cumsum(x, dtype=torch.float32).dtype, torch.float32)
+
+    def test_as_pytorchs_own(self):
+        x = self.put(
+            np.random.default_rng(1).integers(0, 9, (30, 40)).astype("float32")
+        )
+        for dim in (0, 1):
+            for name in ("cummax", "cummin"):
+                found = getattr(strake, name)(x, dim, return_indices=True)
+                torch.testing.assert_close(
+                    tuple(found), tuple(getattr(torch, name)(x, dim))
+                )
+        options = {"return_inverse": True, "return_counts": True}
+        found = strake.unique_consecutive(x, **options)
+        torch.testing.assert_close(found, torch.unique_consecutive(x, **options))
+
+    def test_a_tensor_with_a_gradient_is_refused(self):
+        x = torch.ones(3, device=self.device)
+        for _ in range(3):
+            strake.cumsum(x)
+        forward_ad = torch.autograd.forward_ad
+        with (
+            forward_ad.dual_level(),
+            self.assertRaisesRegex(strake.InvalidError, "detach"),
+        ):
+            strake.cumsum(forward_ad.make_dual(x, x))
+        with self.assertRaisesRegex(strake.InvalidError, "detach"):
+            strake.cumsum(x.requires_grad_())
+
+    def test_a_lazy_flag_is_honoured(self):
+        z = self.put(np.array([1 + 2j, 3j]))
+        for _ in range(3):
+            self.holds(strake.cumsum(z), 1 + 2j, 1 + 5j)
+            self.holds(strake.cumsum(z.conj()), 1 - 2j, 1 - 5j)
+            self.holds(strake.cumsum(z.imag), 2, 5)
+            self.holds(strake.cumsum(z.conj().imag), -2, -5)
+        self.assertRaises(strake.UnsupportedError, strake.fill, z.conj().imag, 1)
+
+    def test_a_tensor_that_is_not_plain_is_refused(self):
+        x = torch.ones(3, device=self.device)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            for other in (
+                x.to_sparse(),
+                x.to("meta"),
+                torch.masked.masked_tensor(x, x < 0),
+            ):
+                self.assertRaises(strake.UnsupportedError, strake.cumsum, other)
+            self.assertRaises(
+                strake.UnsupportedError, torch.vmap(strake.cumsum), x.expand(2, 3)
+            )
+            self.assertRaises(
+                strake.UnsupportedError, torch.jit.trace, lambda y: strake.cumsum(y), x
+            )
+
+    def test_autograd_sees_a_write(self):
+        put = "void f(uint64_t i, float *to) { to[i] = 0; }"
+        get = "void f(uint64_t i, const float *from) {}"
+
+        def pointing(source):
+            return lambda x: strake.for_each(
+                strake.Index(3), strake.Pointer(x), source=source, fn="f"
+            )
+
+        def backward_after(change):
+            saved = torch.ones(3, device=self.device)
+            loss = (torch.ones_like(saved, requires_grad=True) * saved).sum()
+            change(saved)
+            loss.backward()
+
+        for change in (
+            lambda x: strake.fill(x, 0),
+            lambda x: strake.cumsum(x, out=x),
+            pointing(put),
+        ):
+            for _ in range(3):
+                self.assertRaisesRegex(RuntimeError, "inplace", backward_after, change)
+        backward_after(strake.cumsum)
+        backward_after(pointing(get))
+        with torch.inference_mode():
+            strake.fill(torch.ones(3, device=self.device), 0)
+
+    def test_a_call_inside_torch_compile(self):
+        def program(x):
+            strake.fill(x[:1], 5)
+            return strake.cumsum(strake.sort(2 * x)) + strake.reduce(x)
+
+        compiled = torch.compile(program, backend="aot_eager")
+        for _ in range(3):
+            self.holds(compiled(self.array(0.0, 1, 2)), 10, 14, 24)
+
+
+class Operators:
+    """strake.torch."""
+
+    def setUp(self):
+        import strake.torch
+
+        self.ops = strake.torch
+        torch.manual_seed(1)
+
+    def random(self, *shape, dtype="float64"):
+        dtype = getattr(torch, dtype)
+        return torch.randn(shape, dtype=dtype, device=self.device, requires_grad=True)
+
+    def test_cumsum_is_pytorchs(self):
+        for x in (
+            self.random(4, 5, 6),
+            self.random(),
+            self.random(0, 2),
+            self.random(9) > 0,
+            (self.random(9) > 0).byte(),
+        ):
+            for dim in (0, -1):
+                torch.testing.assert_close(
+                    self.ops.cumsum(x, dim), torch.cumsum(x, dim)
+                )
+                expected = x.flip(dim).cumsum(dim).flip(dim)
+                torch.testing.assert_close(
+                    self.ops.cumsum(x, dim, reverse=True), expected
+                )
+
+    def test_the_recurrence_is_a_loops(self):
+        a, b, h = self.random(1, 9, 3), self.random(2, 9, 3), self.random(3)
+        found = self.ops.linear_recurrence(a, b, 1, initial=h)
+        for t in range(9):
+            h = a[:, t] * h + b[:, t]
+            torch.testing.assert_close(found[:, t], h)
+
+    def test_gradcheck(self):
+        for dim, reverse, dtype in [
+            (0, False, "float64"),
+            (1, True, "float64"),
+            (1, False, "complex128"),
+        ]:
+            a, b, h = (
+                self.random(*shape, dtype=dtype) for shape in [(3, 1), (3, 4), (1,)]
+            )
+
+            def both(a, b, h, dim=dim, reverse=reverse):
+                return (
+                    self.ops.cumsum(b, dim, reverse=reverse),
+                    self.ops.linear_recurrence(a, b, dim, reverse=reverse),
+                    self.ops.linear_recurrence(a, b, dim, initial=h, reverse=reverse),
+                )
+
+            self.assertTrue(torch.autograd.gradcheck(both, (a, b, h)))
+            self.assertTrue(
+                torch.autograd.gradgradcheck(both, (a, b, h), fast_mode=True)
+            )
+
+    def test_opcheck(self):
+        a, b, h = (
+            self.random(3, 4),
+            self.random(4, 3).T.detach().requires_grad_(),
+            self.random(4),
+        )
+        for operator, arguments in [
+            (torch.ops.strake.cumsum, (b, 0, True)),
+            (torch.ops.strake.linear_recurrence, (a, b, h, 0, False)),
+            (torch.ops.strake.linear_recurrence, (a, b, None, 1, True)),
+        ]:
+            results = torch.library.opcheck(operator.default, arguments)
+            self.assertEqual(set(results.values()), {"SUCCESS"})
+
+    def layer(self, a, b):
+        return (
+            self.ops.cumsum(self.ops.linear_recurrence(a.sigmoid(), b, 1), 0)
+            .sin()
+            .sum()
+        )
+
+    def check_compiled(self, lengths, **options):
+        compiled = torch.compile(self.layer, fullgraph=True, **options)
+        for length in lengths:
+            inputs = self.random(2, length, 3), self.random(2, length, 3)
+            found, expected = (
+                torch.autograd.grad(f(*inputs), inputs) for f in (compiled, self.layer)
+            )
+            torch.testing.assert_close(found, expected)
+
+    def test_torch_compile_takes_one_graph(self):
+        self.check_compiled([5, 9], backend="aot_eager", dynamic=True)
+
+    def test_a_tangent_is_not_lost(self):
+        x, forward_ad = self.random(3).detach(), torch.autograd.forward_ad
+        with self.assertRaises(strake.UnsupportedError):
+            torch.func.jvp(lambda y: self.ops.cumsum(y, 0), (x,), (x,))
+        with forward_ad.dual_level(), self.assertRaises(strake.UnsupportedError):
+            self.ops.linear_recurrence(x, forward_ad.make_dual(x, x))
+
+    def test_vmap(self):
+        x = self.random(3, 4, 5).detach()
+        torch.testing.assert_close(
+            torch.vmap(self.ops.cumsum, (1, None))(x, 0), x.cumsum(0).transpose(0, 1)
+        )
+        found = torch.vmap(
+            lambda b, h: self.ops.linear_recurrence(x[0], b, 0, initial=h)
+        )(x, x[:, 0])
+        torch.testing.assert_close(
+            found, self.ops.linear_recurrence(x[0], x, 1, initial=x[:, 0])
+        )
