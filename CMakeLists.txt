@@ -8,7 +8,9 @@ list(JOIN version . version)
 project(strake VERSION ${version} LANGUAGES C
         DESCRIPTION "Parallel algorithms for C, on a backend chosen at run time")
 
-option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
+if(NOT DEFINED STRAKE_CUDA)
+  set(STRAKE_CUDA AUTO CACHE STRING "Build the cuda backend: ON, OFF, or AUTO if it can be")
+endif()
 option(STRAKE_CUB "Build libstrake_cub.so, the cub policy, if nvcc is found"
        ${PROJECT_IS_TOP_LEVEL})
 option(STRAKE_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})

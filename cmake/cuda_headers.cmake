@@ -26,4 +26,7 @@ elseif(SKBUILD AND PROJECT_IS_TOP_LEVEL)
   if(nvtx_headers)
     list(APPEND STRAKE_CUDA_INCLUDE_DIRS ${nvtx_headers})
   endif()
+elseif(NOT STRAKE_CUDA STREQUAL AUTO)
+  message(FATAL_ERROR "STRAKE_CUDA is ${STRAKE_CUDA}, but no CUDA Toolkit 12 or later was found. "
+                      "Set CUDAToolkit_ROOT, or set STRAKE_CUDA to AUTO or OFF.")
 endif()

@@ -4,10 +4,12 @@ STRAKE_TEST_DRAWS and STRAKE_TEST_SEED choose how many and which.
 """
 
 import os
+from unittest import mock
 
 import cases
 import numpy as np
 import strake
+from strake import _replay
 
 DRAWS = int(os.environ.get("STRAKE_TEST_DRAWS", "10"))
 SEED = int(os.environ.get("STRAKE_TEST_SEED", "1"))
@@ -180,6 +182,18 @@ class Cases(cases.Library):
                 self.scattered(rng, keys), self.scattered(rng, x), side
             )
             self.alike(found, np.searchsorted(keys, x, side))
+
+    def test_a_warm_call_is_not_planned_again(self):
+        x = np.arange(600.0).reshape(200, 3)
+        for call in (
+            lambda x: strake.cumsum(x, 0, dtype=np.float32),
+            lambda x: strake.sort(x, x, descending=True)[1],
+            lambda x: strake.topk(x, 2).values,
+        ):
+            call(self.put(x))
+            expected = self.get(call(self.put(x)))
+            with mock.patch.object(_replay, "Recording", side_effect=AssertionError):
+                self.same(call(self.put(2 * x)), 2 * expected)
 
     def test_every_axis_has_the_bits_of_a_row(self):
         for shape in [(70_001, 3), (1030, 517), (3, 40_001), (5, 1025, 70)]:

@@ -119,6 +119,27 @@ class Tensors(all_cases.AllCases):
         for _ in range(3):
             self.holds(compiled(self.array(0.0, 1, 2)), 10, 14, 24)
 
+    def test_more_calls_than_torch_compile_has_room_for(self):
+        def program(x):
+            for function in (
+                strake.cumsum,
+                strake.cumprod,
+                strake.cummin,
+                strake.adjacent_difference,
+                strake.sort,
+                strake.scan,
+                strake.transform,
+                strake.cummax,
+                strake.unique,
+                strake.argsort,
+                strake.bincount,
+            ):
+                x = function(x) + 1
+            return x
+
+        x = self.array(1, 2, 3)
+        self.same(torch.compile(program, backend="eager")(x), self.get(program(x)))
+
 
 class Operators:
     """strake.torch."""

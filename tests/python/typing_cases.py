@@ -45,6 +45,13 @@ class Cases(cases.Library):
         found = strake.scan(x, strake.Index(), source=source, finish="mean")
         self.same(found, np.array([3, 3.5, 19 / 3]))
 
+    def test_an_operator_does_not_narrow_the_first_item(self):
+        source = "bool either(int64_t a, int64_t b) { return a || b; }"
+        self.same(
+            strake.scan(self.put(np.array([256, 0])), source=source, op="either"),
+            np.array([256, 1]),
+        )
+
     def test_your_own_max(self):
         x = self.put(np.array([[1.5, 1], [-5, 2], [3, 0]]))
         for source, expected in [

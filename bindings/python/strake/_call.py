@@ -60,7 +60,7 @@ class Call:
         self._addresses = [0] * record.given
         self._owners: list[object] = []
         self._unreported: list[tuple[Callable[[Any], None], int]] = []
-        self._structs: dict[int, ItemType] = {}  # those whose text the source needs
+        self._structs: dict[ItemType, None] = {}  # those whose text the source needs
         self.after_run: list[Callable[[], None]] = []
         self._handle = record.locate = chosen._handle
         if self.gpu is not None:
@@ -76,7 +76,7 @@ class Call:
 
     def use(self, item: ItemType) -> ItemType:
         if not item.is_built_in:
-            self._structs[item.code] = item
+            self._structs[item] = None
         return item
 
     def item_type(self, name: str, dtype: Any) -> ItemType:
@@ -84,19 +84,19 @@ class Call:
 
     @property
     def structs(self) -> list[ItemType]:
-        return list(self._structs.values())
+        return list(self._structs)
 
     def source(self, added: str = "") -> str | None:
         """The user's source, with the types that the call's arrays need, and then `added`."""
         if self.user_source is None and not added:
             return None
         whole = self.user_source or ""
-        if typedefs := sorted({x.typedef for x in self._structs.values()} - {""}):
+        if typedefs := sorted({x.typedef for x in self._structs} - {""}):
             # On its first line where that can be, so that errors give the user's own lines.
             whole = whole.removeprefix("\ufeff")
             gap = "\n" if "#" in whole.partition("\n")[0] else " "
             whole = " ".join(typedefs) + gap + whole
-        checks = "".join(x.checks for x in self._structs.values())
+        checks = "".join(sorted({x.checks for x in self._structs}))
         return f"{whole}\n\n{checks}{own(added)}" if checks or added else whole
 
     # ---- Arrays ----

@@ -129,7 +129,7 @@ def cummax(
     reverse: bool = False,
     return_indices: Literal[True],
     policy: Where = None,
-) -> ValuesAndIndices: ...
+) -> ValuesAndIndices[ArrayT]: ...
 @algorithm
 def cummax(
     x: Array,
@@ -165,7 +165,7 @@ def cummin(
     reverse: bool = False,
     return_indices: Literal[True],
     policy: Where = None,
-) -> ValuesAndIndices: ...
+) -> ValuesAndIndices[ArrayT]: ...
 @algorithm
 def cummin(
     x: Array,

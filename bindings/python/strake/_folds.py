@@ -156,7 +156,9 @@ class Fold:
         """The type that the operator makes of those."""
         item = self._mapped
         if self.is_users_op:
-            return _signatures.returned(self._call, self.op, [item, item], item)
+            made = _signatures.returned(self._call, self.op, [item, item], item)
+            # The first item is stored without meeting the operator.
+            return item if _holds(item, made) else made
         return _types.for_sums(item) if self.op in ("+", "*") else item
 
     def _choose_accumulator(

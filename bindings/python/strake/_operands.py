@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from typing import (
+    TYPE_CHECKING,
     Any,
+    Generic,
     NamedTuple,
     Protocol,
     SupportsComplex,
@@ -56,14 +58,23 @@ class Position:
     """In a transform, the item's distance from the start of its row or segment, a uint64_t."""
 
 
-class ValuesAndIndices(NamedTuple):
-    """Items, and where along the axis each came from."""
-
-    values: Any
-    indices: Any
-
-
 ArrayT = TypeVar("ArrayT", bound=Array)
+
+if TYPE_CHECKING:
+
+    class ValuesAndIndices(NamedTuple, Generic[ArrayT]):
+        values: ArrayT
+        indices: ArrayT
+
+else:  # Python 3.10 has no generic NamedTuple, but takes a subscript of any tuple.
+
+    class ValuesAndIndices(NamedTuple):
+        """Items, and where along the axis each came from."""
+
+        values: Any
+        indices: Any
+
+
 Number: TypeAlias = SupportsFloat | SupportsComplex | complex
 Items: TypeAlias = Array | Struct
 Value: TypeAlias = Array | Struct | Number | tuple[Any, ...]

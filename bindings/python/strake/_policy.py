@@ -122,7 +122,7 @@ def trim() -> None:
                 *policy._lasting.values(),
                 *policy._disposable.values(),
             ]
-        for handle in handles if policy.backend != "cub" else ():
+        for handle in handles:
             core.trim(handle)
 
 

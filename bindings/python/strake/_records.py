@@ -2,6 +2,7 @@
 
 import functools
 import re
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -120,5 +121,6 @@ def _record(dtype: "np.dtype[Any]", typedef: str | None, align: int | None) -> I
         if not str(name).isidentifier():
             raise InvalidError(f"the field {name!r} has no name in C")
         checks += _field_check(typedef, name, field, offset)
-    checks = own(f"{IS_SAME}static inline void $check_{code}(void) {{\n{checks}}}\n")
+    digest = zlib.crc32(checks.encode())
+    checks = own(f"{IS_SAME}static inline void $check_{digest}(void) {{\n{checks}}}\n")
     return ItemType(typedef, typedef, code, size, align, "V", dtype, checks=checks)

@@ -1,7 +1,7 @@
 """Algorithms on runs of equal neighbours. They wait, to learn how many runs there are."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from . import _staging
 from ._arguments import Inputs, fitted, refuse_unused_source
@@ -9,13 +9,18 @@ from ._call import Call
 from ._errors import InvalidError
 from ._folds import Fold
 from ._memory import INDEX, SEGMENT, Memory, counter, value_of
-from ._operands import DType, Input, Items, Value
+from ._operands import ArrayT, DType, Input, Items, Value
 from ._orders import equal_function, order_fields
 from ._policy import Where
 from ._replay import algorithm
 from ._source import function_name, own
 from ._staging import reading, trimmed, writing
 from ._types import INT64
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
 
 
 def _equality(
@@ -73,6 +78,16 @@ def _runs(
     ] if with_counts else []
 
 
+@overload
+def unique_consecutive(x: ArrayT, **options: "Unpack[_options.Runs]") -> ArrayT: ...
+@overload
+def unique_consecutive(
+    x: Items,
+    *,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    **options: "Unpack[_options.Runs]",
+) -> Any: ...
 @algorithm
 def unique_consecutive(
     x: Items,
@@ -104,6 +119,16 @@ def _results(values: Any, inverse: Any, counts: list[Any]) -> Any:
     return (values, *others) if others else values
 
 
+@overload
+def unique(x: ArrayT, **options: "Unpack[_options.Unique]") -> ArrayT: ...
+@overload
+def unique(
+    x: Items,
+    *,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    **options: "Unpack[_options.Unique]",
+) -> Any: ...
 @algorithm
 def unique(
     x: Items,
@@ -135,6 +160,18 @@ def unique(
     return _results(values, inverse, counts)
 
 
+@overload
+def reduce_by_key(
+    keys: ArrayT, *inputs: Input, **options: "Unpack[_options.ByKey]"
+) -> tuple[ArrayT, ArrayT]: ...
+@overload
+def reduce_by_key(
+    keys: tuple[ArrayT, ...], *inputs: Input, **options: "Unpack[_options.ByKey]"
+) -> tuple[tuple[ArrayT, ...], ArrayT]: ...
+@overload
+def reduce_by_key(
+    keys: Items | tuple[Items, ...], *inputs: Input, **options: "Unpack[_options.ByKey]"
+) -> tuple[Any, Any]: ...
 @algorithm
 def reduce_by_key(
     keys: Items | tuple[Items, ...],

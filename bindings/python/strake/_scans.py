@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from . import _columns, _staging, _types
 from ._arguments import (
@@ -19,10 +19,24 @@ from ._call import Call
 from ._errors import InvalidError, UnsupportedError
 from ._folds import Fold
 from ._memory import INDEX, Constant, Memory, Operand, Shape, counter
-from ._operands import Array, DType, Input, Items, Value, is_array, unwrap
+from ._operands import (
+    Array,
+    ArrayT,
+    DType,
+    Input,
+    Items,
+    Value,
+    is_array,
+    unwrap,
+)
 from ._policy import Where
 from ._replay import algorithm
 from ._staging import output_in_shape, reading, receiving, reshaped, writing
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
 
 
 def _each(
@@ -181,6 +195,16 @@ def _without(shape: Shape, axis: int) -> Shape:
     return shape[:axis] + shape[axis + 1 :]
 
 
+@overload
+def scan(*inputs: Input, out: ArrayT, **options: "Unpack[_options.Scan]") -> ArrayT: ...
+@overload
+def scan(
+    x: ArrayT, /, *inputs: Input, out: None = None, **options: "Unpack[_options.Scan]"
+) -> ArrayT: ...
+@overload
+def scan(
+    *inputs: Input, out: Items | None = None, **options: "Unpack[_options.Scan]"
+) -> Any: ...
 @algorithm
 def scan(
     *inputs: Input,
@@ -325,6 +349,34 @@ def _merge_axes(
     )
 
 
+@overload
+def reduce(
+    *inputs: Input,
+    out: ArrayT,
+    axis: int | tuple[int, ...] | None = None,
+    keepdims: bool = False,
+    row_length: int | None = None,
+    offsets: Array | None = None,
+    **options: "Unpack[_options.Reduce]",
+) -> ArrayT: ...
+@overload
+def reduce(
+    x: ArrayT, /, *inputs: Input, row_length: int, **options: "Unpack[_options.Reduce]"
+) -> ArrayT: ...
+@overload
+def reduce(
+    x: ArrayT, /, *inputs: Input, offsets: Array, **options: "Unpack[_options.Reduce]"
+) -> ArrayT: ...
+@overload
+def reduce(
+    *inputs: Input,
+    out: Items | None = None,
+    axis: int | tuple[int, ...] | None = None,
+    keepdims: bool = False,
+    row_length: int | None = None,
+    offsets: Array | None = None,
+    **options: "Unpack[_options.Reduce]",
+) -> Any: ...
 @algorithm
 def reduce(
     *inputs: Input,

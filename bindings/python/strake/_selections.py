@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast, overload
 
 from . import _staging
 from ._arguments import (
@@ -24,6 +24,11 @@ from ._staging import as_type, reading, trimmed, writing
 from ._transforms import Results
 from ._types import BOOL, INT64
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
+
 
 def _choose(
     call: Call, inputs: Sequence[Input], when: str | None
@@ -42,6 +47,18 @@ def _columns(given: Inputs, when: str | None) -> int:
     return max(len(given.operands) - (when is None), 1)
 
 
+@overload
+def copy_if(
+    *inputs: Input, out: ArrayT, **options: "Unpack[_options.CopyIf]"
+) -> ArrayT: ...
+@overload
+def copy_if(
+    x: ArrayT, /, *inputs: Input, out: None = None, **options: "Unpack[_options.CopyIf]"
+) -> ArrayT: ...
+@overload
+def copy_if(
+    *inputs: Input, out: Outs = None, **options: "Unpack[_options.CopyIf]"
+) -> Any: ...
 @algorithm
 def copy_if(
     *inputs: Input,

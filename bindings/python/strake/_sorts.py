@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from typing import Any, Literal, cast, overload
+from typing import TYPE_CHECKING, Any, Literal, cast, get_args, overload
 
 from . import _staging, _types
 from ._arguments import (
@@ -35,9 +35,15 @@ from ._replay import algorithm
 from ._staging import as_type, output_in_shape, reading, reshaped, writing
 from ._types import BOOL, INT64, ItemType
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
+
 _MINUS_ONE = INT64.pack("", -1)
 _MAX_COLUMNS = 8
-_KEEP = ("all", "union", "intersection", "difference", "symmetric_difference")
+Keep = Literal["all", "union", "intersection", "difference", "symmetric_difference"]
+_KEEP = get_args(Keep)
 
 
 class Rows:
@@ -80,50 +86,15 @@ class Rows:
 
 @overload
 def sort(
-    keys: ArrayT,
-    values: None = None,
-    *,
-    axis: int | None = -1,
-    descending: bool = False,
-    source: str | None = None,
-    less: str | None = None,
-    context: Sequence[Input] = (),
-    offsets: Array | None = None,
-    limit: Array | None = None,
-    out: Array | None = None,
-    policy: Where = None,
+    keys: ArrayT, values: None = None, **options: "Unpack[_options.Sort]"
 ) -> ArrayT: ...
 @overload
 def sort(
-    keys: ArrayT,
-    values: Items,
-    *,
-    axis: int | None = -1,
-    descending: bool = False,
-    source: str | None = None,
-    less: str | None = None,
-    context: Sequence[Input] = (),
-    offsets: Array | None = None,
-    limit: Array | None = None,
-    out: Array | None = None,
-    out_values: Items | None = None,
-    policy: Where = None,
-) -> tuple[ArrayT, Any]: ...
+    keys: ArrayT, values: Items, **options: "Unpack[_options.Sort]"
+) -> tuple[ArrayT, ArrayT]: ...
 @overload
 def sort(
-    keys: Struct,
-    values: Items | None = None,
-    *,
-    axis: int | None = -1,
-    descending: bool = False,
-    source: str,
-    less: str,
-    context: Sequence[Input] = (),
-    offsets: Array | None = None,
-    limit: Array | None = None,
-    out: Items | None = None,
-    out_values: Items | None = None,
-    policy: Where = None,
+    keys: Struct, values: Items | None = None, **options: "Unpack[_options.Sort]"
 ) -> Any: ...
 @algorithm
 def sort(
@@ -280,7 +251,7 @@ def lexsort(
 
 @algorithm
 def topk(
-    x: Array,
+    x: ArrayT,
     k: int,
     axis: int | None = -1,
     *,
@@ -288,7 +259,7 @@ def topk(
     sorted: bool = True,
     offsets: Array | None = None,
     policy: Where = None,
-) -> ValuesAndIndices:
+) -> ValuesAndIndices[ArrayT]:
     """As torch.topk: the k largest or smallest items along `axis`, and their int64 indices.
 
     Ties go to the earlier item. Without `sorted`, they come in their input order. With `offsets`,
@@ -349,27 +320,17 @@ def _needle(call: Call, number: Any, keys: ItemType) -> Memory:
 
 @overload
 def searchsorted(
-    a: Items,
-    v: ArrayT,
+    a: ArrayT,
+    v: Items | Number,
     side: Literal["left", "right"] = "left",
-    *,
-    descending: bool = False,
-    source: str | None = None,
-    less: str | None = None,
-    context: Sequence[Input] = (),
-    policy: Where = None,
+    **options: "Unpack[_options.Order]",
 ) -> ArrayT: ...
 @overload
 def searchsorted(
-    a: Items,
-    v: Number | Struct,
+    a: Struct,
+    v: Items,
     side: Literal["left", "right"] = "left",
-    *,
-    descending: bool = False,
-    source: str | None = None,
-    less: str | None = None,
-    context: Sequence[Input] = (),
-    policy: Where = None,
+    **options: "Unpack[_options.Order]",
 ) -> Any: ...
 @algorithm
 def searchsorted(
@@ -407,6 +368,30 @@ def searchsorted(
     return places
 
 
+@overload
+def merge(
+    a: ArrayT, b: Items, *, keep: Keep = "all", **options: "Unpack[_options.Order]"
+) -> ArrayT: ...
+@overload
+def merge(
+    a: ArrayT,
+    b: Items,
+    a_values: Items,
+    b_values: Items | None = None,
+    *,
+    keep: Keep = "all",
+    **options: "Unpack[_options.Order]",
+) -> tuple[ArrayT, ArrayT]: ...
+@overload
+def merge(
+    a: Struct,
+    b: Items,
+    a_values: Items | None = None,
+    b_values: Items | None = None,
+    *,
+    keep: Keep = "all",
+    **options: "Unpack[_options.Order]",
+) -> Any: ...
 @algorithm
 def merge(
     a: Items,
@@ -414,9 +399,7 @@ def merge(
     a_values: Items | None = None,
     b_values: Items | None = None,
     *,
-    keep: Literal[
-        "all", "union", "intersection", "difference", "symmetric_difference"
-    ] = "all",
+    keep: Keep = "all",
     descending: bool = False,
     source: str | None = None,
     less: str | None = None,

@@ -1,6 +1,6 @@
 """fill, transform, for_each and adjacent_difference."""
 
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast, overload
 
 from . import _signatures, _staging
 from ._arguments import (
@@ -24,6 +24,11 @@ from ._replay import algorithm
 from ._source import function_name
 from ._staging import reading, writing
 from ._types import BOOL, UINT8, ItemType, widened
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
 
 
 @algorithm
@@ -96,6 +101,22 @@ def _regions(
     }
 
 
+@overload
+def transform(
+    *inputs: Input, out: ArrayT, **options: "Unpack[_options.Transform]"
+) -> ArrayT: ...
+@overload
+def transform(
+    x: ArrayT,
+    /,
+    *inputs: Input,
+    out: None = None,
+    **options: "Unpack[_options.Transform]",
+) -> ArrayT: ...
+@overload
+def transform(
+    *inputs: Input, out: Outs = None, **options: "Unpack[_options.Transform]"
+) -> Any: ...
 @algorithm
 def transform(
     *inputs: Input,

@@ -45,7 +45,8 @@ class ItemType:
             if self.kind == "c":
                 part = f"={self.dtype.char.lower()}"
                 return struct.pack(part, value.real) + struct.pack(part, value.imag)
-            return struct.pack(self.dtype.char, value)
+            letter = {"int64": "q", "uint64": "Q"}.get(self.name, self.dtype.char)
+            return struct.pack(f"={letter}", value)
         except (struct.error, OverflowError, TypeError, ValueError) as error:
             raise InvalidError(f"{name}: {value!r} is not a {self.name}") from error
 
