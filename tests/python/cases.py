@@ -130,6 +130,11 @@ class Cases(Library):
         value = strake.Struct("affine", np.array([1.0, 2.0]))
         strake.fill(strake.Struct("affine", pairs), value)
         self.same(pairs, np.tile([1.0, 2.0], (4, 1)))
+        strake.fill(strake.Struct("affine", pairs[:1]), (3, 4))
+        self.same(pairs[:2], np.array([[3.0, 4], [1, 2]]))
+        self.assertRaises(
+            strake.InvalidError, strake.fill, strake.Struct("affine", pairs), (1, 2, 3)
+        )
 
     def test_transform(self):
         x, y = digits(5, 40, dtype="float32"), np.ones((5, 40), "float32")
@@ -236,6 +241,11 @@ class Cases(Library):
             (invalid, "offsets is empty", lambda: strake.scan(x, offsets=x[:0])),
             (invalid, "value", lambda: strake.fill(x, 2**40)),
             (invalid, "value", lambda: strake.fill(x, 1.5)),
+            (
+                invalid,
+                "no function g",
+                lambda: strake.transform(x, source=SAXPY, fn="g"),
+            ),
             (invalid, "NUL", lambda: strake.scan(x, op="+\0")),
             (invalid, "dtype", lambda: strake.scan(x, out=x, dtype="int8")),
             (unsupported, "8 inputs", lambda: strake.transform(*[x] * 9)),

@@ -189,6 +189,8 @@ class Cases(cases.Library):
             lambda x: strake.cumsum(x, 0, dtype=np.float32),
             lambda x: strake.sort(x, x, descending=True)[1],
             lambda x: strake.topk(x, 2).values,
+            lambda x: strake.reduce(x, axis=(0,)),
+            lambda x: strake.sort(x[:, 0], strake.Struct("row", x))[1],
         ):
             call(self.put(x))
             expected = self.get(call(self.put(x)))

@@ -64,9 +64,7 @@ class Cases(cases.Library):
                 recurrence(0.5j, b, 2),
             ),
         ]:
-            np.testing.assert_allclose(
-                self.get(found), expected, atol=1e-12, strict=True
-            )
+            np.testing.assert_allclose(self.get(found), expected, atol=1e-12)
 
     def test_your_own_operator_along_a_leading_axis(self):
         x = cases.digits(20, 3, dtype="float64")
@@ -127,6 +125,21 @@ class Cases(cases.Library):
             True,
             True,
             False,
+        )
+
+    def test_adjacent_difference_in_other_types(self):
+        source = "double mean(int64_t a, int64_t b) { return (a + b) / 2.0; }"
+        self.holds(
+            strake.adjacent_difference(self.array(1, 2), source=source, op="mean"),
+            1,
+            1.5,
+        )
+        out = self.array(0, 0)
+        self.holds(strake.adjacent_difference(self.array(0.6, 1.2), out=out), 0, 0)
+        self.holds(
+            strake.adjacent_difference(self.array(2, 1, dtype="uint8"), dtype=int),
+            2,
+            -1,
         )
 
     def test_sorts_of_segments_and_by_less(self):

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import importlib.util
 import unittest
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -128,6 +129,12 @@ class NumPy(all_cases.AllCases, unittest.TestCase):
         self.same(strake.cumsum(Bare()), np.array([3, 4, 6]))
         self.same(strake.sort(Bare()), np.array([1, 2, 3]))
         self.assertEqual(strake.reduce(Bare()), 6)
+
+    @unittest.skipUnless(importlib.util.find_spec("pyarrow"), "needs PyArrow")
+    def test_pyarrow(self):
+        x = importlib.import_module("pyarrow").array([9, 3, 1, 2])[1:]
+        self.same(strake.cumsum(x), np.array([3, 4, 6]))
+        self.assertRaisesRegex(strake.InvalidError, "read-only", strake.fill, x, 0)
 
     def test_strides_that_wrap(self):
         x = np.arange(6.0).reshape(2, 3)[::-1, ::-1]

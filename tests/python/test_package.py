@@ -13,6 +13,7 @@ import weakref
 from pathlib import Path
 from unittest import mock
 
+import cases
 import numpy as np
 import strake
 from strake import _policy, _producers, _replay, _types
@@ -69,6 +70,30 @@ class Plans(unittest.TestCase):
             self.assertIs(strake.cumsum(x[:], out=x), x)
         x.flags.writeable = False
         self.assertRaises(strake.InvalidError, strake.cumsum, out[:4], out=x)
+
+    def test_a_structs_size_and_alignment_are_in_the_key(self):
+        options = {
+            "source": cases.AFFINE.replace(
+                "double a, b", "alignas(16) double a; double b"
+            ),
+            "op": "compose",
+        }
+        for n, start in [(3, 0), (3, 0), (3, 1), (5, 0), (5, 1)]:
+            maps = np.ones(2 * n + 1)[start : start + 2 * n].reshape(n, 2)
+            self.assertEqual(
+                strake.reduce(strake.Struct("affine", maps, 16), **options), (1, n)
+            )
+
+    def test_a_plan_serves_other_numbers(self):
+        x, options = np.ones(3), {"source": cases.SAXPY, "fn": "saxpy"}
+        for a, b in [(2, 2), (0.5, 3), (2, 3)]:
+            strake.transform(a, x, b, **options)
+        with mock.patch.object(_replay, "Recording", side_effect=AssertionError):
+            for a, b in [(7, 7), (-0.25, 9), (4, -(2**20))]:
+                self.assertEqual(
+                    strake.transform(a, x, b, **options).tolist(), [a + b] * 3
+                )
+        self.assertEqual(strake.transform(2**63, x, 0, **options)[0], 2**63)
 
     def test_an_overlap_is_seen_after_a_call_with_none(self):
         for start in (20, 20, 1, 1):

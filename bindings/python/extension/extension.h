@@ -15,13 +15,13 @@ bool succeeded(strake_status status);
 
 /* ---- policies.c ---- */
 
-/* NULL, with an exception set, unless `handle` came from open or derive. */
-strake_policy *policy_of(PyObject *handle);
+/* NULL, with an exception set, unless `capsule` came from open or derive. */
+strake_policy *policy_of(PyObject *capsule);
 
 PyObject *open_policy(PyObject *module, PyObject *args);
 PyObject *derive_policy(PyObject *module, PyObject *args);
-PyObject *sync_policy(PyObject *module, PyObject *handle);
-PyObject *trim_policy(PyObject *module, PyObject *handle);
+PyObject *sync_policy(PyObject *module, PyObject *capsule);
+PyObject *trim_policy(PyObject *module, PyObject *capsule);
 
 /* ---- steps.c: a step is one call of the library, with addresses relative to numbered arrays ----
  */

@@ -3,11 +3,13 @@
  * known key replays the plan's steps on its own arrays. _replay.py makes the plans. */
 #include "extension.h"
 
-enum { MAX_GIVEN = 12, MAX_ARRAYS = 32, MAX_WORDS = 256, MAX_OBJECTS = 40 };
+enum { MAX_GIVEN = 12, MAX_ARRAYS = 32, MAX_WORDS = 256, MAX_OBJECTS = 64, MAX_DEPTH = 4 };
+enum { MAX_ALIGN = 16 }; /* a call on items that need more is not replayed */
 enum { LOCATE, ALLOCATIONS, STEPS, WRITTEN, MAKE_RESULT, RESULTS }; /* a plan's items */
 
 static PyObject *planner;
-static PyObject *readers; /* by type: None for a constant, or an array's (method, is_special) */
+/* By type: None for a constant, an array's (method, is_special), or a list of attributes' names. */
+static PyObject *readers;
 static PyObject *dtype_name;
 
 typedef struct call {
@@ -17,6 +19,10 @@ typedef struct call {
   PyObject *arrays[MAX_ARRAYS];   /* the given ones are borrowed, and those after them owned */
   char *addresses[MAX_ARRAYS];
   uintptr_t starts[MAX_GIVEN], ends[MAX_GIVEN];
+  union {
+    double real;
+    long long integer;
+  } numbers[MAX_GIVEN];
   size_t shape_at, rank; /* of the last array, whose strides follow its shape in `words` */
   bool is_packed;        /* whether that one is contiguous, and has items */
 } call;
@@ -81,7 +87,7 @@ static bool is_packed(const layout *found) {
   return stride > 0;
 }
 
-static bool add_array(call *self, PyObject *array, PyObject *reader) {
+static bool add_array(call *self, PyObject *array, PyObject *reader, bool is_wrapped) {
   const long method = method_of(reader);
   layout found;
   if (self->array_count == MAX_GIVEN || is_special(PyTuple_GetItem(reader, 1), array) ||
@@ -93,20 +99,41 @@ static bool add_array(call *self, PyObject *array, PyObject *reader) {
     if (!dtype || !add_object(self, dtype)) return false;
   }
   const uintptr_t address = (uintptr_t)found.data;
-  const int64_t misalignment = (int64_t)(address & ((found.item_size & -found.item_size) - 1));
+  /* In a Struct, the items are larger than the array's own, and fewer. */
+  const int64_t align = is_wrapped ? MAX_ALIGN : found.item_size & -found.item_size;
+  const int64_t misalignment = (int64_t)address & (align - 1);
   const int64_t facts[] = {found.device_type, found.device_id, found.type,
                            found.flags,       found.rank,      address ? misalignment : -1};
   self->shape_at = self->word_count + sizeof facts / sizeof *facts;
   self->rank = (size_t)found.rank;
-  self->is_packed = is_packed(&found);
+  self->is_packed = !is_wrapped && is_packed(&found);
   return add_words(self, facts, sizeof facts / sizeof *facts) &&
          add_words(self, found.shape, (size_t)found.rank) &&
          add_words(self, found.strides, (size_t)found.rank) && add_overlaps(self, array, &found);
 }
 
-static bool add_argument(call *self, PyObject *argument) {
+static bool add_argument(call *self, PyObject *argument, int depth);
+
+static bool add_items(call *self, PyObject *tuple, int depth) {
+  const Py_ssize_t count = PyTuple_Size(tuple);
+  for (Py_ssize_t i = 0; i < count; i++)
+    if (!add_argument(self, PyTuple_GetItem(tuple, i), depth)) return false;
+  return add_word(self, -1); /* which is no type's address */
+}
+
+static bool add_attributes(call *self, PyObject *wrapper, PyObject *names, int depth) {
+  for (Py_ssize_t i = 0; i < PyList_Size(names); i++) {
+    PyObject *attribute = PyObject_GetAttr(wrapper, PyList_GetItem(names, i));
+    Py_XDECREF(attribute); /* the wrapper holds it, and is frozen */
+    if (!attribute || !add_argument(self, attribute, depth)) return false;
+  }
+  return true;
+}
+
+static bool add_argument(call *self, PyObject *argument, int depth) {
   PyObject *type = (PyObject *)Py_TYPE(argument);
-  if (!add_word(self, (int64_t)(intptr_t)type)) return false;
+  if (depth == MAX_DEPTH || !add_word(self, (int64_t)(intptr_t)type)) return false;
+  if (PyTuple_CheckExact(argument)) return add_items(self, argument, depth + 1);
   if (PyFloat_CheckExact(argument)) { /* by its bits, since -0.0 == 0.0 */
     const double value = PyFloat_AsDouble(argument);
     int64_t bits;
@@ -115,17 +142,36 @@ static bool add_argument(call *self, PyObject *argument) {
   }
   PyObject *reader = PyDict_GetItem(readers, type);
   if (!reader) return false;
-  return reader == Py_None ? add_object(self, argument) : add_array(self, argument, reader);
+  if (reader == Py_None) return add_object(self, argument);
+  if (PyList_CheckExact(reader)) return add_attributes(self, argument, reader, depth + 1);
+  return add_array(self, argument, reader, depth > 0);
 }
 
-static bool add_arguments(call *self, PyObject *args, PyObject *keywords) {
-  const Py_ssize_t count = PyTuple_Size(args);
-  if (!add_word(self, count)) return false;
-  for (Py_ssize_t i = 0; i < count; i++)
-    if (!add_argument(self, PyTuple_GetItem(args, i))) return false;
+/* A number that is an input goes to the library as it is, so it counts as an array, and its value
+ * is not in the key. */
+static bool add_input(call *self, PyObject *input) {
+  const bool is_real = PyFloat_CheckExact(input);
+  if (!is_real && !PyLong_CheckExact(input)) return add_argument(self, input, 0);
+  if (self->array_count == MAX_GIVEN) return false;
+  layout found;
+  found.data = (char *)&self->numbers[self->array_count];
+  found.item_size = sizeof *self->numbers;
+  found.rank = 0;
+  if (is_real)
+    self->numbers[self->array_count].real = PyFloat_AsDouble(input);
+  else
+    self->numbers[self->array_count].integer = PyLong_AsLongLong(input);
+  return !PyErr_Occurred() && add_word(self, (int64_t)(intptr_t)Py_TYPE(input)) &&
+         add_overlaps(self, input, &found);
+}
+
+static bool add_arguments(call *self, PyObject *args, bool are_inputs, PyObject *keywords) {
+  for (Py_ssize_t i = 0; are_inputs && i < PyTuple_Size(args); i++)
+    if (!add_input(self, PyTuple_GetItem(args, i))) return false;
+  if (!(are_inputs ? add_word(self, -1) : add_items(self, args, 0))) return false;
   PyObject *name, *value;
   for (Py_ssize_t at = 0; PyDict_Next(keywords, &at, &name, &value);)
-    if (!add_object(self, name) || !add_argument(self, value)) return false;
+    if (!add_object(self, name) || !add_argument(self, value, 0)) return false;
   return true;
 }
 
@@ -231,15 +277,16 @@ static bool forget_error(void) {
   return true;
 }
 
-/* call(plans, function, args, keywords) */
+/* call(plans, function, args, keywords, whether `args` are inputs) */
 PyObject *call_or_replay(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count) {
-  if (count != 4 || !planner || !PyDict_Check(args[0]) || !PyTuple_Check(args[2]) ||
+  if (count != 5 || !planner || !PyDict_Check(args[0]) || !PyTuple_Check(args[2]) ||
       !PyDict_Check(args[3]))
-    return PyErr_Format(PyExc_TypeError, "call takes plans, function, args and keywords");
+    return PyErr_Format(PyExc_TypeError, "call has wrong arguments");
   call self;
   self.is_packed = false;
   self.word_count = self.object_count = self.array_count = 0;
-  const bool has_key = add_object(&self, args[1]) && add_arguments(&self, args[2], args[3]);
+  const bool has_key =
+      add_object(&self, args[1]) && add_arguments(&self, args[2], args[4] == Py_True, args[3]);
   PyObject *key = has_key ? make_key(&self) : NULL;
   PyObject *plan = key ? Py_XNewRef(PyDict_GetItem(args[0], key)) : NULL;
   const size_t given = self.array_count;

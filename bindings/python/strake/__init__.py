@@ -11,6 +11,7 @@ from ._errors import (
     UnavailableError,
     UnsupportedError,
 )
+from ._merges import merge, searchsorted
 from ._operands import (
     Array,
     Index,
@@ -24,7 +25,7 @@ from ._policy import Policy, describe, trim, warm_up
 from ._runs import reduce_by_key, unique, unique_consecutive
 from ._scans import reduce, scan
 from ._selections import copy_if, find, nonzero, stable_partition
-from ._sorts import argsort, lexsort, merge, searchsorted, sort, topk
+from ._sorts import argsort, lexsort, sort, topk
 from ._statistics import argmax, argmin, bincount, histogram
 from ._transforms import adjacent_difference, fill, for_each, transform
 

@@ -217,11 +217,10 @@ class Inputs:
         if isinstance(operand, Memory):
             self._shapes[name] = operand.shape
             self._items.append(operand.item)
-        return (
-            operand
-            if isinstance(operand, Memory | Constant)
-            else one_item(call, name, operand)
-        )
+        if isinstance(operand, Memory | Constant):
+            return operand
+        found = one_item(call, name, operand)
+        return call.varying(operand, found) if isinstance(found, Constant) else found
 
     def views(self) -> list[View]:
         return [reading(self._call, x) for x in self.operands]

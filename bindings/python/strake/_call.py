@@ -5,10 +5,12 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
+import numpy as np
+
 from . import _dlpack, _producers, _records, _types
 from ._errors import InvalidError
 from ._library import core, text
-from ._memory import RESULT, Memory, Shape, View, packed_strides
+from ._memory import RESULT, VALUE, Constant, Memory, Shape, View, packed_strides
 from ._operands import Struct, is_array, unwrap
 from ._policy import HOST_BACKENDS, Where, choose, is_warming_up
 from ._producers import LEGACY_STREAM, Borrowed, Producer, producer_of
@@ -77,6 +79,8 @@ class Call:
     def use(self, item: ItemType) -> ItemType:
         if not item.is_built_in:
             self._structs[item] = None
+        if item.align > _ALLOCATORS_ALIGN:
+            self.never_replay()
         return item
 
     def item_type(self, name: str, dtype: Any) -> ItemType:
@@ -183,6 +187,16 @@ class Call:
             self._unreported.append((producer.mark_written, memory.array))
         return memory
 
+    def varying(self, number: Any, value: Constant) -> Constant:
+        """An input's value, which a replay takes from its own argument where it can."""
+        place = self._record.number_of(number) if type(number) in (int, float) else None
+        if place is None:
+            return value
+        kept = np.frombuffer(cast(bytes, value.view[3]), np.uint8)
+        self._owners.append(kept)
+        self._addresses[place] = core.numpy_address(kept)
+        return Constant((VALUE, value.item.code, 0, place, 0), value.item)
+
     def _allocate(
         self, shape: Shape, item: ItemType, producer: Producer | None = None
     ) -> tuple[Any, int]:
@@ -218,8 +232,6 @@ class Call:
         _, number = self._allocate(
             (math.prod(shape) * item.size + spare,), _types.UINT8
         )
-        if spare:
-            self.never_replay()
         offset = -self._addresses[number] % item.align
         return Memory(number, offset, item, shape, packed_strides(shape, item.size))
 

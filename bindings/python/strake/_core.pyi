@@ -38,5 +38,6 @@ def call(
     function: Callable[..., Any],
     args: tuple[Any, ...],
     keywords: dict[str, Any],
+    args_are_inputs: bool,
     /,
 ) -> Any: ...

@@ -5,6 +5,7 @@ from typing import Any, Literal, cast, overload
 
 from . import _types
 from ._arguments import Inputs, broadcast_shape, checked_axis, one_item, stands_for
+from ._axes import indices, scan_along
 from ._call import Call
 from ._errors import InvalidError
 from ._folds import Fold, complex_operator
@@ -12,7 +13,6 @@ from ._memory import Memory, Operand, value_of
 from ._operands import Array, ArrayT, DType, Number, ValuesAndIndices, is_array
 from ._policy import Where
 from ._replay import algorithm
-from ._scans import indices, scan_along
 from ._source import own, seen
 from ._staging import as_type, output_in_shape, reshaped
 from ._types import ItemType

@@ -9,7 +9,6 @@ from . import _signatures, _types
 from ._arguments import (
     Inputs,
     checked_count,
-    host_value,
     one_item,
     refuse_unused_source,
 )
@@ -134,7 +133,7 @@ class Fold:
         if accumulator is None or isinstance(accumulator, ItemType):
             return accumulator
         if isinstance(accumulator, Struct):
-            return host_value(self._call, "accumulator", accumulator)[0]
+            return self._call.borrow("accumulator", accumulator)[0].item
         item = self._call.item_type("accumulator", accumulator)
         if item is BOOL:
             raise UnsupportedError("accumulator: bool is not supported; use uint8")

@@ -25,8 +25,9 @@ Allocation: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any
 Reader: TypeAlias = tuple[int, Callable[[Any], bool] | None]
 
 # By type, how the extension puts an argument in a call's key. None is for a hashable constant. An
-# array has a method of reading it, and a test for those that must be planned each time.
-readers: dict[type, Reader | None] = {}
+# array has a method of reading it, and a test for those that must be planned each time. A wrapper
+# has the names of its attributes.
+readers: dict[type, Reader | list[str] | None] = {}
 
 
 class Stream(NamedTuple):

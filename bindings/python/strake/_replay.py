@@ -1,6 +1,7 @@
 """Plans a call in Python once, so that the extension can replay it on other arrays of its layout."""
 
 import functools
+import inspect
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -8,7 +9,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from ._library import core
-from ._operands import Index, Position, Segment
+from ._operands import Index, Pointer, Position, Segment, Struct
 from ._policy import Policy, is_warming_up
 from ._producers import readers
 from ._recording import Recording, recording
@@ -20,6 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _plans: dict[Any, Any] = {}
 _CONSTANTS = (type(None), bool, int, str, type, Policy, Index, Position, Segment)
 readers.update(dict.fromkeys(_CONSTANTS))
+readers.update({Struct: ["name", "array", "align"], Pointer: ["array"]})
 
 
 def _learn_constants(arguments: tuple[Any, ...]) -> None:
@@ -28,6 +30,10 @@ def _learn_constants(arguments: tuple[Any, ...]) -> None:
     for argument in arguments:
         if isinstance(argument, (np.dtype, torch_dtype, np.integer, np.bool_)):
             readers[type(argument)] = None
+
+
+def _takes_inputs(function: Callable[..., Any]) -> bool:
+    return bool(function.__code__.co_flags & inspect.CO_VARARGS)
 
 
 def _plan(
@@ -44,7 +50,7 @@ def _plan(
         plans.clear()
     if resized := plans.get(sizeless_key):
         plans[key] = resized(arrays[0].shape)
-        return core.call(plans, function, args, keywords)
+        return core.call(plans, function, args, keywords, _takes_inputs(function))
     made = Recording(arrays)
     token = recording.set(made)
     try:
@@ -66,6 +72,7 @@ core.set_planner(_plan, readers)
 def algorithm(function: Function) -> Function:
     """Makes a public function of one whose work is all done through one Call."""
     call, modules, is_warming = core.call, sys.modules, is_warming_up.get
+    takes_inputs = _takes_inputs(function)
 
     def untraced(*args: Any, **keywords: Any) -> Any:
         return entry(*args, **keywords)
@@ -81,11 +88,7 @@ def algorithm(function: Function) -> Function:
             return _plan(_plans, None, None, (), function, args, keywords)
         # A policy that is dropped takes its plans with it, and can then close.
         policy = keywords.get("policy")
-        return call(
-            policy._plans if isinstance(policy, Policy) else _plans,
-            function,
-            args,
-            keywords,
-        )
+        plans = policy._plans if isinstance(policy, Policy) else _plans
+        return call(plans, function, args, keywords, takes_inputs)
 
     return cast(Function, entry)

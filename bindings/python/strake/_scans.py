@@ -1,10 +1,9 @@
-"""Scans and reductions, whole or along any axis."""
+"""scan and reduce."""
 
 import math
-from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
-from . import _columns, _staging, _types
+from . import _types
 from ._arguments import (
     Inputs,
     checked_axis,
@@ -15,10 +14,11 @@ from ._arguments import (
     segments_of,
     sized,
 )
+from ._axes import each_array, in_shape, merge_axes, scan_along, scan_rows
 from ._call import Call
 from ._errors import InvalidError, UnsupportedError
 from ._folds import Fold
-from ._memory import INDEX, Constant, Memory, Operand, Shape, counter
+from ._memory import Memory, Shape
 from ._operands import (
     Array,
     ArrayT,
@@ -31,141 +31,12 @@ from ._operands import (
 )
 from ._policy import Where
 from ._replay import algorithm
-from ._staging import output_in_shape, reading, receiving, reshaped, writing
+from ._staging import output_in_shape, reading
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from . import _options
-
-
-def _each(
-    operands: Sequence[Operand], change: Callable[[Memory], Memory]
-) -> list[Operand]:
-    return [change(x) if isinstance(x, Memory) else x for x in operands]
-
-
-def indices(call: Call, shape: Shape) -> Memory:
-    memory = call.temporary(shape, _types.UINT64)
-    call.step(
-        "transform",
-        n=memory.size,
-        inputs=[counter(INDEX).view],
-        out=[writing(call, memory)],
-    )
-    return memory
-
-
-def _in_shape(call: Call, inputs: Inputs, moves_indices: bool) -> list[Operand]:
-    """The inputs with exactly their common shape. An Index keeps its value if the items move."""
-    operands = [
-        indices(call, inputs.shape)
-        if moves_indices and isinstance(x, Constant) and x.kind == INDEX
-        else x
-        for x in inputs.operands
-    ]
-    return _each(
-        operands,
-        lambda x: x if x.shape == inputs.shape else reshaped(call, x, inputs.shape),
-    )
-
-
-def _scan_rows(
-    call: Call,
-    fold: Fold,
-    inputs: Sequence[Operand],
-    n: int,
-    out: Memory | None,
-    total: Memory | None,
-    *,
-    exclusive: bool = False,
-    **restarts: Any,
-) -> None:
-    """The library's own scan or reduction, in row-major order."""
-    is_partial = bool(restarts.get("offsets") or restarts.get("limit"))
-    fields = {
-        "n": n,
-        "inputs": [reading(call, x) for x in inputs],
-        **fold.fields(),
-        **restarts,
-    }
-    totals = total and writing(call, total, fold.accumulator)
-    if out is None:
-        call.run("reduce", out=totals, **fields)
-        return
-    view = writing(call, out, fold.made_for(out.item), is_partial=is_partial)
-    map_inputs = fold.map_inputs if fold.map else 0
-    call.run(
-        "scan",
-        out=view,
-        total=totals,
-        finish=fold.finish,
-        map_inputs=map_inputs,
-        exclusive=exclusive,
-        **fields,
-    )
-
-
-def scan_along(
-    call: Call,
-    fold: Fold,
-    inputs: Sequence[Operand],
-    shape: Shape,
-    axis: int,
-    *,
-    out: Memory | None = None,
-    total: Memory | None = None,
-    reverse: bool = False,
-    exclusive: bool = False,
-) -> None:
-    """The arrays have that shape, and `total` all of it but the axis. No `out` is a reduction."""
-    n, length = math.prod(shape), shape[axis]
-    if n == 0:
-        if total and total.size:
-            one = call.temporary((), fold.accumulator)
-            call.step(
-                "reduce",
-                n=0,
-                out=writing(call, one),
-                inputs=[reading(call, x) for x in inputs[: fold.map_inputs]],
-                **fold.fields(),
-            )
-            _staging.copy(call, one.broadcast(total.shape), total)
-        return call.finish()
-    is_last = math.prod(shape[axis + 1 :]) == 1
-    has_array = out is not None or any(isinstance(x, Memory) for x in inputs)
-    by_columns = (
-        not is_last
-        and has_array
-        and _columns.can_scan(fold, inputs, bool(out) + bool(total))
-    )
-    if reverse:
-        # Rows that are also taken from the last stay evenly spaced.
-        axes = [axis] if by_columns else None
-        inputs = _each(inputs, lambda x: x.flipped(axes))
-        out = out and out.flipped(axes)
-        total = total if by_columns else total and total.flipped()
-    if not by_columns:
-        inputs, out = (
-            _each(inputs, lambda x: x.with_last(axis)),
-            out and out.with_last(axis),
-        )
-        rows = length if n > length else 0
-        return _scan_rows(
-            call, fold, inputs, n, out, total, exclusive=exclusive, row_length=rows
-        )
-    if exclusive and fold.is_users_op and fold.init is None:
-        raise InvalidError(
-            f"init must be set: {fold.op} has no known identity to store for an empty prefix"
-        )
-    if out and total and call.may_clash(total, out):
-        total = _staging.stand_in(call, total, total.item, False)
-    out = out and receiving(call, out, fold.made_for(out.item))
-    total = total and receiving(call, total, fold.accumulator)
-    _columns.scan_columns(
-        call, fold, inputs, axis, out=out, total=total, exclusive=exclusive
-    )
-    call.finish()
 
 
 def _restarts(
@@ -288,7 +159,7 @@ def scan(
         scan_along(
             call,
             fold,
-            _in_shape(call, given, not is_in_order),
+            in_shape(call, given, not is_in_order),
             given.shape,
             axis,
             out=output_in_shape(call, target, given.shape),
@@ -306,7 +177,7 @@ def scan(
                 "reverse needs a row_length that divides the number of items"
             )
         operands, target = (
-            _each(_in_shape(call, given, True), Memory.flipped),
+            each_array(in_shape(call, given, True), Memory.flipped),
             target.flipped(),
         )
         key_items, totals = (
@@ -314,7 +185,7 @@ def scan(
             totals and totals.flipped(),
         )
     key_view = key_items and reading(call, key_items)
-    _scan_rows(
+    scan_rows(
         call,
         fold,
         operands,
@@ -327,26 +198,6 @@ def scan(
         **restarts,
     )
     return unwrap(out)
-
-
-def _merge_axes(
-    call: Call, given: Inputs, axes: list[int]
-) -> tuple[list[Operand], Shape, int]:
-    """The inputs with those axes as one, their shape, and which axis that is."""
-    rank, shape = len(given.shape), given.shape
-    operands = _in_shape(call, given, axes != list(range(rank - len(axes), rank)))
-    if len(axes) == 1:
-        return operands, shape, axes[0]
-    kept = [axis for axis in range(rank) if axis not in axes]
-    at = axes[0] if axes else rank
-    order = [*kept[:at], *axes, *kept[at:]]
-    extents = [shape[axis] for axis in kept]
-    shape = (*extents[:at], math.prod(shape[axis] for axis in axes), *extents[at:])
-    return (
-        _each(operands, lambda x: reshaped(call, x.permuted(order), shape)),
-        shape,
-        at,
-    )
 
 
 @overload
@@ -453,8 +304,8 @@ def reduce(
         kept = tuple(1 if i in axes else extent for i, extent in enumerate(given.shape))
         out, target = call.new(kept if keepdims else shape, fold.item)
     if len(axes) == rank:
-        _scan_rows(call, fold, given.operands, given.n, None, target, **restarts)
+        scan_rows(call, fold, given.operands, given.n, None, target, **restarts)
     else:
         total = output_in_shape(call, target, shape)
-        scan_along(call, fold, *_merge_axes(call, given, axes), total=total)
+        scan_along(call, fold, *merge_axes(call, given, axes), total=total)
     return unwrap(out)

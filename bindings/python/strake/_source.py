@@ -38,6 +38,8 @@ def function_name(argument: str, name: str | None, source: str | None) -> str | 
         raise InvalidError(f'{argument}: "{name}" is not a C identifier')
     if source is None:
         raise InvalidError(f"{argument}: there is no source, so there is no {name}")
+    if str(name) not in source and not any(x in source for x in "#\\"):
+        raise InvalidError(f"{argument}: source defines no function {name}")
     return name
 
 

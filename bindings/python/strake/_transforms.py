@@ -23,7 +23,7 @@ from ._policy import Where
 from ._replay import algorithm
 from ._source import function_name
 from ._staging import reading, writing
-from ._types import BOOL, UINT8, ItemType, widened
+from ._types import BOOL, UINT8, ItemType, promoted, widened
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -231,20 +231,17 @@ def adjacent_difference(
     memory = call.read("x", x)
     refuse_unused_source(call, op=op)
     item = memory.item if dtype is None else call.item_type("dtype", dtype)
-    if is_users_op(call, op) and dtype is None:
-        item = _signatures.returned(
+    made = item
+    if is_users_op(call, op) and (dtype is None or item is BOOL):
+        made = _signatures.returned(
             call, str(function_name("op", op, source)), [item, item], item
         )
+        made = made if "V" in (item.kind, made.kind) else promoted("op", item, made)
     if out is None:
-        out, target = call.new(memory.shape, item)
+        out, target = call.new(memory.shape, made if dtype is None else item)
     else:
         target = sized("out", call.write("out", out), memory.size)
-        if (
-            target.item.kind in "fc"
-            and item.kind in "biuf"
-            or target.item.kind == item.kind == "c"
-        ):
-            item = target.item
+    item = made
     added = ""
     if op in (None, "-") and item is BOOL:
         op = "^"  # as in numpy.diff

@@ -40,10 +40,13 @@ class ItemType:
         try:
             if self is BFLOAT16:
                 return _pack_bfloat16(value)
+            if self.field:
+                fields = zip(value, range(0, self.size, self.field.size), strict=True)
+                return b"".join(self.field.pack(name, x) for x, _ in fields)
             if self.kind == "V":
                 return np.array(value, self.dtype).tobytes()
             if self.kind == "c":
-                part = f"={self.dtype.char.lower()}"
+                part, value = f"={self.dtype.char.lower()}", complex(value)
                 return struct.pack(part, value.real) + struct.pack(part, value.imag)
             letter = {"int64": "q", "uint64": "Q"}.get(self.name, self.dtype.char)
             return struct.pack(f"={letter}", value)

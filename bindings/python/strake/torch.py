@@ -1,4 +1,4 @@
-"""PyTorch operators with gradients, which torch.compile and CUDA graphs see whole.
+"""PyTorch operators with gradients, which torch.compile sees whole.
 
 Importing this registers strake::cumsum and strake::linear_recurrence.
 """
