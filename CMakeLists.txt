@@ -13,7 +13,7 @@ set(unless_subproject OFF)
 if(PROJECT_IS_TOP_LEVEL)
   set(unless_subproject AUTO)
 endif()
-option(STRAKE_CUDA "Build the cuda backend if the CUDA Toolkit is found" ON)
+strake_optional_part(STRAKE_CUDA AUTO "Build the cuda backend")
 strake_optional_part(STRAKE_CUB ${unless_subproject} "Build libstrake_cub.so, the cub policy")
 strake_optional_part(STRAKE_MPI ${unless_subproject} "Build strake_mpi")
 strake_optional_part(STRAKE_TESTS ${unless_subproject} "Build the tests")
@@ -37,11 +37,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;$<$<BOOL:${STRAKE_WERROR}>:-Werror>>")
 
 find_package(Threads REQUIRED)
-set(STRAKE_HAVE_CUDA OFF)
-if(STRAKE_CUDA)
-  find_package(CUDAToolkit 12.0 QUIET)
-  set(STRAKE_HAVE_CUDA ${CUDAToolkit_FOUND})
-endif()
+include(cmake/cuda_headers.cmake)
 message(STATUS "Strake cuda backend: ${STRAKE_HAVE_CUDA}")
 
 # What code needs to include the library's private headers.
@@ -73,7 +69,7 @@ if(STRAKE_HAVE_CUDA)
   # Headers only: the driver and NVRTC are opened at run time.
   file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c)
   target_sources(strake_objects PRIVATE ${cuda_sources})
-  target_include_directories(strake_private SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+  target_include_directories(strake_private SYSTEM INTERFACE ${STRAKE_CUDA_INCLUDE_DIRS})
   target_compile_definitions(strake_objects
                              PRIVATE "STRAKE_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
 endif()
@@ -116,6 +112,10 @@ if(STRAKE_MPI)
 endif()
 
 include(bindings/fortran/target.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bindings/python)
+endif()
 
 if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
   include(cmake/wheel.cmake)

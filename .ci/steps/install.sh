@@ -1,6 +1,6 @@
 # Installs the Debian packages that the other steps need.
 packages=(build-essential cmake git libgtest-dev libbenchmark-dev libtbb-dev libips4o-dev libhwy-dev
-  clang-format clang-tidy libomp-dev python3-venv clang libclang-rt-dev
+  clang-format clang-tidy libomp-dev python3-venv python3-dev clang libclang-rt-dev
   dpkg-dev file pkg-config gfortran libopenmpi-dev openmpi-bin
   gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user musl-tools)
 

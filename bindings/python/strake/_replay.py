@@ -1,0 +1,94 @@
+"""Plans a call in Python once, so that the extension can replay it on other arrays of its layout."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from ._library import core
+from ._operands import Index, Pointer, Position, Segment, Struct
+from ._policy import Policy, is_warming_up
+from ._producers import readers
+from ._recording import Recording, recording
+
+MAX_PLANS = 1024
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_plans: dict[Any, Any] = {}
+_CONSTANTS = (type(None), bool, int, str, type, Policy, Index, Position, Segment)
+readers.update(dict.fromkeys(_CONSTANTS))
+readers.update({Struct: ["name", "array", "align"], Pointer: ["array"]})
+
+
+def _learn_constants(arguments: tuple[Any, ...]) -> None:
+    """These are of too many types to list, or of a library that may not be loaded."""
+    torch_dtype = getattr(sys.modules.get("torch"), "dtype", np.dtype)
+    for argument in arguments:
+        if isinstance(argument, (np.dtype, torch_dtype, np.integer, np.bool_)):
+            readers[type(argument)] = None
+
+
+def _takes_inputs(function: Callable[..., Any]) -> bool:
+    return bool(function.__code__.co_flags & inspect.CO_VARARGS)
+
+
+def _plan(
+    plans: dict[Any, Any],
+    key: object,
+    sizeless_key: object,
+    arrays: tuple[Any, ...],
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+    keywords: dict[str, Any],
+) -> Any:
+    """Runs a call that has no plan, and keeps one if the call has a key."""
+    if len(plans) >= MAX_PLANS:
+        plans.clear()
+    if resized := plans.get(sizeless_key):
+        plans[key] = resized(arrays[0].shape)
+        return core.call(plans, function, args, keywords, _takes_inputs(function))
+    made = Recording(arrays)
+    token = recording.set(made)
+    try:
+        result = function(*args, **keywords)
+    finally:
+        recording.reset(token)
+    if key is None:
+        _learn_constants((*args, *keywords.values()))
+    elif plan := made.plan(result):
+        plans[key] = plan
+        if sizeless_key and (resized := made.resizer(plan)):
+            plans[sizeless_key] = resized
+    return result
+
+
+core.set_planner(_plan, readers)
+
+
+def algorithm(function: Function) -> Function:
+    """Makes a public function of one whose work is all done through one Call."""
+    call, modules, is_warming = core.call, sys.modules, is_warming_up.get
+    takes_inputs = _takes_inputs(function)
+
+    def untraced(*args: Any, **keywords: Any) -> Any:
+        return entry(*args, **keywords)
+
+    @functools.wraps(function)
+    def entry(*args: Any, **keywords: Any) -> Any:
+        if (
+            "torch._dynamo" in modules
+            and modules["torch"].compiler.is_dynamo_compiling()
+        ):
+            return modules["torch"].compiler.disable(untraced)(*args, **keywords)
+        if is_warming():
+            return _plan(_plans, None, None, (), function, args, keywords)
+        # A policy that is dropped takes its plans with it, and can then close.
+        policy = keywords.get("policy")
+        plans = policy._plans if isinstance(policy, Policy) else _plans
+        return call(plans, function, args, keywords, takes_inputs)
+
+    return cast(Function, entry)
