@@ -61,6 +61,8 @@ add_from_thrust_rows(strake-tests)
 if(PROJECT_IS_TOP_LEVEL)
   include(examples.cmake)
   add_example_tests()
+  include(getting_started.cmake)
+  add_getting_started_tests()
 endif()
 
 # The property tests draw rows from the library's own lists of settings.
