@@ -64,7 +64,7 @@ class WithNvrtc(unittest.TestCase):
         source = (
             cases.AFFINE + cases.IS_ODD + "const long long wide(int8_t x) { return x; }"
         )
-        for fn, dtype in [("is_odd", bool), ("wide", "int64")]:
+        for fn, dtype in [("is_odd", "int8"), ("wide", "int64")]:
             found = strake.transform(
                 np.ones(3, "int8"), source=source, fn=fn, policy=self.policy
             )

@@ -130,6 +130,67 @@ class NumPy(all_cases.AllCases, unittest.TestCase):
         self.same(strake.sort(Bare()), np.array([1, 2, 3]))
         self.assertEqual(strake.reduce(Bare()), 6)
 
+    def test_an_output_and_bins_with_only_the_protocol(self):
+        x, out = np.array([1.0, 2]), np.zeros(2)
+        self.same(strake.copy_if(x, np.array([0, 1]), out=Foreign(out)), x[1:])
+        self.same(out, np.array([2.0, 0]))
+        counts, _ = strake.histogram(x, Foreign(np.array([0, 1.5, 3])))
+        self.same(counts, np.array([1, 1]))
+        with self.assertRaisesRegex(strake.UnsupportedError, "masked"):
+            strake.histogram(x, np.ma.array([0, 2, 9.0], mask=[0, 1, 0]))
+
+    def test_any_byte_but_0_is_true(self):
+        raw = np.uint8([[2, 0, 255], [1, 4, 0]])
+        for number, function in enumerate(
+            [
+                strake.cumsum,
+                lambda x: strake.cumsum(x, 0),
+                lambda x: strake.scan(x, op="&"),
+                lambda x: strake.scan(1, keys=x),
+                lambda x: strake.transform(x, dtype="int8"),
+                lambda x: strake.copy_if(x, dtype="int8"),
+                lambda x: strake.transform(x[0, 0, ...], out=np.zeros(1)),
+                lambda x: strake.bincount(x.ravel()),
+                lambda x: strake.searchsorted(np.array([False, True]), x),
+                strake.adjacent_difference,
+                strake.argmax,
+                strake.argsort,
+                strake.cummax,
+                strake.sort,
+                strake.unique,
+            ]
+        ):
+            with self.subTest(number):
+                found, expected = function(raw.view(bool)), function(raw != 0)
+                self.assertEqual(found.tobytes(), expected.tobytes())
+        self.same(strake.cumsum(raw.view(bool)), np.array([1, 1, 2, 3, 4, 4]))
+
+    def test_a_pointer_does_not_write_read_only_memory(self):
+        x, fixed = np.ones(1), np.frombuffer(bytes(bytearray(8)))
+        pointer = strake.Pointer(fixed)
+        source = """
+        double writes(double x, double *p) { return *p = x; }
+        static void put(double *p) { *p = 1; }
+        void beside(double x, double *q, double *p) { put(p); }
+        bool less(double a, double b, double *p) { return ++*p; }
+        double reads(double x, double *p) { return *p + x; }
+        void moves(double x, double *to, double p[]) { *to = p[0] + 5; }
+        """
+        both = (x, strake.Pointer(x), pointer)
+        for function, inputs, options in [
+            (strake.transform, (x, pointer), {"fn": "writes"}),
+            (strake.scan, (x, pointer), {"map": "writes"}),
+            (strake.find, (x, pointer), {"when": "writes"}),
+            (strake.for_each, both, {"fn": "beside"}),
+            (strake.sort, (np.ones(2),), {"less": "less", "context": [pointer]}),
+        ]:
+            with self.assertRaisesRegex(strake.InvalidError, "read-only"):
+                function(*inputs, source=source, **options)
+        self.same(fixed, np.zeros(1))
+        self.same(strake.transform(x, pointer, source=source, fn="reads"), np.ones(1))
+        strake.for_each(np.ones(1), *both[1:], source=source, fn="moves")
+        self.same(x, np.full(1, 5.0))
+
     @unittest.skipUnless(importlib.util.find_spec("pyarrow"), "needs PyArrow")
     def test_pyarrow(self):
         x = importlib.import_module("pyarrow").array([9, 3, 1, 2])[1:]

@@ -69,3 +69,36 @@ class Records(cases.Library, unittest.TestCase):
             expected["x"] = np.cumsum(expected["x"], axis)
             strake.cumsum(rows["x"], axis, out=rows["x"])
             self.same(rows, expected)
+
+    def test_the_fields_that_a_view_omits_are_kept(self):
+        # In the second, the omitted field lies where a C struct has its padding.
+        for kinds in (("f8", "f8", "f8"), ("i1", "i1", "f8")):
+            dtype = np.dtype(list(zip("abc", kinds)), align=True)
+            new = np.array([(1, 0, 8), (3, 0, 7)], dtype)[["a", "c"]]
+            for number, write in enumerate(
+                [
+                    lambda out, new=new: strake.transform(new, out=out),
+                    lambda out, new=new: strake.copy_if(new, 1, out=out),
+                    lambda out, new=new: strake.sort(new["a"], new, out_values=out),
+                    lambda out: strake.sort(out, out=out),
+                    lambda out: (
+                        strake.fill(out, (1, 8)),
+                        strake.fill(out[1:], (3, 7)),
+                    ),
+                ]
+                * 2
+            ):
+                with self.subTest(kinds=kinds, number=number):
+                    rows = np.array([(3, 2, 7), (1, 4, 8)], dtype)
+                    write(rows[["a", "c"]])
+                    self.assertEqual(rows.tolist(), [(1, 2, 8), (3, 4, 7)])
+
+    def test_a_scan_of_a_view_of_some_fields(self):
+        dtype = np.dtype([("a", "i1"), ("b", "i1"), ("c", "f8")], align=True)
+        source = """typedef struct { int8_t a; double c; } pair;
+        pair add(pair x, pair y) { return (pair){(int8_t)(x.a + y.a), x.c + y.c}; }"""
+        rows = np.array([(1, 2, 3), (1, 4, 3), (0, 6, 0)], dtype)
+        view = rows[["a", "c"]]
+        self.same(strake.scan(1, keys=view), np.array([1, 2, 1]))
+        strake.scan(view[:2], source=source, op="add", out=view[:2], total=view[2:])
+        self.assertEqual(rows.tolist(), [(1, 2, 3), (2, 4, 6), (2, 6, 6)])

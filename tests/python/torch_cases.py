@@ -83,6 +83,16 @@ class Tensors(all_cases.AllCases):
                 strake.UnsupportedError, torch.jit.trace, lambda y: strake.cumsum(y), x
             )
 
+    def test_make_fx_is_refused(self):
+        from torch.fx.experimental.proxy_tensor import make_fx
+
+        x = torch.ones(3, device=self.device)
+        for pre_dispatch in (False, True):
+            for _ in range(3):
+                strake.cumsum(x)
+            with self.assertRaisesRegex(strake.UnsupportedError, "make_fx"):
+                make_fx(lambda y: strake.cumsum(y), pre_dispatch=pre_dispatch)(x)
+
     def test_autograd_sees_a_write(self):
         put = "void f(uint64_t i, float *to) { to[i] = 0; }"
         get = "void f(uint64_t i, const float *from) {}"
@@ -239,6 +249,56 @@ class Operators:
             torch.func.jvp(lambda y: self.ops.cumsum(y, 0), (x,), (x,))
         with forward_ad.dual_level(), self.assertRaises(strake.UnsupportedError):
             self.ops.linear_recurrence(x, forward_ad.make_dual(x, x))
+
+    def test_a_raw_operator_does_not_lose_a_tangent(self):
+        x, ops = self.random(3).detach(), torch.ops.strake
+        for function in (
+            lambda y: ops.cumsum(y, 0, False),
+            lambda y: ops.linear_recurrence(y, y, None, 0, False),
+        ):
+            with self.assertRaises(strake.UnsupportedError):
+                torch.func.jvp(function, (x,), (x,))
+
+    def test_make_fx(self):
+        from torch.fx.experimental.proxy_tensor import make_fx
+
+        x = self.random(4).detach()
+        for pre_dispatch in (False, True):
+            graph = make_fx(lambda y: self.ops.cumsum(y, 0), pre_dispatch=pre_dispatch)(
+                x
+            )
+            torch.testing.assert_close(graph(10 * x), (10 * x).cumsum(0))
+
+    def test_torch_func(self):
+        def ours(x):
+            return self.ops.cumsum(self.ops.linear_recurrence(x, x, initial=x[0]), 0)
+
+        def loop(x):
+            states = [x[0]]
+            for item in x:
+                states.append(item * states[-1] + item)
+            return torch.stack(states[1:]).cumsum(0)
+
+        x, func = self.random(3, 3).detach(), torch.func
+        for transformed in (
+            lambda f: func.grad(lambda y: f(y).sum())(x[0]),
+            lambda f: func.jacrev(f)(x[0]),
+            lambda f: func.jacrev(func.jacrev(f))(x[0]),
+            lambda f: func.vmap(func.grad(lambda y: f(y).sum()))(x),
+            lambda f: func.grad(lambda y: func.vmap(f)(y).sum())(x),
+        ):
+            torch.testing.assert_close(transformed(ours), transformed(loop))
+
+    def test_a_recurrence_with_pythons_numbers(self):
+        ones = torch.ones(3, device=self.device)
+        for found, expected in [
+            (self.ops.linear_recurrence(0.5, ones, initial=4), [3, 2.5, 2.25]),
+            (self.ops.linear_recurrence(ones, 2.0), [2.0, 4, 6]),
+            (self.ops.linear_recurrence(1j, ones), [1, 1 + 1j, 1j]),
+        ]:
+            torch.testing.assert_close(
+                found, torch.tensor(expected, device=self.device)
+            )
 
     def test_vmap(self):
         x = self.random(3, 4, 5).detach()

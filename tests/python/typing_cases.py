@@ -13,6 +13,17 @@ int half(int x);
 typedef REAL real;
 real half(int64_t x) { return x / 2.0; }
 """
+MAPS = """
+int whole(double x) { return (int)x; }
+int64_t wide(double x) { return (int64_t)x; }
+int odd_past_float(double x) { return 16777217; }
+uint8_t flag(int64_t x) { return x > 0; }
+uint64_t big_flag(int64_t x) { return x > 0; }
+bool is_positive(double x) { return x > 0; }
+float times(float a, float b) { return a * b; }
+float look_up(float at, const float *table) { return table[(int)at]; }
+int add(int a, int b) { return a + b; }
+"""
 
 
 class Cases(cases.Library):
@@ -30,12 +41,129 @@ class Cases(cases.Library):
             np.array([1.5]),
         )
         self.same(
-            strake.transform(ones, source=cases.IS_ODD, fn="is_odd"), np.full(3, True)
-        )
-        self.same(
             strake.transform(ones, source=HALF, fn="half", dtype="int8"),
             np.zeros(3, "int8"),
         )
+
+    def test_the_first_arrays_type_stays_if_it_loses_nothing(self):
+        for given, fn, expected in [
+            ("float64", "whole", "float64"),
+            ("int64", "whole", "int64"),
+            ("float32", "is_positive", "float32"),
+            ("int16", "flag", "int16"),
+            ("float32", "whole", "int32"),
+            ("float64", "wide", "int64"),
+            ("uint8", "whole", "int32"),
+        ]:
+            with self.subTest(given=given, fn=fn):
+                x = self.put(np.ones(2, given))
+                for found in (
+                    strake.transform(x, source=MAPS, fn=fn),
+                    strake.copy_if(x, source=MAPS, fn=fn),
+                    strake.scan(x, source=MAPS, map=fn, op="max"),
+                ):
+                    self.same(found, np.ones(2, expected))
+        x = self.put(np.array([3, 4]))
+        self.same(strake.scan(x, source=MAPS, map="flag", op="add"), np.array([1, 2]))
+        self.same(strake.copy_if(strake.Index(), x), np.array([0, 1]))
+        x = self.put(np.full(2, 3.0))
+        self.same(strake.transform(x, x, source=MAPS, fn="times"), np.full(2, 9.0))
+
+    def test_a_map_to_integers(self):
+        def total(items, dtype, map, **options):
+            x = self.put(np.array(items, dtype))
+            return strake.reduce(x, source=MAPS, map=map, **options)
+
+        offsets = self.put(np.array([0, 0, 2]))
+        for real in ("float32", "float64"):
+            for map in ("whole", "wide"):
+                self.assertEqual(total([2**20] * 4, real, map, op="*"), 2.0**80)
+                self.assertEqual(total([1, 2], real, map, init=0.5), 3.5)
+            found = total([1, 2], real, "odd_past_float", op="max", offsets=offsets)
+            self.same(found, np.array([-np.inf, 16777217]))
+            self.assertEqual(total([1, 3], real, "whole", op="^"), 2)
+        for dtype in ("int32", "int64", "float64"):
+            for map in ("flag", "big_flag"):
+                self.assertEqual(total([1, 2, 3], dtype, map, init=-10), -7)
+
+    def test_a_16_bit_real_does_not_narrow_a_wider_array(self):
+        items = np.array([1e5, 1.0001], "float32")
+        half, full = self.put(np.ones(2, "float16")), self.put(items)
+        for pair in ((half, full), (full, half)):
+            self.same(strake.transform(*pair, source=MAPS, fn="times"), items)
+            self.same(strake.scan(*pair, source=MAPS, map="times"), np.cumsum(items))
+        found = strake.transform(half, strake.Pointer(full), source=MAPS, fn="look_up")
+        self.same(found, items[[1, 1]])
+        for found in (
+            strake.transform(half, half, source=MAPS, fn="times"),
+            strake.transform(1.0, half, source=MAPS, fn="times"),
+            strake.copy_if(half, full),
+        ):
+            self.same(found, np.ones(2, "float16"))
+
+    def test_a_wider_accumulator(self):
+        x, ones = self.put(np.array([100, 100], "int8")), self.put(np.ones(70000, "f2"))
+        self.assertEqual(strake.reduce(ones, accumulator="f4"), 70000)
+        options = {"op": "max", "accumulator": "int32"}
+        self.assertEqual(strake.reduce(x, init=1000, **options), 1000)
+        self.same(strake.scan(x, init=1000, **options), np.int32([1000, 1000]))
+        self.same(strake.scan(x, exclusive=True, **options), np.int32([-(2**31), 100]))
+        self.same(strake.scan(x, **options), np.int8([100, 100]))
+        self.same(strake.scan(x, accumulator="f8"), np.array([100, 200]))
+        self.same(strake.scan(x, accumulator="f8", init=0.5), np.array([100.5, 200.5]))
+        self.assertIs(type(strake.reduce(x, accumulator="f8")), int)
+        x = self.put(np.full(2, 2**40))
+        self.same(strake.scan(x, op="*", accumulator="f8"), 2.0 ** np.array([40, 80]))
+        x = self.put(np.float32([1, 2**-30]))
+        self.assertEqual(strake.reduce(x, accumulator="f8"), 1)
+        self.same(strake.scan(x, accumulator="f8"), np.float32([1, 1]))
+
+    def test_an_init_that_the_result_cannot_hold(self):
+        def total(items, **options):
+            return strake.reduce(self.put(np.array([1, 2], items)), **options)
+
+        for items, options in [
+            ("int64", {"init": 2**63}),
+            ("int64", {"init": 1000, "dtype": "int8"}),
+            ("int64", {"init": 1000, "accumulator": "int8"}),
+            ("int64", {"init": 1000, "op": "max", "out": self.put(np.int8([0]))}),
+            ("int64", {"init": np.nan}),
+            ("int8", {"init": 1000, "op": "|"}),
+            ("float16", {"init": 1e6, "op": "max"}),
+            ("float16", {"init": 1e6}),
+            ("float32", {"init": 1e300}),
+        ]:
+            with self.subTest(items=items, options=options):
+                self.assertRaisesRegex(
+                    strake.InvalidError, "init", total, items, **options
+                )
+        self.assertEqual(total("uint8", init=-10), -7)
+        self.assertEqual(total("uint8", init=-1, op="max"), 2)
+        self.assertEqual(total("uint8", init=-1, op="&"), 0)
+        self.assertEqual(total("int32", init=2**63 - 1, op="min"), 1)
+        self.assertEqual(total("float32", init=1e300, op="min"), 1)
+
+    def test_a_batch_of_one_keeps_its_axis(self):
+        w, x = np.array([1, 2, 3], "float32"), np.ones((1, 3), "float32")
+        options = {"source": MAPS, "map": "times"}
+        for pair in ((self.put(w), self.put(x)), (self.put(x), self.put(w))):
+            for axis in (0, 1, -2):
+                self.same(strake.reduce(*pair, axis=axis, **options), (w * x).sum(axis))
+                self.same(
+                    strake.scan(*pair, axis=axis, **options), (w * x).cumsum(axis)
+                )
+            self.same(strake.reduce(*pair, keepdims=True, **options), np.float32([[6]]))
+
+    def test_cumsum_with_no_axes(self):
+        x = self.put(np.array(3.0))
+        self.same(strake.cumsum(x), np.array([3.0]))
+        self.same(strake.cumsum(x, -1), np.array(3.0))
+
+    def test_a_difference_does_not_wrap_on_its_way_to_an_output(self):
+        x = self.put(np.uint8([200, 100]))
+        for dtype in ("int64", "float32"):
+            found = strake.adjacent_difference(x, out=self.put(np.zeros(2, dtype)))
+            self.same(found, np.array([200, -100], dtype))
 
     def test_the_type_of_an_operator_and_of_finish(self):
         x = self.put(np.array([3, 4, 12]))
@@ -105,6 +233,8 @@ class Cases(cases.Library):
                 self.assertRaisesRegex(
                     strake.InvalidError, "source is given", function, x, source=WEIGH
                 )
+        self.assertRaises(strake.CompileError, strake.scan, x, source="oops", op="+")
+        self.assertEqual(strake.reduce(x, source=WEIGH, op="+"), 3)
         self.assertRaisesRegex(
             strake.InvalidError, "out_values", strake.sort, x, out_values=x
         )

@@ -35,7 +35,7 @@ from ._operands import (
     unwrap,
 )
 from ._producers import producer_of
-from ._staging import is_aligned, reading
+from ._staging import input_items, is_aligned, reading
 from ._types import ItemType
 
 MAX_INPUTS, MAX_OUTPUTS = 8, 4
@@ -98,13 +98,14 @@ def host_value(call: Call, name: str, operand: Any) -> tuple[ItemType, bytes]:
     memory, found = call.borrow(name, operand)
     if memory.size != 1:
         raise InvalidError(f"{name} has {memory.size} items, not 1")
-    return memory.item, ctypes.string_at(found.address, memory.item.size)
+    data = ctypes.string_at(found.address, memory.item.size)
+    return memory.item, min(data, b"\1") if memory.item is _types.BOOL else data
 
 
 def one_item(call: Call, name: str, operand: Any) -> Operand:
     """A number or an array of one item. Those on the host are read now."""
     if is_array(operand) and gpu_of(name, unwrap(operand)) is not None:
-        return sized(name, call.read(name, operand), 1).laid_out((), ())
+        return sized(name, input_items(call, name, operand), 1).laid_out((), ())
     return value_of(*host_value(call, name, operand))
 
 
@@ -164,7 +165,12 @@ def fitted(memory: Memory, shape: Shape) -> Memory:
 
 
 class Inputs:
-    """The inputs of a call's functions, and the shape that they and its other arrays share."""
+    """The inputs of a call's functions, and the shape that they and its other arrays share.
+
+    `item` is the first array's type. `likely` is too, except that a function's float does not stand
+    for a 16-bit real beside other reals. `has_axis` says that the call counts axes, so a flat input
+    must not hide another's. `has_flags` says that the last input is only compared with 0.
+    """
 
     def __init__(
         self,
@@ -172,6 +178,9 @@ class Inputs:
         operands: Sequence[Any],
         outputs: Mapping[str, Memory] = {},
         others: Mapping[str, Memory] = {},
+        *,
+        has_axis: bool = False,
+        has_flags: bool = False,
     ) -> None:
         if len(operands) > MAX_INPUTS:
             raise UnsupportedError(f"in: past the limit of {MAX_INPUTS} inputs")
@@ -179,10 +188,16 @@ class Inputs:
         self._shapes: dict[str, Shape] = {}
         self._pointers: list[tuple[str, Any, Constant]] = []
         self._items: list[ItemType] = []
-        found = [self._read(f"in[{i}]", x) for i, x in enumerate(operands)]
-        self.item = (
-            self._items[0] if self._items else _types.UINT64
-        )  # the first array's
+        found = [
+            self._read(f"in[{i}]", x, has_flags and i == len(operands) - 1)
+            for i, x in enumerate(operands)
+        ]
+        self.item = self._items[0] if self._items else _types.UINT64
+        arrays = [*self._items, *(x.item for _, _, x in self._pointers)]
+        is_mixed = any(x is not self.item and not x.is_integer for x in arrays)
+        self.likely = _types.widened(self.item) if is_mixed else self.item
+        if has_axis:
+            self._shapes = dict(sorted(self._shapes.items(), key=lambda x: -len(x[1])))
         self._shapes.update(
             {name: x.shape for name, x in {**others, **outputs}.items()}
         )
@@ -197,7 +212,7 @@ class Inputs:
             fitted(x, self.shape) if isinstance(x, Memory) else x for x in found
         ]
 
-    def _read(self, name: str, operand: Any) -> Operand:
+    def _read(self, name: str, operand: Any, is_flags: bool) -> Operand:
         call = self._call
         if operand is None:
             raise TypeError(f"{name} is None")
@@ -213,7 +228,11 @@ class Inputs:
             self._pointers.append((name, operand.array, pointer))
             return pointer
         if is_array(operand) and _has_axes(call, name, operand):
-            operand = call.read(name, operand)
+            operand = (
+                call.read(name, operand)
+                if is_flags
+                else input_items(call, name, operand)
+            )
         if isinstance(operand, Memory):
             self._shapes[name] = operand.shape
             self._items.append(operand.item)
@@ -228,29 +247,31 @@ class Inputs:
     def note_scatters(
         self, function: str | None, arguments: Sequence[Operand | ItemType]
     ) -> None:
-        """Takes each PyTorch tensor that the function gets a mutable pointer to as written."""
         for name, array, pointer in self._pointers if function else ():
-            producer = producer_of(unwrap(array))
-            is_watched = (
-                producer
-                and producer.mark_written
-                and any(x is pointer for x in arguments)
-            )
-            if is_watched and not _signatures.only_reads(
-                self._call, str(function), arguments, pointer
-            ):
-                self._call.write(name, array)
+            if any(x is pointer for x in arguments):
+                note_scatter(self._call, name, array, pointer, str(function), arguments)
 
-    def refuse_lost_scatters(self, function: str) -> None:
-        """For a function with no output, which must be writing through one of its pointers."""
-        call = self._call
-        if all(
-            call.borrow(name, array)[1].is_read_only
-            for name, array, _ in self._pointers
-        ):
-            for name, array, pointer in self._pointers:
-                if not _signatures.only_reads(call, function, self.operands, pointer):
-                    call.write(name, array)
+
+def note_scatter(
+    call: Call,
+    name: str,
+    array: Any,
+    pointer: Constant,
+    function: str,
+    arguments: Sequence[Operand | ItemType],
+) -> None:
+    """Takes an array that the function gets a mutable pointer to as written."""
+    producer = producer_of(unwrap(array))
+    is_read_only = call.borrow(name, array)[1].is_read_only
+    is_watched = is_read_only or (producer and producer.mark_written)
+    if not is_watched or _signatures.only_reads(call, function, arguments, pointer):
+        return
+    if not is_read_only:
+        call.write(name, array)
+    elif not _signatures.could_be_const(call, function, arguments, pointer):
+        raise InvalidError(
+            f"{name} is read-only, so {function} must take a pointer to const"
+        )
 
 
 def _has_axes(call: Call, name: str, operand: Any) -> bool:

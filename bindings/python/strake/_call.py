@@ -64,6 +64,7 @@ class Call:
         self._unreported: list[tuple[Callable[[Any], None], int]] = []
         self._structs: dict[ItemType, None] = {}  # those whose text the source needs
         self.after_run: list[Callable[[], None]] = []
+        self.after_stand_ins: list[Callable[[], None]] = []
         self._handle = record.locate = chosen._handle
         if self.gpu is not None:
             locate = functools.partial(
@@ -302,8 +303,9 @@ class Call:
 
     def finish(self) -> None:
         """Copies stand-ins to their outputs, and tells autograd what has changed."""
-        while self.after_run:
-            self.after_run.pop(0)()
+        for copies in (self.after_run, self.after_stand_ins):
+            while copies:
+                copies.pop(0)()
         for mark_written, number in () if self.is_warming_up else self._unreported:
             mark_written(self._record.arrays[number])
         self._record.written += self._unreported

@@ -14,7 +14,7 @@ from ._operands import Array, ArrayT, DType, Number, ValuesAndIndices, is_array
 from ._policy import Where
 from ._replay import algorithm
 from ._source import own, seen
-from ._staging import as_type, output_in_shape, reshaped
+from ._staging import as_type, input_items, output_in_shape, reshaped
 from ._types import ItemType
 
 
@@ -30,7 +30,8 @@ def _accumulate(
     with_indices: bool = False,
 ) -> Any:
     call = Call(policy, [x, out])
-    memory = call.read("x", x)
+    memory = input_items(call, "x", x)
+    new_shape = (memory.size,) if axis is None else memory.shape
     if axis is None or not memory.shape:
         memory = reshaped(call, memory, (memory.size,))
     shape, axis = memory.shape, checked_axis(axis or 0, len(memory.shape))
@@ -41,21 +42,23 @@ def _accumulate(
         call, Inputs(call, [memory]), op=op, dtype=dtype, out=target and target.item
     )
     if target is None:
-        out, target = call.new(shape, fold.item)
+        out, target = call.new(new_shape, fold.item)
+    target = output_in_shape(call, target, shape)
     scan_along(
         call,
         fold,
         [memory],
         shape,
         axis,
-        out=output_in_shape(call, target, shape),
+        out=target,
         reverse=reverse,
     )
     if axis == len(shape) - 1 and not reverse and target.item.is_built_in:
         call.takes_any_size()
     if not with_indices:
         return out
-    return ValuesAndIndices(out, _where_from(call, memory, target, axis, reverse))
+    places = _where_from(call, memory, target, axis, reverse)
+    return ValuesAndIndices(out, places if new_shape else places.reshape(()))
 
 
 def _where_from(
@@ -243,7 +246,7 @@ def linear_recurrence(
         if x is not None
     ]
     operands: list[Operand] = [
-        call.read(name, x)
+        input_items(call, name, x)
         if name == "b" or getattr(x, "ndim", is_array(x))
         else one_item(call, name, x)
         for name, x in given

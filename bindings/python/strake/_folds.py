@@ -1,11 +1,10 @@
 """What a scan or a reduction combines, with what operator, and in what type."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from . import _signatures, _types
+from . import _ranges, _signatures, _types
 from ._arguments import (
     Inputs,
     checked_count,
@@ -14,11 +13,12 @@ from ._arguments import (
 )
 from ._call import Call
 from ._errors import InvalidError, UnsupportedError
+from ._inits import BITWISE, Init
 from ._library import text
-from ._memory import Constant, Operand, value_of
+from ._memory import Constant, value_of
 from ._operands import Struct
 from ._source import converted, function_name, own, seen
-from ._types import BOOL, ItemType
+from ._types import BOOL, ItemType, holds, kept
 
 OPERATORS = {
     "+": "ADD",
@@ -29,7 +29,6 @@ OPERATORS = {
     "|": "OR",
     "^": "XOR",
 }
-_BITWISE = ("&", "|", "^")
 _COMPLEX = {
     "+": "$a.real + $b.real, $a.imag + $b.imag",
     "-": "$a.real - $b.real, $a.imag - $b.imag",
@@ -50,12 +49,6 @@ def complex_operator(op: str, item: ItemType) -> tuple[str, str]:
     return (
         own("$complex"),
         f"{name} $complex({name} $a, {name} $b) {{ return ({name}){{{_COMPLEX[op]}}}; }}\n",
-    )
-
-
-def _holds(item: ItemType, other: ItemType) -> bool:
-    return (
-        item.is_built_in and other.is_built_in and np.can_cast(other.dtype, item.dtype)
     )
 
 
@@ -98,6 +91,17 @@ class Fold:
             else one_item(call, "init", init)
         )
         refuse_unused_source(call, op=op, map=map, finish=finish, equal=equal)
+        if source and not (self.is_users_op or map or finish or equal or call.structs):
+            _signatures.check(call)  # the library would not look at it
+        self._given = given
+        self._start = Init(
+            start,
+            self.op,
+            self.is_users_op,
+            stores_empty,
+            has_result_type=bool(stated or out),
+            has_chosen_type=bool(stated or out or given),
+        )
 
         self.accumulator = _types.widened(
             given or self._choose_accumulator(stated, out)
@@ -105,10 +109,10 @@ class Fold:
         self.item = out or stated or self._choose_item(given)
         self._check_operator()
         if isinstance(init, tuple):
-            start = value_of(self.accumulator, self.accumulator.pack("init", init))
-        self.init = self._fit_init(
-            start, stores_empty, is_stated=bool(stated or given or out)
-        )
+            packed = self.accumulator.pack("init", init)
+            self._start.operand = value_of(self.accumulator, packed)
+        result = self.accumulator if self.finish else self.item
+        self.init = self._start.fitted(self.accumulator, result)
         inputs.note_scatters(self.map, inputs.operands[: self.map_inputs])
         inputs.note_scatters(self.finish, [self.accumulator, *inputs.operands])
         if self.accumulator.kind == "c":
@@ -142,23 +146,55 @@ class Fold:
     @functools.cached_property
     def _mapped(self) -> ItemType:
         """The type of the items that are combined."""
-        operands, first = self._inputs.operands, self._inputs.item
+        operands, likely = self._inputs.operands, self._inputs.likely
         if not self.map:
             return operands[0].item
-        made = _signatures.returned(
-            self._call, self.map, operands[: self.map_inputs], first
+        return _signatures.returned(
+            self._call, self.map, operands[: self.map_inputs], likely
         )
-        return first if made.kind == "f" == first.kind and _holds(first, made) else made
+
+    def _summed(self, item: ItemType) -> ItemType:
+        return _types.for_sums(item) if self.op in ("+", "*") else item
+
+    @functools.cached_property
+    def _combined(self) -> ItemType:
+        """The first array's type if that loses nothing of those items, and else their own."""
+        first, made, op = self._summed(self._inputs.item), self._mapped, self.op
+        is_real = first.kind == "f"
+        if not self.map or (is_real and op in BITWISE):
+            return made
+        if holds(first, made) or not (made.is_integer and first.is_built_in):
+            return kept(first, made)
+        if is_real and op == "*":  # which in integers would soon wrap
+            return first
+        needs_infinity = (
+            is_real
+            and op in ("min", "max")
+            and self._start.stores_empty
+            and made.size < 8
+        )
+        if needs_infinity or not self._start.fits(self._summed(made)):
+            common = _types.promoted("map", first, made)
+            return common if common.is_integer == first.is_integer else first
+        return made
 
     @functools.cached_property
     def _natural(self) -> ItemType:
         """The type that the operator makes of those."""
-        item = self._mapped
+        item = self._combined
         if self.is_users_op:
-            made = _signatures.returned(self._call, self.op, [item, item], item)
+            taken = self._given if self._given and self._given.is_built_in else item
+            made = _signatures.returned(self._call, self.op, [taken, taken], item)
             # The first item is stored without meeting the operator.
-            return item if _holds(item, made) else made
-        return _types.for_sums(item) if self.op in ("+", "*") else item
+            if holds(item, made):
+                return item
+            if self._mapped.kind == "f" and made.is_integer:
+                return _types.promoted("op", item, made)
+            return kept(self._inputs.item, made)
+        is_negative = (self._start.number or 0) < 0
+        if is_negative and item.kind == "u" and item.size < 8 and self.op in ("+", "*"):
+            return _types.INT64
+        return self._summed(item)
 
     def _choose_accumulator(
         self, dtype: ItemType | None, out: ItemType | None
@@ -170,12 +206,12 @@ class Fold:
             return stated
         # As in NumPy, only the result converts to an output's type. Wrapping comes to the same.
         wraps = not self.is_users_op and self.op not in ("min", "max")
-        is_same = self._natural.is_integer and (wraps or _holds(stated, self._natural))
+        is_same = self._natural.is_integer and (wraps or holds(stated, self._natural))
         return stated if is_same else self._natural
 
     def _choose_item(self, accumulator: ItemType | None) -> ItemType:
         if self.finish:
-            return self.made
+            return kept(self._summed(self._inputs.item), self.made)
         if accumulator is None:
             return self._natural
         if (
@@ -184,8 +220,36 @@ class Fold:
             and not self._inputs.item.is_built_in
         ):
             return accumulator
-        is_lossy = self._natural.is_integer and not accumulator.is_integer
-        return accumulator if is_lossy else self._natural
+        item = self._natural
+        if holds(item, accumulator):
+            return item
+        may_not_fit = (
+            item.is_integer
+            and not accumulator.is_integer
+            and self.op == "*"
+            and self._mapped is not BOOL
+        )
+        # A real identity saturates, and an integer one keeps its meaning only as unsigned.
+        loses_identity = (
+            self.op in ("min", "max")
+            and self._start.stores_empty
+            and self._start.operand is None
+            and (item is BOOL or (item.kind == "i" and accumulator.is_integer))
+        )
+        is_lossy = may_not_fit or loses_identity or not self._start.fits(item)
+        return self.accumulator if is_lossy else item
+
+    def as_number(self) -> tuple[ItemType, Callable[[Any], Any]]:
+        """The type to store a lone total in, and what makes the Python number of that."""
+        item, accumulator = self.item, self.accumulator
+        is_free = (
+            self._given and not self._start.has_result_type and accumulator.is_built_in
+        )
+        if is_free and self._natural.is_built_in and item is not _types.BFLOAT16:
+            return accumulator, functools.partial(_ranges.narrowed, self._natural)
+        if item is BOOL or "c" in (item.kind, accumulator.kind):
+            return accumulator, lambda x: item.unpack(item.pack("the total", x))
+        return item, lambda x: x
 
     @functools.cached_property
     def made(self) -> ItemType:
@@ -194,7 +258,7 @@ class Fold:
             return self.accumulator
         arguments = [self.accumulator, *self._inputs.operands]
         return _signatures.returned(
-            self._call, self.finish, arguments, self._inputs.item
+            self._call, self.finish, arguments, self._inputs.likely
         )
 
     def made_for(self, output: ItemType) -> ItemType | None:
@@ -222,54 +286,11 @@ class Fold:
             raise UnsupportedError(
                 "out: a conversion to bool needs a map that returns one"
             )
-        kinds = "biu" if op in _BITWISE else "biufc" if op in ("+", "*") else "biuf"
+        kinds = "biu" if op in BITWISE else "biufc" if op in ("+", "*") else "biuf"
         if op not in OPERATORS or accumulator.kind not in kinds:
             raise InvalidError(
                 f'op: there is no built-in "{op}" for {accumulator.name}'
             )
-
-    def _fit_init(
-        self, init: Operand | None, stores_empty: bool, is_stated: bool
-    ) -> Operand | None:
-        accumulator = self.accumulator
-        if init is None:
-            # The library's identities are a uint8_t's, and it has none for complex numbers.
-            is_ours = accumulator is BOOL or accumulator.kind == "c"
-            if not stores_empty or not is_ours or self.is_users_op:
-                return None
-            return value_of(
-                accumulator, accumulator.pack("init", int(self.op in ("*", "&", "min")))
-            )
-        if init.item is accumulator or "V" in (init.item.kind, accumulator.kind):
-            return init
-        number = init.number if isinstance(init, Constant) else None
-        if number is not None and (
-            accumulator.kind == "c" or accumulator is BOOL and number in (0, 1)
-        ):
-            return value_of(accumulator, accumulator.pack("init", number))
-        is_lost = accumulator is BOOL or "c" in (init.item.kind, accumulator.kind)
-        if is_lost or (
-            accumulator.is_integer
-            and not is_stated
-            and not self._keeps(init.item, number)
-        ):
-            raise InvalidError(
-                f"init does not fit the result's type, {accumulator.name}; give a dtype"
-            )
-        return init
-
-    def _keeps(self, item: ItemType, number: Any) -> bool:
-        """Whether `init` has the same effect as an integer. A device's number is not known."""
-        if item.is_integer and (number is None or self.op in ("+", "*", *_BITWISE)):
-            return True
-        if number is None:
-            return False
-        limits = np.iinfo(self.accumulator.dtype)
-        if not item.is_integer and self.op in ("min", "max"):  # a real saturates
-            number = (
-                min(number, limits.max) if self.op == "min" else max(number, limits.min)
-            )
-        return bool(limits.min <= number <= limits.max and number == int(number))
 
     def _write_complex_functions(self) -> None:
         accumulator = self.accumulator

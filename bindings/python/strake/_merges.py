@@ -23,7 +23,7 @@ from ._operands import (
 from ._orders import order_fields
 from ._policy import Where
 from ._replay import algorithm
-from ._staging import as_type, reading, writing
+from ._staging import as_type, input_items, reading, writing
 from ._types import INT64, ItemType
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ _KEEP = get_args(Keep)
 
 
 def _line(call: Call, name: str, operand: Items) -> Memory:
-    memory = call.read(name, operand)
+    memory = input_items(call, name, operand)
     if len(memory.shape) != 1:
         raise InvalidError(f"{name} must have one axis")
     return memory
@@ -90,7 +90,7 @@ def searchsorted(
         raise InvalidError(f'side must be "left" or "right", not {side!r}')
     call = Call(policy, [a, v], source)
     keys = _line(call, "a", a)
-    needles = call.read("v", v) if is_array(v) else _needle(call, v, keys.item)
+    needles = input_items(call, "v", v) if is_array(v) else _needle(call, v, keys.item)
     item = call.use(_types.promoted("a and v", keys.item, needles.item))
     places, target = call.new(needles.shape, INT64)
     call.run(
@@ -164,7 +164,9 @@ def merge(
     if a_values is not None:
         given = (("a", a_values), ("b", b_values))
         columns["values"] = {
-            side: sized(f"{side}_values", call.read(f"{side}_values", x), sizes[side])
+            side: sized(
+                f"{side}_values", input_items(call, f"{side}_values", x), sizes[side]
+            )
             for side, x in given
             if x is not None
         }

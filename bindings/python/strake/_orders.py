@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _records, _types
-from ._arguments import one_item, pointer_to, refuse_unused_source
+from ._arguments import note_scatter, one_item, pointer_to, refuse_unused_source
 from ._call import Call
 from ._errors import InvalidError, UnsupportedError
-from ._memory import Memory
+from ._memory import Constant, Memory
 from ._operands import Pointer
 from ._source import function_name, loaded, own, seen
 from ._types import ItemType
@@ -81,7 +81,7 @@ def order_fields(
     refuse_unused_source(call, less=less)
     fields: dict[str, Any] = {"descending": descending}
     if less is not None:
-        views = []
+        constants: list[Constant] = []
         for i, x in enumerate(context):
             name = f"context[{i}]"
             found = (
@@ -91,8 +91,13 @@ def order_fields(
             )
             if isinstance(found, Memory):
                 raise InvalidError(f"{name} must be a Pointer, or a value on the host")
-            views.append(found.view)
-        less = function_name("less", less, call.user_source)
+            constants.append(found)
+        function_name("less", less, call.user_source)
+        arguments: list[Constant | ItemType] = [item, item, *constants]
+        for i, (x, constant) in enumerate(zip(context, constants)):
+            if isinstance(x, Pointer):
+                note_scatter(call, f"context[{i}]", x.array, constant, less, arguments)
+        views = [x.view for x in constants]
         return {**fields, "source": call.source(), "less": less, "context": views}
     if context:
         raise InvalidError("context is given, but there is no less to take it")

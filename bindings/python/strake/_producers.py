@@ -112,12 +112,20 @@ def _check_subclass(name: str, array: Any) -> None:
         )
 
 
+def _is_making_graph() -> bool:
+    """make_fx would record a result's allocation, but not the call that fills it."""
+    proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
+    return getattr(proxies, "get_proxy_mode", lambda: None)() is not None
+
+
 class _Torch(Producer):
     def __init__(self, torch: Any) -> None:
         self.torch = torch
         self.array_type = torch.Tensor
         self.mark_written = torch.autograd.graph.increment_version
         forward_ad, is_tracing = torch.autograd.forward_ad, torch._C._is_tracing
+        has_modes = torch._C._is_torch_function_mode_enabled
+        dispatch_modes = torch._C._len_torch_dispatch_stack
 
         def is_special(x: Any) -> bool:
             return bool(
@@ -126,6 +134,7 @@ class _Torch(Producer):
                 or x.is_conj()
                 or forward_ad._current_level >= 0
                 or is_tracing()
+                or ((dispatch_modes() or has_modes()) and _is_making_graph())
             )
 
         has_table = hasattr(torch.Tensor, "__dlpack_c_exchange_api__")
@@ -150,9 +159,9 @@ class _Torch(Producer):
                 f"{name} has a gradient, which this call would lose; "
                 "use its detach(), or strake.torch"
             )
-        if torch._C._is_tracing():
+        if torch._C._is_tracing() or _is_making_graph():
             raise UnsupportedError(
-                f"{name}: torch.jit.trace sees only strake.torch's calls"
+                f"{name}: torch.jit.trace and make_fx see only strake.torch's calls"
             )
         if (
             x.layout != torch.strided

@@ -65,6 +65,18 @@ def leaves(
         yield at, dtype
 
 
+def spans(item: ItemType) -> list[tuple[int, int]]:
+    """The start and end of each run of an item's bytes that is in its fields."""
+    found: list[tuple[int, int]] = []
+    fields = leaves(item.dtype) if item.dtype.names else ()
+    for start, end in sorted((at, at + x.itemsize) for at, x in fields):
+        if found and start <= found[-1][1]:
+            start, earlier_end = found.pop()
+            end = max(end, earlier_end)
+        found.append((start, end))
+    return found or [(0, item.size)]
+
+
 def _field_check(typedef: str, name: str, dtype: "np.dtype[Any]", offset: int) -> str:
     field = f"(({typedef} *)0)->{name}"
     facts = [

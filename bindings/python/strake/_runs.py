@@ -14,7 +14,7 @@ from ._orders import equal_function, order_fields
 from ._policy import Where
 from ._replay import algorithm
 from ._source import function_name, own
-from ._staging import reading, trimmed, writing
+from ._staging import input_items, reading, trimmed, writing
 from ._types import INT64
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def unique_consecutive(
     the shape of `x`, and the length of each run.
     """
     call = Call(policy, [x], source)
-    memory = call.read("x", x)
+    memory = input_items(call, "x", x)
     refuse_unused_source(call, equal=equal)
     inverse, numbers = call.new(memory.shape, INT64) if return_inverse else (None, None)
     values, counts = _runs(call, memory, equal, equal_nan, numbers, return_counts)
@@ -140,7 +140,7 @@ def unique(
 ) -> Any:
     """As numpy.unique: the distinct items, sorted. The results are as in `unique_consecutive`."""
     call = Call(policy, [x])
-    memory = call.read("x", x)
+    memory = input_items(call, "x", x)
     n, flat = memory.size, (memory.size,)
     keys = call.temporary(flat, memory.item)
     fields = {"n": n, "keys": reading(call, memory), "sorted_keys": writing(call, keys)}
@@ -195,7 +195,9 @@ def reduce_by_key(
     """
     arrays = keys if isinstance(keys, tuple) else (keys,)
     call = Call(policy, [*arrays, *inputs], source)
-    named = {f"keys[{i}]": call.read(f"keys[{i}]", x) for i, x in enumerate(arrays)}
+    named = {
+        f"keys[{i}]": input_items(call, f"keys[{i}]", x) for i, x in enumerate(arrays)
+    }
     if not named:
         raise InvalidError("keys is empty")
     given = Inputs(call, inputs, others=named)

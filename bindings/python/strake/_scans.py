@@ -31,7 +31,7 @@ from ._operands import (
 )
 from ._policy import Where
 from ._replay import algorithm
-from ._staging import output_in_shape, reading
+from ._staging import input_items, output_in_shape, output_items, reading, without_gaps
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -113,9 +113,13 @@ def scan(
     """
     refuse_both(out, dtype)
     call = Call(policy, [*inputs, out], source)
-    outputs = {} if out is None else {"out": call.write("out", out)}
-    others = {} if keys is None else {"keys": call.read("keys", keys)}
-    given = Inputs(call, inputs, outputs, others)
+    outputs = {} if out is None else {"out": output_items(call, "out", out)}
+    others = (
+        {}
+        if keys is None
+        else {"keys": without_gaps(call, input_items(call, "keys", keys))}
+    )
+    given = Inputs(call, inputs, outputs, others, has_axis=axis is not None)
     target = outputs.get("out")
     restarts, totals_shape = _restarts(call, given, row_length, offsets, limit)
     if axis is not None:
@@ -144,7 +148,7 @@ def scan(
         equal=equal,
         stores_empty=exclusive or (total is not None and may_be_empty),
     )
-    totals = None if total is None else call.write("total", total)
+    totals = None if total is None else output_items(call, "total", total)
     if totals and totals.item is _types.BOOL and fold.op in ("+", "*"):
         raise UnsupportedError(
             f'total: "{fold.op}" cannot give a bool; use "max" or "min"'
@@ -252,7 +256,7 @@ def reduce(
     """
     refuse_both(out, dtype)
     call = Call(policy, [*inputs, out], source)
-    given = Inputs(call, inputs)
+    given = Inputs(call, inputs, has_axis=axis is not None or keepdims)
     restarts, shape = _restarts(call, given, row_length, offsets, limit)
     rank = len(given.shape)
     axes = list(range(rank))
@@ -269,7 +273,9 @@ def reduce(
             raise InvalidError(f"axis: {axis} has a repeat")
         shape = tuple(extent for i, extent in enumerate(given.shape) if i not in axes)
     target = (
-        None if out is None else sized("out", call.write("out", out), math.prod(shape))
+        None
+        if out is None
+        else sized("out", output_items(call, "out", out), math.prod(shape))
     )
     fold = Fold(
         call,
@@ -283,12 +289,7 @@ def reduce(
         stores_empty=not given.n or offsets is not None or limit is not None,
     )
     if target is None and not shape and not keepdims:
-        item = fold.item
-        is_converted = item is _types.BOOL or "c" in (item.kind, fold.accumulator.kind)
-        view, read = call.result(
-            fold.accumulator if is_converted else item,
-            lambda x: item.unpack(item.pack("the total", x)) if is_converted else x,
-        )
+        view, read = call.result(*fold.as_number())
         call.run(
             "reduce",
             n=given.n,

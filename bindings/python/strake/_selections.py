@@ -4,6 +4,8 @@ import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast, overload
 
+import numpy as np
+
 from . import _staging
 from ._arguments import (
     Inputs,
@@ -20,7 +22,7 @@ from ._operands import Array, ArrayT, DType, Input, Outs, unwrap
 from ._policy import Where
 from ._replay import algorithm
 from ._source import function_name, own
-from ._staging import as_type, reading, trimmed, writing
+from ._staging import as_type, output_items, reading, trimmed, writing
 from ._transforms import Results
 from ._types import BOOL, INT64
 
@@ -31,10 +33,10 @@ if TYPE_CHECKING:
 
 
 def _choose(
-    call: Call, inputs: Sequence[Input], when: str | None
+    call: Call, inputs: Sequence[Input], when: str | None, reads_last: bool
 ) -> tuple[Inputs, dict[str, Any]]:
     """The inputs, and the fields that choose among them: by `when`, or else by the last input."""
-    given = Inputs(call, inputs)
+    given = Inputs(call, inputs, has_flags=when is None and not reads_last)
     given.note_scatters(function_name("when", when, call.user_source), given.operands)
     flags = given.operands[-1]
     if when is None and isinstance(flags, Memory) and flags.item.kind == "c":
@@ -45,6 +47,14 @@ def _choose(
 def _columns(given: Inputs, when: str | None) -> int:
     """Flags that follow other inputs are not themselves moved."""
     return max(len(given.operands) - (when is None), 1)
+
+
+def _sliceable(call: Call, array: Any) -> Any:
+    if hasattr(array, "__getitem__"):
+        return array
+    if call.gpu is not None:
+        raise InvalidError("out cannot be sliced, so count must be given")
+    return np.from_dlpack(array)
 
 
 @overload
@@ -82,11 +92,13 @@ def copy_if(
     refuse_both(out, dtype)
     outs = listed(out)
     call = Call(policy, [*inputs, *outs], source)
-    outputs = [call.write(f"out[{i}]", x) for i, x in enumerate(outs)]
-    given, fields = _choose(call, inputs, when)
+    outputs = [output_items(call, f"out[{i}]", x) for i, x in enumerate(outs)]
+    given, fields = _choose(
+        call, inputs, when, bool(fn) or len(inputs) <= max(len(outs), 1)
+    )
     results = Results(call, given, function_name("fn", fn, source))
     if out is None:
-        item = results.made() if dtype is None else call.item_type("dtype", dtype)
+        item = results.new_type(dtype)
         array, memory = call.new((given.n,), item)
         outs, outputs = (array,), [memory]
     refuse_unused_source(call, when=when, fn=fn)
@@ -117,6 +129,7 @@ def copy_if(
             **fields,
         )
         return arrays if isinstance(out, tuple) else arrays[0]
+    arrays = tuple(_sliceable(call, x) for x in arrays)
     view, read = call.result(INT64)
     call.step("copy_if", count=view, **fields)
     kept = read()
@@ -149,7 +162,7 @@ def stable_partition(
     Returns a flat array for each of those, and then the number of items in the first part.
     """
     call = Call(policy, inputs, source)
-    given, fields = _choose(call, inputs, when)
+    given, fields = _choose(call, inputs, when, len(inputs) == 1)
     refuse_unused_source(call, when=when)
     moved = given.operands[: _columns(given, when)]
     # Values and pointers are there for `when` alone.
@@ -176,7 +189,7 @@ def find(
     It stops early. Returns None if there is none.
     """
     call = Call(policy, inputs, source)
-    given, fields = _choose(call, inputs, when)
+    given, fields = _choose(call, inputs, when, False)
     refuse_unused_source(call, when=when)
     n = given.n
     view, read = call.result(INT64, lambda at: at if at < n else None)

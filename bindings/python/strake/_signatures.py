@@ -1,5 +1,7 @@
 """Asks the call's compiler about the user's functions. Nothing is run, so it works in a capture."""
 
+import copy
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -56,6 +58,12 @@ def _complaint(call: Call, preamble: str, body: str) -> str:
     return complaint
 
 
+def check(call: Call, body: str = "") -> None:
+    """Raises if the source, with a function of that body, does not compile."""
+    if complaint := _complaint(call, "", body):
+        raise CompileError(complaint)
+
+
 def _argument(operand: Operand | ItemType, qualifier: str = "") -> str:
     if isinstance(operand, Constant) and operand.kind == POINTER:
         return f"({qualifier} {operand.item.c_name} *)$i"
@@ -108,3 +116,24 @@ def only_reads(
     """Whether a function takes that one of its arguments as a pointer to const."""
     listed = ", ".join(_argument(x, "const" if x is pointer else "") for x in arguments)
     return not _complaint(call, _KEEP_CONST, f"if (!$i) {function}({listed});\n")
+
+
+def could_be_const(
+    call: Call,
+    function: str,
+    arguments: Sequence[Operand | ItemType],
+    pointer: Constant,
+) -> bool:
+    """Whether the source still compiles with const before that parameter, and so only reads."""
+    check(call, f"if (!$i) {function}({', '.join(map(_argument, arguments))});\n")
+
+    def with_const(definition: re.Match[str]) -> str:
+        pairs = itertools.zip_longest(definition[1].split(","), arguments, fillvalue="")
+        listed = ",".join(f"const {x}" if y is pointer else str(x) for x, y in pairs)
+        return f"{function}({listed})"
+
+    source = call.user_source or ""
+    changed = re.sub(rf"\b{function}\s*\(([^()]*)\)(?=\s*\{{)", with_const, source)
+    trial = copy.copy(call)
+    trial.user_source = _KEEP_CONST + changed.removeprefix("\ufeff")
+    return only_reads(trial, function, arguments, pointer)

@@ -29,7 +29,14 @@ from ._operands import (
 from ._orders import order_fields
 from ._policy import Where
 from ._replay import algorithm
-from ._staging import output_in_shape, reading, reshaped, writing
+from ._staging import (
+    input_items,
+    output_in_shape,
+    output_items,
+    reading,
+    reshaped,
+    writing,
+)
 from ._types import BOOL, INT64
 
 if TYPE_CHECKING:
@@ -117,7 +124,7 @@ def sort(
     if values is None and out_values is not None:
         raise InvalidError("out_values is given, but values is not")
     call = Call(policy, [keys, values], source)
-    rows = Rows(call, call.read("keys", keys), axis)
+    rows = Rows(call, input_items(call, "keys", keys), axis)
     is_partial = offsets is not None or limit is not None
 
     def column(name: str, memory: Memory, given: Any) -> tuple[Any, Any, Any]:
@@ -127,7 +134,7 @@ def sort(
             if is_partial:
                 _staging.copy(call, memory, target)
         else:
-            target = call.write(name, given)
+            target = output_items(call, name, given)
             if not stands_for(target.shape, rows.shape):
                 raise InvalidError(
                     f"{name} has the shape {target.shape}, not {rows.shape}"
@@ -140,7 +147,7 @@ def sort(
     fields = {**rows.fields, **rows.segments(offsets), "limit": limit_of(call, limit)}
     result, fields["keys"], fields["sorted_keys"] = column("out", rows.memory, out)
     if values is not None:
-        memory = call.read("values", values)
+        memory = input_items(call, "values", values)
         if memory.shape != rows.shape and stands_for(memory.shape, rows.shape):
             memory = reshaped(call, memory, rows.shape)
         elif len(rows.shape) == 1:
@@ -180,7 +187,7 @@ def argsort(
     With `offsets`, they count from the start of each segment, and are -1 outside any.
     """
     call = Call(policy, [x], source)
-    rows = Rows(call, call.read("x", x), axis)
+    rows = Rows(call, input_items(call, "x", x), axis)
     order, target = call.new(rows.shape, INT64)
     if offsets is not None:
         _staging.fill(call, target, _MINUS_ONE)
@@ -213,7 +220,7 @@ def lexsort(
     """
     arrays = [keys] if is_array(keys) else list(cast(Sequence[ArrayT], keys))
     call = Call(policy, arrays)
-    columns = [call.read(f"keys[{i}]", x) for i, x in enumerate(arrays)]
+    columns = [input_items(call, f"keys[{i}]", x) for i, x in enumerate(arrays)]
     if is_array(keys) and len(columns[0].shape) == 2:
         columns = [
             columns[0].row(i) for i in range(min(columns[0].shape[0], _MAX_COLUMNS))
@@ -261,7 +268,7 @@ def topk(
     each segment gives a row of k, and a short one is padded with zeros whose index is -1.
     """
     call = Call(policy, [x])
-    rows = Rows(call, call.read("x", x), axis)
+    rows = Rows(call, input_items(call, "x", x), axis)
     k, segments = checked_count("k", k), rows.segments(offsets)
     if not segments and k > rows.length:
         raise InvalidError(

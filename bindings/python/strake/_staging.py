@@ -1,9 +1,10 @@
 """Copies between layouts. The library takes evenly spaced items, so others get a stand-in."""
 
 import functools
+import math
 from typing import Any
 
-from . import _types
+from . import _records, _types
 from ._call import Call
 from ._errors import InvalidError
 from ._memory import (
@@ -18,7 +19,7 @@ from ._memory import (
 )
 from ._source import converted, loaded, seen
 from ._tasks import run_tasks
-from ._types import BOOL, ItemType
+from ._types import BOOL, UINT8, ItemType
 
 _HOST_LANES, _TRANSPOSING_LANES, _FEW_LANES = 1024, 64, 16
 _WORTH_FREEING = 1 << 20  # bytes
@@ -140,6 +141,62 @@ def reading(call: Call, operand: Operand) -> View:
     if stride is None or not is_aligned(call, operand):
         return copied(call, operand).view(operand.item.size)
     return operand.view(stride)
+
+
+def input_items(call: Call, name: str, operand: Any) -> Memory:
+    """An array whose values matter. Any byte but 0 is a true bool, so those are copied as 1."""
+    memory = call.read(name, operand)
+    if memory.item is not BOOL or not memory.size:
+        return memory
+    raw = memory._replace(item=UINT8)
+    if not call.is_on_host:  # a plugin may have no compiler
+        return copied(call, raw, BOOL) if call.backend == "cuda" else memory
+    # The lesser of each byte and 1, which unlike a conversion to bool needs no compiler.
+    flags = call.temporary(memory.shape, BOOL)
+    call.step(
+        "scan",
+        n=memory.size,
+        row_length=1,
+        op="min",
+        init=value_of(UINT8, b"\1").view,
+        inputs=[reading(call, raw)],
+        out=flags.view(1),
+    )
+    return flags
+
+
+def _has_gaps(item: ItemType) -> bool:
+    return _records.spans(item) != [(0, item.size)]
+
+
+def _copy_fields(call: Call, source: Memory, target: Memory) -> None:
+    for start, end in _records.spans(source.item):
+        size = math.gcd(start, end, call.alignment(source), call.alignment(target), 8)
+        words = (start // size, (end - start) // size, len(source.shape))
+        copy(call, *(_as_words(x, size).sliced(*words) for x in (source, target)))
+
+
+def without_gaps(call: Call, memory: Memory) -> Memory:
+    """An input with zeros between its fields, so that its bytes can be compared."""
+    if not _has_gaps(memory.item):
+        return memory
+    temporary = call.temporary(memory.shape, memory.item)
+    fill(call, temporary, bytes(memory.item.size))
+    _copy_fields(call, memory, temporary)
+    return temporary
+
+
+def output_items(call: Call, name: str, operand: Any) -> Memory:
+    """An array to store whole items in. What looks like padding may be fields that a view omits."""
+    memory = call.write(name, operand)
+    if not _has_gaps(memory.item):
+        return memory
+    refuse_repeats(memory)
+    temporary = copied(call, memory)
+    call.after_stand_ins.append(
+        functools.partial(_copy_fields, call, temporary, memory)
+    )
+    return temporary
 
 
 def stand_in(call: Call, memory: Memory, item: ItemType, is_partial: bool) -> Memory:

@@ -15,12 +15,12 @@ from ._policy import Where
 from ._replay import algorithm
 from ._sorts import Rows
 from ._source import own, seen
-from ._staging import reading, writing
+from ._staging import input_items, reading, writing
 from ._types import BOOL, FLOAT64, INT64, ItemType
 
 
 def _real(call: Call, name: str, x: Any) -> Memory:
-    memory = call.read(name, x)
+    memory = input_items(call, name, x)
     if not memory.item.is_built_in:
         raise UnsupportedError(
             f"{name} must be of real numbers, not {memory.item.name}"
@@ -120,7 +120,7 @@ def bincount(
     Counts are int64, and sums float64. It waits, to learn the greatest item.
     """
     call = Call(policy, [x, weights])
-    memory = call.read("x", x)
+    memory = input_items(call, "x", x)
     if not memory.item.is_integer or len(memory.shape) != 1:
         raise InvalidError("x must be integers, along one axis")
     view = reading(call, memory)
@@ -164,12 +164,16 @@ def _edges(
         raise UnsupportedError(
             "bins: give a number or the edges, not an estimator's name"
         )
-    if is_array(bins):
-        bins = (
-            bins
-            if isinstance(bins, np.ndarray)
-            else np.array(bins.tolist(), call.read("bins", bins).item.dtype)
-        )
+    if isinstance(bins, np.ndarray):
+        call.borrow("bins", bins)  # which refuses masks and units
+        bins = np.asarray(bins)
+    elif is_array(bins):
+        item = call.read("bins", bins).item
+        if not hasattr(bins, "tolist"):
+            if call.gpu is not None:
+                raise UnsupportedError("bins: give a list, or an array that has tolist")
+            bins = np.from_dlpack(bins)
+        bins = np.array(bins.tolist(), item.dtype)
     needs_extremes = range is None and np.ndim(bins) == 0 and x.size
     dtype = np.uint8 if x.item is BOOL else x.item.dtype
     sample = np.array(_extremes(call, x, view) if needs_extremes else [], dtype)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, cast, overload
 
-from . import _signatures, _staging
+from . import _signatures, _staging, _types
 from ._arguments import (
     Inputs,
     checked_count,
@@ -17,12 +17,12 @@ from ._arguments import (
 from ._call import Call
 from ._errors import InvalidError, UnsupportedError
 from ._folds import complex_operator, is_users_op
-from ._memory import Memory
+from ._memory import INDEX, Constant, Memory
 from ._operands import Array, ArrayT, DType, Input, Items, Outs, Value, unwrap
 from ._policy import Where
 from ._replay import algorithm
 from ._source import function_name
-from ._staging import reading, writing
+from ._staging import input_items, output_items, reading, writing
 from ._types import BOOL, UINT8, ItemType, promoted, widened
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def fill(out: Items, value: Value, *, policy: Where = None) -> None:
     1.5 for integers, is refused.
     """
     call = Call(policy, [out])
-    memory = call.write("out", out)
+    memory = output_items(call, "out", out)
     to = memory.item
     if isinstance(value, tuple if to.kind == "V" else int):  # which may not fit 64 bits
         data = to.pack("value", value)
@@ -64,11 +64,21 @@ class Results:
         inputs = self._inputs
         if self._fn:
             return _signatures.returned(
-                self._call, self._fn, inputs.operands, inputs.item
+                self._call, self._fn, inputs.operands, inputs.likely
             )
         if position >= len(inputs.operands):
             raise InvalidError(f"out[{position}] has no input, and there is no fn")
         return inputs.operands[position].item
+
+    def new_type(self, dtype: DType) -> ItemType:
+        if dtype is not None:
+            return self._call.item_type("dtype", dtype)
+        made, item = self.made(), self._inputs.item
+        first = None if self._fn else self._inputs.operands[0]
+        if isinstance(first, Constant) and first.kind == INDEX:
+            # No array is long enough for an index to need all 64 bits.
+            return item if item.is_built_in and item.size == 8 else made
+        return _types.kept(item, made)
 
     def made_for(self, outputs: list[Memory]) -> list[ItemType | None]:
         """The compiler is asked only about those that the library may not convert to."""
@@ -132,10 +142,10 @@ def transform(
 ) -> Any:
     """out = fn(inputs...), where when(inputs...) holds. Without `fn`, converts the input.
 
-    The inputs broadcast. A new array has the type that `fn` returns, unless `dtype` is given. With
-    a tuple for `out`, `fn` is void and takes a pointer to each. `row_length` or `offsets` give
-    Segment() and Position() their meaning. `limit` is an array of one count: items past it are
-    left alone.
+    The inputs broadcast. Without `dtype`, a new array has the first array's type if that holds
+    all that `fn` can return, and else the type that `fn` returns. With a tuple for `out`, `fn` is
+    void and takes a pointer to each. `row_length` or `offsets` give Segment() and Position() their
+    meaning. `limit` is an array of one count: items past it are left alone.
 
     Returns `out`, or the new array.
     """
@@ -145,11 +155,11 @@ def transform(
     outs = listed(out)
     call = Call(policy, [*inputs, *outs], source)
     fn, when = function_name("fn", fn, source), function_name("when", when, source)
-    outputs = [call.write(f"out[{i}]", x) for i, x in enumerate(outs)]
+    outputs = [output_items(call, f"out[{i}]", x) for i, x in enumerate(outs)]
     given = Inputs(call, inputs, {f"out[{i}]": x for i, x in enumerate(outputs)})
     results = Results(call, given, fn)
     if out is None:
-        item = results.made() if dtype is None else call.item_type("dtype", dtype)
+        item = results.new_type(dtype)
         array, memory = call.new(given.shape, item)
         outs, outputs = (array,), [memory]
     refuse_unused_source(call, fn=fn, when=when)
@@ -199,7 +209,6 @@ def for_each(
     given = Inputs(call, inputs)
     for name, function in (("fn", fn), ("when", when)):
         given.note_scatters(function_name(name, function, source), given.operands)
-    given.refuse_lost_scatters(fn)
     regions = _regions(call, row_length, offsets, limit)
     call.run(
         "transform",
@@ -210,6 +219,15 @@ def for_each(
         inputs=given.views(),
         **regions,
     )
+
+
+def _difference_type(item: ItemType, out: ItemType) -> ItemType:
+    """One in which a difference that the output can hold does not wrap."""
+    if _types.holds(out, item):
+        return out
+    if item.is_integer and item.size < 8 and out is not BOOL:
+        return _types.INT64
+    return _types.FLOAT64 if item is _types.UINT64 and out.kind in "fc" else item
 
 
 @algorithm
@@ -228,19 +246,24 @@ def adjacent_difference(
     """
     refuse_both(out, dtype)
     call = Call(policy, [x, out], source)
-    memory = call.read("x", x)
-    refuse_unused_source(call, op=op)
+    memory = input_items(call, "x", x)
+    refuse_unused_source(call, op=op if is_users_op(call, op) else None)
     item = memory.item if dtype is None else call.item_type("dtype", dtype)
+    target = (
+        None
+        if out is None
+        else sized("out", output_items(call, "out", out), memory.size)
+    )
+    if target and op in (None, "-", "+", "*"):
+        item = _difference_type(item, target.item)
     made = item
     if is_users_op(call, op) and (dtype is None or item is BOOL):
         made = _signatures.returned(
             call, str(function_name("op", op, source)), [item, item], item
         )
         made = made if "V" in (item.kind, made.kind) else promoted("op", item, made)
-    if out is None:
+    if target is None:
         out, target = call.new(memory.shape, made if dtype is None else item)
-    else:
-        target = sized("out", call.write("out", out), memory.size)
     item = made
     added = ""
     if op in (None, "-") and item is BOOL:

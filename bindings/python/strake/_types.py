@@ -124,6 +124,20 @@ def for_sums(item: ItemType) -> ItemType:
     return UINT64 if item.kind == "u" else INT64 if item.is_integer else item
 
 
+def holds(item: ItemType, other: ItemType) -> bool:
+    """Whether every value of `other` is one of `item`."""
+    if item is other or not (item.is_built_in and other.is_built_in):
+        return item is other
+    if other.is_integer and not item.is_integer:
+        return other.size < item.size
+    return not item.is_half and bool(np.can_cast(other.dtype, item.dtype))
+
+
+def kept(item: ItemType, made: ItemType) -> ItemType:
+    """A result has its input's type, unless that would narrow what a function made."""
+    return item if holds(item, made) else made
+
+
 def promoted(name: str, a: ItemType, b: ItemType) -> ItemType:
     """NumPy's common type."""
     if a is b:

@@ -3,6 +3,7 @@
 Importing this registers strake::cumsum and strake::linear_recurrence.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor
 
 from . import _cumulative
 from ._arguments import checked_axis
-from ._errors import UnsupportedError
+from ._errors import InvalidError, UnsupportedError
 
 __all__ = ["cumsum", "linear_recurrence"]
 
@@ -19,7 +20,8 @@ _library = torch.library.Library("strake", "DEF")
 
 def _register(
     schema: str, kernel: Any, fake: Any, backward: Any, setup_context: Any, vmap: Any
-) -> None:
+) -> Callable[..., Tensor]:
+    """Defines an operator, and gives a function that calls it."""
     name = _library.define(schema, tags=(torch.Tag.pt2_compliant_tag,))
     for device in ("CPU", "CUDA"):
         _library.impl(name, kernel, device)
@@ -28,6 +30,27 @@ def _register(
         f"strake::{name}", backward, setup_context=setup_context, lib=_library
     )
     torch.library.register_vmap(f"strake::{name}", vmap, lib=_library)
+    operator = getattr(torch.ops.strake, name)
+    # torch.func cannot use a backward pass that is registered with an operator.
+    methods = {
+        "forward": lambda *arguments: operator(*arguments),
+        "setup_context": setup_context,
+        "backward": backward,
+        "vmap": vmap,
+    }
+    function: Any = type(
+        name,
+        (torch.autograd.Function,),
+        {key: staticmethod(method) for key, method in methods.items()},
+    )
+
+    def call(*arguments: Any) -> Tensor:
+        is_transformed = torch._C._are_functorch_transforms_active()
+        is_eager = is_transformed and not torch.compiler.is_compiling()
+        result: Tensor = (function.apply if is_eager else operator)(*arguments)
+        return result
+
+    return call
 
 
 def _batch_first(x: Tensor, at: int | None, size: int) -> Tensor:
@@ -49,6 +72,7 @@ def _sum_type(x: Tensor) -> torch.dtype:
 
 
 def _cumsum(x: Tensor, dim: int, reverse: bool) -> Tensor:
+    _refuse_forward_mode()
     sums: Tensor = _cumulative.cumsum(
         _plain(x), dim, dtype=_sum_type(x), reverse=reverse
     )
@@ -56,7 +80,7 @@ def _cumsum(x: Tensor, dim: int, reverse: bool) -> Tensor:
 
 
 def _cumsum_fake(x: Tensor, dim: int, reverse: bool) -> Tensor:
-    return x.new_empty(x.shape or (1,), dtype=_sum_type(x))
+    return x.new_empty(x.shape, dtype=_sum_type(x))
 
 
 def _cumsum_setup(ctx: Any, inputs: tuple[Tensor, int, bool], output: Tensor) -> None:
@@ -64,16 +88,16 @@ def _cumsum_setup(ctx: Any, inputs: tuple[Tensor, int, bool], output: Tensor) ->
 
 
 def _cumsum_backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None]:
-    return torch.ops.strake.cumsum(grad, ctx.dim, not ctx.reverse), None, None
+    return _call_cumsum(grad, ctx.dim, not ctx.reverse), None, None
 
 
 def _cumsum_vmap(
     info: Any, at: tuple[Any, ...], x: Tensor, dim: int, reverse: bool
 ) -> tuple[Tensor, int]:
-    return torch.ops.strake.cumsum(x.movedim(at[0], 0), dim + (dim >= 0), reverse), 0
+    return _call_cumsum(x.movedim(at[0], 0), dim + (dim >= 0), reverse), 0
 
 
-_register(
+_call_cumsum = _register(
     "cumsum(Tensor x, int dim, bool reverse) -> Tensor",
     _cumsum,
     _cumsum_fake,
@@ -89,13 +113,13 @@ def cumsum(x: Tensor, dim: int, *, reverse: bool = False) -> Tensor:
     dim = checked_axis(dim, max(x.dim(), 1))
     if x.dim() == 0:
         return cumsum(x.reshape(1), 0).reshape(())
-    sums: Tensor = torch.ops.strake.cumsum(x, dim, reverse)
-    return sums
+    return _call_cumsum(x, dim, reverse)
 
 
 def _recurrence(
     a: Tensor, b: Tensor, initial: Tensor | None, dim: int, reverse: bool
 ) -> Tensor:
+    _refuse_forward_mode()
     start = None if initial is None else _plain(initial)
     h: Tensor = _cumulative.linear_recurrence(
         _plain(a), _plain(b), dim, initial=start, reverse=reverse
@@ -136,7 +160,7 @@ def _recurrence_backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
             None,
         )
     next_a = _delayed(a.conj(), None, dim, not reverse)
-    grad_b = torch.ops.strake.linear_recurrence(next_a, grad, None, dim, not reverse)
+    grad_b = _call_recurrence(next_a, grad, None, dim, not reverse)
     grad_a = grad_initial = None
     if ctx.needs_input_grad[0]:
         grad_a = grad_b * _delayed(h, initial, dim, reverse).conj()
@@ -154,10 +178,10 @@ def _recurrence_vmap(
         x if x is None else _batch_first(x, i, info.batch_size)
         for x, i in zip(tensors, at)
     ]
-    return torch.ops.strake.linear_recurrence(*batched, dim + (dim >= 0), reverse), 0
+    return _call_recurrence(*batched, dim + (dim >= 0), reverse), 0
 
 
-_register(
+_call_recurrence = _register(
     "linear_recurrence(Tensor a, Tensor b, Tensor? initial, int dim, bool reverse) -> Tensor",
     _recurrence,
     _recurrence_fake,
@@ -168,28 +192,41 @@ _register(
 
 
 def linear_recurrence(
-    a: Tensor,
-    b: Tensor,
+    a: Tensor | complex,
+    b: Tensor | complex,
     dim: int = -1,
     *,
-    initial: Tensor | None = None,
+    initial: Tensor | complex | None = None,
     reverse: bool = False,
 ) -> Tensor:
     """h[t] = a[t] * h[t - 1] + b[t] along `dim`, where h[-1] is `initial`, or else 0.
 
     `a` and `b` broadcast, and `initial` broadcasts to their shape without `dim`. `reverse` runs
-    from the end, with h[t + 1]. All three have gradients, of any order.
+    from the end, with h[t + 1]. All three have gradients, of any order. A Python number does not
+    widen the tensors' type.
     """
     _refuse_forward_mode()
-    dtype = torch.promote_types(a.dtype, b.dtype)
-    if initial is not None:
-        dtype = torch.promote_types(dtype, initial.dtype)
+    given = (a, b, initial)
+    tensors = [x for x in given if isinstance(x, Tensor)]
+    if not isinstance(a, Tensor) and not isinstance(b, Tensor):
+        raise InvalidError("a or b must be a tensor")
+    dtype = tensors[0].dtype
+    for tensor in tensors:
+        dtype = torch.promote_types(dtype, tensor.dtype)
     if not (dtype.is_floating_point or dtype.is_complex):
         dtype = torch.get_default_dtype()
+    if any(isinstance(x, complex) for x in given):
+        dtype = torch.promote_types(dtype, torch.complex64)
+
+    def as_tensor(x: Tensor | complex) -> Tensor:
+        if isinstance(x, Tensor):
+            return x.to(dtype)
+        return torch.full((), x, dtype=dtype, device=tensors[0].device)
+
+    a, b = as_tensor(a), as_tensor(b)
     shape = torch.broadcast_shapes(a.shape, b.shape)
     dim = checked_axis(dim, len(shape))
     if initial is not None:
-        initial = initial.to(dtype).expand(shape[:dim] + shape[dim + 1 :])
-    a, b = a.to(dtype).expand(shape), b.to(dtype).expand(shape)
-    h: Tensor = torch.ops.strake.linear_recurrence(a, b, initial, dim, reverse)
-    return h
+        initial = as_tensor(initial).expand(shape[:dim] + shape[dim + 1 :])
+    a, b = a.expand(shape), b.expand(shape)
+    return _call_recurrence(a, b, initial, dim, reverse)
