@@ -70,6 +70,16 @@ class WithNvrtc(unittest.TestCase):
             )
             self.assertEqual(found.dtype, dtype)
 
+    def test_bools_and_read_only_pointers(self):
+        found = strake.cumsum(np.ones((3, 2), bool), 0, policy=self.policy)
+        self.assertEqual(found.dtype, "int64")
+        source = """double reads(double x, double *p) { return *p; }
+        double writes(double x, double *p) { return *p = x; }"""
+        inputs = np.ones(1), strake.Pointer(np.frombuffer(bytes(8)))
+        strake.transform(*inputs, source=source, fn="reads", policy=self.policy)
+        with self.assertRaisesRegex(strake.InvalidError, "read-only"):
+            strake.transform(*inputs, source=source, fn="writes", policy=self.policy)
+
     def test_whose_max_it_is(self):
         x = np.ones((3, 2), "int8")
         for source, dtype in [

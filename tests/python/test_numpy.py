@@ -144,6 +144,8 @@ class NumPy(all_cases.AllCases, unittest.TestCase):
         for number, function in enumerate(
             [
                 strake.cumsum,
+                lambda x: strake.cumsum(x[::-1, 0]),
+                lambda x: strake.cumsum(x.T),
                 lambda x: strake.cumsum(x, 0),
                 lambda x: strake.scan(x, op="&"),
                 lambda x: strake.scan(1, keys=x),

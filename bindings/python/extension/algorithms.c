@@ -40,6 +40,25 @@ static strake_status strake_fill_array(strake_policy *policy, const fill_args *a
 ALGORITHM(fill_array, ONE(out), ONE(value), ONE(rank), MANY(extents), ONE(size), MANY(strides))
 #undef ARGS
 
+/* Copies bytes on the host as 0 or 1. The library would need a compiler for that. */
+typedef struct bools_args {
+  size_t n;
+  strake_view in, out;
+} bools_args;
+
+static strake_status strake_host_bools(strake_policy *policy, const bools_args *args) {
+  (void)policy;
+  const uint8_t *from = args->in.data;
+  uint8_t *to = args->out.data;
+  const int64_t n = (int64_t)args->n, stride = args->in.stride;
+  for (int64_t i = 0; i < n; i++) to[i] = from[i * stride] != 0;
+  return STRAKE_OK;
+}
+
+#define ARGS bools_args
+ALGORITHM(host_bools, ONE(n), ONE(in), ONE(out))
+#undef ARGS
+
 #define ARGS strake_transform_args
 ALGORITHM(transform, ONE(n), ONE(source), ONE(fn), ONE(when), MANY(in), MANY(out), ONE(limit),
           ONE(row_length), ONE(offsets), ONE(segments), ONE(offset_base))
@@ -121,23 +140,15 @@ ALGORITHM(histogram, ONE(n), ONE(bins), ONE(source), ONE(bin), MANY(in), ONE(edg
 #undef ARGS
 
 const algorithm *algorithm_named(const char *name) {
-  static const algorithm *const all[] = {&fill_array_algorithm,
-                                         &transform_algorithm,
-                                         &scan_algorithm,
-                                         &reduce_algorithm,
-                                         &find_algorithm,
-                                         &reduce_by_key_algorithm,
-                                         &copy_if_algorithm,
-                                         &unique_algorithm,
-                                         &partition_algorithm,
-                                         &sort_algorithm,
-                                         &sort_columns_algorithm,
-                                         &top_k_algorithm,
-                                         &merge_algorithm,
-                                         &search_algorithm,
-                                         &adjacent_difference_algorithm,
-                                         &histogram_algorithm,
-                                         NULL};
+  static const algorithm *const all[] = {&fill_array_algorithm,    &host_bools_algorithm,
+                                         &transform_algorithm,     &scan_algorithm,
+                                         &reduce_algorithm,        &find_algorithm,
+                                         &reduce_by_key_algorithm, &copy_if_algorithm,
+                                         &unique_algorithm,        &partition_algorithm,
+                                         &sort_algorithm,          &sort_columns_algorithm,
+                                         &top_k_algorithm,         &merge_algorithm,
+                                         &search_algorithm,        &adjacent_difference_algorithm,
+                                         &histogram_algorithm,     NULL};
   const algorithm *const *each = all;
   while (*each && strcmp((*each)->name, name) != 0) each++;
   return *each;

@@ -151,17 +151,8 @@ def input_items(call: Call, name: str, operand: Any) -> Memory:
     raw = memory._replace(item=UINT8)
     if not call.is_on_host:  # a plugin may have no compiler
         return copied(call, raw, BOOL) if call.backend == "cuda" else memory
-    # The lesser of each byte and 1, which unlike a conversion to bool needs no compiler.
     flags = call.temporary(memory.shape, BOOL)
-    call.step(
-        "scan",
-        n=memory.size,
-        row_length=1,
-        op="min",
-        init=value_of(UINT8, b"\1").view,
-        inputs=[reading(call, raw)],
-        out=flags.view(1),
-    )
+    call.step("host_bools", n=raw.size, inputs=reading(call, raw), out=flags.view(1))
     return flags
 
 
