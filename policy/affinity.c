@@ -21,12 +21,16 @@ static bool openmp_may_bind(void) {
          strake_environment("KMP_AFFINITY");
 }
 
-/* The runtime drew its places from the mask that the launcher gave. */
+/* The runtime drew its places from the mask that the launcher gave, unless they have more cores
+ * than it found there, as GOMP_CPU_AFFINITY can. */
 static void widen_to_places(void *runtime, strake_cpu_mask *mask) {
   int (*count_places)(void) = dlsym(runtime, "omp_get_num_places");
   int (*count_cores)(int) = dlsym(runtime, "omp_get_place_num_procs");
   void (*list_cores)(int, int *) = dlsym(runtime, "omp_get_place_proc_ids");
-  int *cores = count_places && count_cores && list_cores ? malloc(MASK_BITS * sizeof *cores) : NULL;
+  int (*count_given)(void) = dlsym(runtime, "omp_get_num_procs");
+  int *cores = count_places && count_cores && list_cores && count_given
+                   ? malloc(MASK_BITS * sizeof *cores)
+                   : NULL;
   strake_cpu_mask all = {0};
   bool is_a_place = false;
   for (int place = cores ? count_places() : 0; place-- > 0;) {
@@ -39,7 +43,7 @@ static void widen_to_places(void *runtime, strake_cpu_mask *mask) {
     CPU_OR_S(MASK_BYTES, all.sets, all.sets, own.sets);
   }
   free(cores);
-  if (is_a_place) *mask = all;
+  if (is_a_place && CPU_COUNT_S(MASK_BYTES, all.sets) <= count_given()) *mask = all;
 }
 
 bool strake_cpu_affinity(strake_cpu_mask *mask) {

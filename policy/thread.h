@@ -22,7 +22,7 @@ bool strake_thread_start(strake_thread *thread, strake_thread_work *work, void *
 /* Waits, and passes on the work's status and error, unless `earlier` is a failure. */
 strake_status strake_thread_finish(strake_thread *thread, strake_status earlier);
 
-enum { STRAKE_COMPILER_STACK = 2 << 20, STRAKE_HOST_WORK_STACK = 192 << 10 };
+enum { STRAKE_COMPILER_STACK = 2 << 20 };
 
 /* On the caller's thread, unless its stack has fewer bytes than that. */
 strake_status strake_run_with_stack(size_t bytes, strake_thread_work *work, void *context);

@@ -24,6 +24,12 @@ static const type_info builtin_types[] = {
 /* Append-only and lock-free, so that lookups cost one load and a fork can hold no lock. */
 static type_info *_Atomic user_types[MAX_USER_TYPES];
 
+static atomic_bool has_large_type;
+
+bool strake_has_large_type(void) {
+  return atomic_load_explicit(&has_large_type, memory_order_relaxed);
+}
+
 static const type_info *find_type(strake_type type) {
   static const type_info unknown = {NULL, 0, 0};
   if (strake_type_is_builtin(type)) return &builtin_types[type];
@@ -51,6 +57,7 @@ static strake_status check_definition(const char *name, size_t size, size_t alig
 strake_status strake_type_define(const char *name, size_t size, size_t align, strake_type *type) {
   if (!type) return STRAKE_INVALID("type is NULL");
   STRAKE_TRY(check_definition(name, size, align));
+  if (size > STRAKE_LARGE_TYPE_SIZE) atomic_store(&has_large_type, true);
   const size_t name_size = strlen(name) + 1;
   type_info *created = malloc(sizeof *created + name_size);
   if (!created) return STRAKE_OUT_OF_MEMORY();

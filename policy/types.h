@@ -5,6 +5,11 @@
 #include <stdbool.h>
 #include <strake/view.h>
 
+enum { STRAKE_LARGE_TYPE_SIZE = 512 };
+
+/* Whether the process has defined a type of more bytes than that. */
+bool strake_has_large_type(void);
+
 static inline bool strake_type_is_builtin(strake_type type) {
   return type >= STRAKE_I8 && type <= STRAKE_BF16;
 }

@@ -57,6 +57,7 @@ TEST_F(HostCompiler, DoesNotInheritAnIgnoredSigchld) {
 TEST_F(HostCompiler, ThatFailsByItselfIsNotTheSourcesFault) {
   expect_unavailable("scan", "kill -9 $$", "signal 9");
   expect_unavailable("scan", "echo 'as: Fatal error: No space left on device'; exit 1", "No space");
+  expect_unavailable("scan", "echo 'cc1: error: bad value for -march'; exit 1", "STRAKE_CC");
 }
 
 TEST_F(HostCompiler, ThatLeavesPartOfItsOutputHasNoneCached) {

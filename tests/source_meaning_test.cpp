@@ -67,6 +67,23 @@ TEST_P(Meaning, OfMaxIsTheSourcesOnlyWhereTheCompilerFindsOne) {
   EXPECT_TRUE(max_gives(("#if 0\n" + own + "#endif").c_str(), 3));
   EXPECT_TRUE(max_gives("#define max(a, b) (a)\n#undef max", 3));
   EXPECT_TRUE(max_gives("int max(int, int); typedef struct { int max; } range;", 3));
+  EXPECT_TRUE(max_gives("static const int max = 5;", 3));
+  const std::string product = "static int product(int a, int b) { return a * b; }\n";
+  EXPECT_TRUE(max_gives((product + "static int (*const max)(int, int) = product;").c_str(), -15));
+  EXPECT_TRUE(max_gives("int max(int a, int b) <% int c<:1:> = <%a * b%>; return *c; %>", -15));
+  if (!on_gpu()) {
+    EXPECT_TRUE(max_gives("int max(a, b) int a, b; { return a * b; }", -15));
+  }
+}
+
+// gcc is no oracle here. Each x is 0 once it is divided.
+TEST_P(Meaning, OfASumWithZeroIsNeverMinusZero) {
+  for (const std::string sum : {"0.0 - (double)(int)(x / 8)", "2 * (kZero - fabs(x * 0))",
+                                "-(float)(int)(x / 8) + (1 - 1)", "0.0 - (x > 9)"})
+    EXPECT_TRUE(gives(
+        "static const double kZero = 0; double f(double x) { return copysign(1, " + sum + "); }",
+        {1, 1, 1}))
+        << sum;
 }
 
 TEST_P(Meaning, OfAStandardNameIsTheSourcesIfItDeclaresIt) {

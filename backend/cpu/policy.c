@@ -6,11 +6,11 @@
 #include "backend/cpu/threads/pool.h"
 #include "backend/cpu/vector/loops.h"
 #include "backend/host/kernel.h"
+#include "backend/host/stack.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/float_mode.h"
 #include "policy/spec.h"
-#include "policy/thread.h"
 #include "policy/vtable.h"
 
 static strake_status create(const strake_cpu_policy *like, strake_policy **policy) {
@@ -124,10 +124,9 @@ strake_status strake_cpu_run(const strake_cpu_policy *policy, size_t threads, si
   strake_policy *lender = (strake_policy *)policy;
   prepared_work prepared = {policy, work, context, NULL};
   STRAKE_TRY(strake_host_borrow(lender, bytes, &prepared.memory));
-  const strake_status status =
-      strake_cpu_only_warms_up(policy, threads)
-          ? STRAKE_OK
-          : strake_run_with_stack(STRAKE_HOST_WORK_STACK, do_work, &prepared);
+  const strake_status status = strake_cpu_only_warms_up(policy, threads)
+                                   ? STRAKE_OK
+                                   : strake_host_run(STRAKE_SCAN_STACK, do_work, &prepared);
   strake_host_give_back(lender, prepared.memory, bytes);
   return status;
 }
@@ -142,32 +141,41 @@ strake_status strake_cpu_retune(strake_policy *policy, strake_tuning *tuning) {
   return STRAKE_OK;
 }
 
-const strake_backend strake_cpu_backend = {.size = sizeof(strake_backend),
-                                           .name = "cpu",
-                                           .features = STRAKE_ALL_FEATURES | STRAKE_FEATURE_LARGE_K,
-                                           .open = cpu_open,
-                                           .close = cpu_close,
-                                           .on = cpu_on,
-                                           .with_allocator = cpu_with_allocator,
-                                           .warm_up = cpu_warm_up,
-                                           STRAKE_HOST_MEMORY_SLOTS,
-                                           .copy = strake_cpu_copy,
-                                           .fill = strake_cpu_fill,
-                                           .transform = strake_cpu_transform,
-                                           .segmented_transform = strake_cpu_segmented_transform,
-                                           .scan = strake_cpu_scan,
-                                           .reduce_by_key = strake_cpu_reduce_by_key,
-                                           .locate = strake_cpu_locate,
-                                           .top_k = strake_cpu_top_k,
-                                           .merge = strake_cpu_merge,
-                                           .search = strake_cpu_search,
-                                           .find = strake_cpu_find,
-                                           .segmented_scan = strake_cpu_segmented_scan,
-                                           .copy_if = strake_cpu_copy_if,
-                                           .select = strake_cpu_select,
-                                           .segmented_sort = strake_cpu_segmented_sort,
-                                           .adjacent_difference = strake_cpu_adjacent_difference,
-                                           .histogram = strake_cpu_histogram,
-                                           .gather = strake_cpu_gather,
-                                           .sort = strake_cpu_sort,
-                                           .defines = strake_host_defines};
+/* These can call a kernel outside strake_cpu_run. */
+STRAKE_DEFINE_WITH_STACK(strake_cpu_transform, strake_transform_job, 0)
+STRAKE_DEFINE_WITH_STACK(strake_cpu_segmented_transform, strake_segmented_transform_job, 0)
+STRAKE_DEFINE_WITH_STACK(strake_cpu_search, strake_search_job, 0)
+STRAKE_DEFINE_WITH_STACK(strake_cpu_find, strake_find_job, 0)
+STRAKE_DEFINE_WITH_STACK(strake_cpu_adjacent_difference, strake_adjacent_difference_job, 0)
+STRAKE_DEFINE_WITH_STACK(strake_cpu_histogram, strake_histogram_job, 0)
+
+const strake_backend strake_cpu_backend = {
+    .size = sizeof(strake_backend),
+    .name = "cpu",
+    .features = STRAKE_ALL_FEATURES | STRAKE_FEATURE_LARGE_K,
+    .open = cpu_open,
+    .close = cpu_close,
+    .on = cpu_on,
+    .with_allocator = cpu_with_allocator,
+    .warm_up = cpu_warm_up,
+    STRAKE_HOST_MEMORY_SLOTS,
+    .copy = strake_cpu_copy,
+    .fill = strake_cpu_fill,
+    .transform = strake_cpu_transform_with_stack,
+    .segmented_transform = strake_cpu_segmented_transform_with_stack,
+    .scan = strake_cpu_scan,
+    .reduce_by_key = strake_cpu_reduce_by_key,
+    .locate = strake_cpu_locate,
+    .top_k = strake_cpu_top_k,
+    .merge = strake_cpu_merge,
+    .search = strake_cpu_search_with_stack,
+    .find = strake_cpu_find_with_stack,
+    .segmented_scan = strake_cpu_segmented_scan,
+    .copy_if = strake_cpu_copy_if,
+    .select = strake_cpu_select,
+    .segmented_sort = strake_cpu_segmented_sort,
+    .adjacent_difference = strake_cpu_adjacent_difference_with_stack,
+    .histogram = strake_cpu_histogram_with_stack,
+    .gather = strake_cpu_gather,
+    .sort = strake_cpu_sort,
+    .defines = strake_host_defines};

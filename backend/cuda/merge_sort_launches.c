@@ -36,6 +36,7 @@ enum {
                               strake_text_cuda_early_start,                                   \
                               strake_text_cuda_global_memory,                                 \
                               strake_text_cuda_merge_sort_items,                              \
+                              strake_text_cuda_distant_less,                                  \
                               strake_text_cuda_merge_sort_order,                              \
                               strake_text_cuda_merge_sort_long,                               \
                               __VA_ARGS__,                                                    \

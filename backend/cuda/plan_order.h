@@ -12,9 +12,10 @@
 enum { STRAKE_AHEAD_THREADS = 128 };
 
 /* The first files of each kernel. */
-#define STRAKE_ORDER_FILES                                                          \
-  strake_text_cuda_merge_interface, strake_text_cuda_bytes, strake_text_cuda_views, \
-      strake_text_cuda_early_start, strake_text_cuda_held_keys, strake_text_cuda_merge_path
+#define STRAKE_ORDER_FILES                                                                     \
+  strake_text_cuda_merge_interface, strake_text_cuda_bytes, strake_text_cuda_views,            \
+      strake_text_cuda_early_start, strake_text_cuda_distant_less, strake_text_cuda_held_keys, \
+      strake_text_cuda_merge_path
 
 /* Appends a launch whose parameters are `arguments` and the order's context. If it is not the
  * first, it starts early. */

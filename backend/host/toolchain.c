@@ -1,8 +1,10 @@
 #include "backend/host/toolchain.h"
 
 #include <errno.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "backend/host/loader.h"
 #include "backend/host/process.h"
@@ -32,10 +34,11 @@ static const char *const options[] = {
  * with a truncation is compiled again. */
 #define DUMP_OPTION "-fdump-tree-"
 static const char *const dumped_passes[] = {"forwprop", "fre", "optimized"};
-typedef enum mode { TO_PREPROCESS, WITH_DUMP, WITHOUT_DUMP, WITH_TRAPS } mode;
+typedef enum mode { TO_PREPROCESS, TO_PARSE, WITH_DUMP, WITHOUT_DUMP, WITH_TRAPS } mode;
 
 #define TO_LINK "-shared", "-s", "-Wl,-z,defs,-z,norelro", "-lm"
 static const char *const mode_options[][6] = {[TO_PREPROCESS] = {"-E", "-dD"},
+                                              [TO_PARSE] = {"-fsyntax-only", "-frounding-math"},
                                               [WITH_DUMP] = {TO_LINK},
                                               [WITHOUT_DUMP] = {TO_LINK},
                                               [WITH_TRAPS] = {TO_LINK, "-ftrapping-math"}};
@@ -70,6 +73,7 @@ typedef struct run {
   const strake_source_files *files;
   strake_blob *output;
   strake_blob *log;
+  bool keeps_zero_terms;
 } run;
 
 static bool write_named(const strake_workspace *space, const char *name, strake_blob text) {
@@ -90,7 +94,7 @@ static strake_status start_compiler(const strake_workspace *space, const run *se
                                     const char *compiler, strake_ending *ending) {
   char text[PATH_MAX], output[PATH_MAX], log[PATH_MAX];
   char dumps[STRAKE_COUNT_OF(dumped_passes)][PATH_MAX + 32];
-  const char *arguments[4 + STRAKE_COUNT_OF(options) + STRAKE_MAX_TARGET_OPTIONS +
+  const char *arguments[5 + STRAKE_COUNT_OF(options) + STRAKE_MAX_TARGET_OPTIONS +
                         STRAKE_COUNT_OF(dumps) + STRAKE_COUNT_OF(*mode_options)] = {
       compiler, strake_workspace_path(space, "kernel.c", text), "-o",
       strake_workspace_path(space, "output", output)};
@@ -103,6 +107,11 @@ static strake_status start_compiler(const strake_workspace *space, const run *se
              dumped_passes[i]);
     *next++ = dumps[i];
   }
+  if (self->mode == TO_PARSE) {
+    snprintf(dumps[0], sizeof dumps[0], DUMP_OPTION "original=%s", output);
+    *next++ = dumps[0];
+  }
+  if (self->keeps_zero_terms) *next++ = "-frounding-math";
   const int error = strake_run_program(arguments, strake_workspace_path(space, "log", log), ending);
   if (error == ENOMEM) return STRAKE_OUT_OF_MEMORY();
   if (error)
@@ -112,12 +121,16 @@ static strake_status start_compiler(const strake_workspace *space, const run *se
 
 /* The machine's faults are fatal or internal errors, or have no line. */
 static bool blames_text(const char *log) {
-  for (const char *at = log; (at = strcasestr(at, ": error: ")); at++)
-    if (at > log && at[-1] >= '0' && at[-1] <= '9') return true;
+  for (const char *at = log; (at = strcasestr(at, ": error: ")); at++) {
+    const char *number = at;
+    while (number > log && number[-1] >= '0' && number[-1] <= '9') number--;
+    if (number < at && number > log && number[-1] == ':') return true;
+  }
   return strstr(log, "undefined reference") || strstr(log, "undefined symbol");
 }
 
 static bool output_is_whole(const run *self) {
+  if (self->mode == TO_PARSE) return true;
   return self->files
              ? strstr(self->output->data, SOURCE_START) && strstr(self->output->data, SOURCE_END)
              : strake_is_whole_shared_object(*self->output);
@@ -147,8 +160,9 @@ static strake_status run_in(const strake_workspace *space, void *context) {
     }
   }
   return STRAKE_UNAVAILABLE(
-      "the C compiler %s %s, through no fault that it found in the source:\n%s", compiler,
-      ending.failed ? "failed" : "left its output unfinished", self->log->data);
+      "the C compiler %s %s, through no fault that it found in the source; STRAKE_CC names "
+      "another:\n%s",
+      compiler, ending.failed ? "failed" : "left its output unfinished", self->log->data);
 }
 
 static bool dumps_show_truncation(const strake_workspace *space) {
@@ -165,21 +179,49 @@ static bool dumps_show_truncation(const strake_workspace *space) {
   return shows;
 }
 
+/* gcc's parser makes 0.0 - (double)i a negation, which gives -0 for 0. -frounding-math stops that,
+ * but also some vectorising. So it is only for a kernel whose parse has a sum with a zero, or a
+ * choice of constants with one, which is what becomes of 0.0 - (x > y). */
+#define ZERO_TERM "0\\.0 - |\\+ 0\\.0|\\? -?0\\.0 : |e[-+][0-9]+ : -?0\\.0"
+static strake_status look_for_zero_terms(const strake_workspace *space, run *self) {
+  strake_blob tree = {NULL, 0};
+  run parse = *self;
+  parse.mode = TO_PARSE;
+  parse.output = &tree;
+  STRAKE_TRY(run_in(space, &parse));
+  regex_t pattern;
+  const bool is_ready = regcomp(&pattern, ZERO_TERM, REG_EXTENDED | REG_NOSUB) == 0;
+  self->keeps_zero_terms = is_ready && regexec(&pattern, tree.data, 0, NULL, 0) == 0;
+  free(tree.data);
+  if (!is_ready) return STRAKE_OUT_OF_MEMORY();
+  regfree(&pattern);
+  char path[PATH_MAX];
+  unlink(strake_workspace_path(space, "output", path));
+  return STRAKE_OK;
+}
+
 static strake_status compile_in(const strake_workspace *space, void *context) {
-  run again = *(const run *)context;
-  const strake_status status = run_in(space, context);
+  run self = *(const run *)context;
+  const strake_status parsed = look_for_zero_terms(space, &self);
   const bool is_not_gcc =
-      status == STRAKE_ERROR_UNAVAILABLE && again.log->data && strstr(again.log->data, DUMP_OPTION);
-  if (!is_not_gcc && (status != STRAKE_OK || !dumps_show_truncation(space))) return status;
-  free(again.output->data);
-  again.output->data = NULL;
-  again.mode = is_not_gcc ? WITHOUT_DUMP : WITH_TRAPS;
-  return run_in(space, &again);
+      parsed == STRAKE_ERROR_UNAVAILABLE && self.log->data && strstr(self.log->data, DUMP_OPTION);
+  if (is_not_gcc) {
+    self.mode = WITHOUT_DUMP;
+    return run_in(space, &self);
+  }
+  STRAKE_TRY(parsed);
+  STRAKE_TRY(run_in(space, &self));
+  if (!dumps_show_truncation(space)) return STRAKE_OK;
+  free(self.output->data);
+  self.output->data = NULL;
+  self.mode = WITH_TRAPS;
+  return run_in(space, &self);
 }
 
 static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
                              strake_blob *log) {
-  return strake_in_workspace(compile_in, &(run){WITH_DUMP, key->target, text, NULL, image, log});
+  return strake_in_workspace(compile_in,
+                             &(run){WITH_DUMP, key->target, text, NULL, image, log, false});
 }
 
 static strake_status preprocess(const strake_kernel_key *key, strake_blob macros,
@@ -192,8 +234,8 @@ static strake_status preprocess(const strake_kernel_key *key, strake_blob macros
                macros.data, (size_t)0);
   if (length < 0) return STRAKE_OUT_OF_MEMORY();
   text.size = (size_t)length;
-  const strake_status status =
-      strake_in_workspace(run_in, &(run){TO_PREPROCESS, key->target, text, files, output, log});
+  const strake_status status = strake_in_workspace(
+      run_in, &(run){TO_PREPROCESS, key->target, text, files, output, log, false});
   free(text.data);
   STRAKE_TRY(status);
   const char *start = strstr(output->data, SOURCE_START) + strlen(SOURCE_START);

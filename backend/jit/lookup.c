@@ -128,9 +128,7 @@ static strake_status find_answer(order *self, const char *name) {
   if (self->known) return STRAKE_OK;
   const bool may_define = strake_source_files_may_define(&self->build.files, name);
   if (may_define) STRAKE_TRY(strake_build_source(&self->build));
-  self->known =
-      &answers[strake_find_named(&self->build.source.declarations, name,
-                                 STRAKE_DECLARED_FUNCTION | STRAKE_DECLARED_MACRO) != NULL];
+  self->known = &answers[strake_declares_callable(&self->build.source.declarations, name)];
   remember(self, self->known);
   return STRAKE_OK;
 }

@@ -6,10 +6,10 @@
 #include "backend/host/differences.h"
 #include "backend/host/gather.h"
 #include "backend/host/kernel.h"
+#include "backend/host/stack.h"
 #include "backend/seq/seq.h"
 #include "policy/float_mode.h"
 #include "policy/spec.h"
-#include "policy/thread.h"
 #include "policy/vtable.h"
 
 /* Without an allocator it has no state, so these serve everyone. */
@@ -88,72 +88,58 @@ static strake_status seq_gather(strake_policy *policy, const strake_gather_job *
   return STRAKE_OK;
 }
 
-#define DEFINE_IN_DEFAULT_FLOAT_MODE(slot, Job)                            \
+#define DEFINE_SLOT(slot, Job, least_stack)                                \
   static strake_status seq_##slot(strake_policy *policy, const Job *job) { \
     const uint64_t mode = strake_enter_default_float_mode();               \
     const strake_status status = strake_seq_##slot(policy, job);           \
     strake_leave_default_float_mode(mode);                                 \
     return status;                                                         \
-  }
+  }                                                                        \
+  STRAKE_DEFINE_WITH_STACK(seq_##slot, Job, least_stack)
 
-typedef struct slot_call {
-  strake_policy *policy;
-  const void *job;
-} slot_call;
+DEFINE_SLOT(transform, strake_transform_job, 0)
+DEFINE_SLOT(segmented_transform, strake_segmented_transform_job, 0)
+DEFINE_SLOT(scan, strake_scan_job, STRAKE_SCAN_STACK)
+DEFINE_SLOT(segmented_scan, strake_segmented_job, STRAKE_SCAN_STACK)
+DEFINE_SLOT(reduce_by_key, strake_reduce_by_key_job, STRAKE_SCAN_STACK)
+DEFINE_SLOT(locate, strake_locate_job, STRAKE_SCAN_STACK)
+DEFINE_SLOT(merge, strake_merge_job, 0)
+DEFINE_SLOT(search, strake_search_job, 0)
+DEFINE_SLOT(find, strake_find_job, 0)
+DEFINE_SLOT(copy_if, strake_copy_if_job, 0)
+DEFINE_SLOT(select, strake_select_job, 0)
+DEFINE_SLOT(sort, strake_sort_job, 0)
+DEFINE_SLOT(segmented_sort, strake_segmented_sort_job, 0)
+DEFINE_SLOT(histogram, strake_histogram_job, 0)
+DEFINE_SLOT(adjacent_difference, strake_adjacent_difference_job, 0)
 
-/* Scans keep their prefixes on the stack. */
-#define DEFINE_WITH_STACK(slot, Job)                                                              \
-  DEFINE_IN_DEFAULT_FLOAT_MODE(slot, Job)                                                         \
-  static strake_status call_##slot(void *context) {                                               \
-    const slot_call *call = context;                                                              \
-    return seq_##slot(call->policy, call->job);                                                   \
-  }                                                                                               \
-  static strake_status seq_##slot##_with_stack(strake_policy *policy, const Job *job) {           \
-    return strake_run_with_stack(STRAKE_HOST_WORK_STACK, call_##slot, &(slot_call){policy, job}); \
-  }
-
-DEFINE_IN_DEFAULT_FLOAT_MODE(transform, strake_transform_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_transform, strake_segmented_transform_job)
-DEFINE_WITH_STACK(scan, strake_scan_job)
-DEFINE_WITH_STACK(segmented_scan, strake_segmented_job)
-DEFINE_WITH_STACK(reduce_by_key, strake_reduce_by_key_job)
-DEFINE_WITH_STACK(locate, strake_locate_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(merge, strake_merge_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(search, strake_search_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(find, strake_find_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(copy_if, strake_copy_if_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(select, strake_select_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(sort, strake_sort_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(segmented_sort, strake_segmented_sort_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(histogram, strake_histogram_job)
-DEFINE_IN_DEFAULT_FLOAT_MODE(adjacent_difference, strake_adjacent_difference_job)
-
-const strake_backend strake_seq_backend = {.size = sizeof(strake_backend),
-                                           .name = "seq",
-                                           .features = STRAKE_ALL_FEATURES,
-                                           .open = seq_open,
-                                           .close = seq_close,
-                                           .on = seq_on,
-                                           .with_allocator = seq_with_allocator,
-                                           .warm_up = seq_warm_up,
-                                           STRAKE_HOST_MEMORY_SLOTS,
-                                           .copy = seq_copy,
-                                           .fill = strake_seq_fill,
-                                           .transform = seq_transform,
-                                           .segmented_transform = seq_segmented_transform,
-                                           .scan = seq_scan_with_stack,
-                                           .reduce_by_key = seq_reduce_by_key_with_stack,
-                                           .locate = seq_locate_with_stack,
-                                           .top_k = strake_seq_top_k,
-                                           .merge = seq_merge,
-                                           .search = seq_search,
-                                           .find = seq_find,
-                                           .segmented_scan = seq_segmented_scan_with_stack,
-                                           .copy_if = seq_copy_if,
-                                           .select = seq_select,
-                                           .sort = seq_sort,
-                                           .segmented_sort = seq_segmented_sort,
-                                           .histogram = seq_histogram,
-                                           .adjacent_difference = seq_adjacent_difference,
-                                           .gather = seq_gather,
-                                           .defines = strake_host_defines};
+const strake_backend strake_seq_backend = {
+    .size = sizeof(strake_backend),
+    .name = "seq",
+    .features = STRAKE_ALL_FEATURES,
+    .open = seq_open,
+    .close = seq_close,
+    .on = seq_on,
+    .with_allocator = seq_with_allocator,
+    .warm_up = seq_warm_up,
+    STRAKE_HOST_MEMORY_SLOTS,
+    .copy = seq_copy,
+    .fill = strake_seq_fill,
+    .transform = seq_transform_with_stack,
+    .segmented_transform = seq_segmented_transform_with_stack,
+    .scan = seq_scan_with_stack,
+    .reduce_by_key = seq_reduce_by_key_with_stack,
+    .locate = seq_locate_with_stack,
+    .top_k = strake_seq_top_k,
+    .merge = seq_merge_with_stack,
+    .search = seq_search_with_stack,
+    .find = seq_find_with_stack,
+    .segmented_scan = seq_segmented_scan_with_stack,
+    .copy_if = seq_copy_if_with_stack,
+    .select = seq_select_with_stack,
+    .sort = seq_sort_with_stack,
+    .segmented_sort = seq_segmented_sort_with_stack,
+    .histogram = seq_histogram_with_stack,
+    .adjacent_difference = seq_adjacent_difference_with_stack,
+    .gather = seq_gather,
+    .defines = strake_host_defines};

@@ -60,7 +60,7 @@ static bool worker_comes_to(const char *spec, int count) {
 
 static void check_bound(int given) {
   const cpu_set_t own = cores_of(0);
-  CHECK(omp_get_num_places() == given && CPU_COUNT(&own) == 1);
+  CHECK(omp_get_num_places() >= given && CPU_COUNT(&own) == 1);
   CHECK(worker_comes_to("cpu:threads=2", given));
   char spec[64];
   snprintf(spec, sizeof spec, "cpu:threads=2,cores=%d+%d-%d", first_core(own), first_core(own),
@@ -76,14 +76,14 @@ static void check_bound(int given) {
   CHECK(strake_policy_open("cpu:cores=0-", &policy) == STRAKE_ERROR_INVALID);
 }
 
-static void launch(char *program, cpu_set_t cores) {
+static void launch(char *program, cpu_set_t cores, const char *variable, const char *places) {
   char count[16];
   snprintf(count, sizeof count, "%d", CPU_COUNT(&cores));
   const pid_t child = fork();
   if (child == 0) {
     CHECK(sched_setaffinity(0, sizeof cores, &cores) == 0);
     setenv("OMP_PROC_BIND", "true", 1);
-    setenv("OMP_PLACES", "threads", 1);
+    setenv(variable, places, 1);
     execv(program, (char *[]){program, count, NULL});
     _exit(1);
   }
@@ -98,9 +98,12 @@ int main(int argc, char **argv) {
   }
   cpu_set_t all = cores_of(0), one;
   if (CPU_COUNT(&all) < 2) return SKIPPED_STATUS;
-  launch(argv[0], all);
+  launch(argv[0], all, "OMP_PLACES", "threads");
   CPU_ZERO(&one);
   CPU_SET(first_core(all), &one);
-  launch(argv[0], one);
+  launch(argv[0], one, "OMP_PLACES", "threads");
+  char two[32];
+  snprintf(two, sizeof two, "%d-%d", first_core(all), first_core(all) + 1);
+  launch(argv[0], one, "GOMP_CPU_AFFINITY", two);
   return 0;
 }

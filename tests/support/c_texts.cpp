@@ -342,6 +342,9 @@ double f(double x) { nothing(); bump(&x); return x; })c"},
 #define π 3.25
 static double größe(double δ) { return δ * π; }
 double f(double x) { return größe(x) + sizeof "é"; })c"},
+      {"Digraphs", R"c(
+%:define JOIN(a, b) a %:%: b
+double f(double x) <% double JOIN(y, z)<::> = <% x, sizeof "<%" %>; return yz<:0:> + yz<:1:>; %>)c"},
       {"ZeroKeepsItsSign", R"c(
 double f(float x) { return copysign(1, (float)(int)(x / 8)); })c"},
       {"ZeroFromATableKeepsItsSign", R"c(

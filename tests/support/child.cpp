@@ -79,6 +79,20 @@ void make_every_call(Target target) {
   }
 }
 
+// The kernel's copies of these take more than a small stack has.
+void add_up_pages(Target target) {
+  const strake_type page = define_type("page", 4096, 1);
+  const Items ones(page, 2, std::string(8192, 1).data()),
+      threes(page, 2, std::string(8192, 3).data());
+  check(transforms(target, R"(
+      typedef struct { char bytes[4096]; } page;
+      page f(page a, page b, page c) {
+        for (int i = 0; i < 4096; i++) a.bytes[i] += b.bytes[i] + c.bytes[i];
+        return a;
+      })",
+                   "f", {ones, ones, ones}, {threes}));
+}
+
 void call_on_small_stack(Target target) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -86,6 +100,8 @@ void call_on_small_stack(Target target) {
   pthread_t thread;
   const auto work = [](void *given) -> void * {
     make_every_call(*static_cast<Target *>(given));
+    if (strake_policy_backend(static_cast<Target *>(given)->policy) != std::string("cuda"))
+      add_up_pages(*static_cast<Target *>(given));
     return nullptr;
   };
   if (pthread_create(&thread, &attributes, work, &target) != 0)

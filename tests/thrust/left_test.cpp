@@ -1,6 +1,8 @@
 // The calls that stay with Thrust, and those that fail.
 #include <sys/mman.h>
+#include <thrust/copy.h>
 #include <thrust/count.h>
+#include <thrust/fill.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
@@ -81,6 +83,30 @@ TEST_P(ThrustOnHost, TakesTheStandardLibrarysVectorsAndLambdas) {
   thrust::sort(par, items.begin(), items.end(), [](int a, int b) { return a > b; });
   thrust::transform(par.host(), items.data(), items.data() + 2, items.data(), Triple{});
   EXPECT_EQ(items, (std::vector<int>{9, 6, -1}));
+}
+
+bool is_before(int a, int b) { return a > b; }
+
+TEST_P(ThrustOnHost, TakesFunctionsAdaptorsAndPointersAsValues) {
+  const auto par = strake::par(policy());
+  thrust::host_vector<int> items = {3, -1, 2};
+  thrust::sort(par, items.rbegin(), items.rend(), is_before);
+  EXPECT_TRUE(items == thrust::host_vector<int>({-1, 2, 3}));
+  const volatile int *shared = items.data();
+  EXPECT_EQ(thrust::reduce(par.host(), shared, shared + 3, 0, cuda::std::plus<>{}), 4);
+
+  int *const nowhere = reinterpret_cast<int *>(64);
+  std::vector<int *> table(2);
+  thrust::fill(par, table.begin(), table.end(), nowhere);
+  EXPECT_EQ(table[1], nowhere);
+  std::vector<void *> anything(2, nowhere);
+  EXPECT_EQ(thrust::count(par, anything.begin(), anything.end(), anything[0]), 2);
+}
+
+TEST_P(ThrustOnHost, ACopyMayShiftLeft) {
+  std::vector<int> items = {1, 2, 3, 4};
+  thrust::copy(strake::par(policy()).strict(), items.begin() + 1, items.end(), items.begin());
+  EXPECT_EQ(items, (std::vector<int>{2, 3, 4, 4}));
 }
 
 // A GPU's memory is mapped like this.

@@ -31,7 +31,7 @@ struct Before {
 
   DEVICE bool operator()(const Held &x, const Held &y) const {
 #if STRAKE_HAS_LESS
-    return strake_less(x.get(), y.get(), &context);
+    return less_in_place(x.get(), y.get(), context);
 #else
     return x < y;
 #endif

@@ -8,15 +8,15 @@ struct Order {
   DEVICE Item encode(const Item &item) const { return item; }
   DEVICE Item decode(const Item &item) const { return item; }
 
-  DEVICE strake_key key_of(const Item &item) const {
-    if constexpr (HAS_DISTANT_KEYS)
-      return *(const strake_key *)address_of<GivenKey>(job.input.keys, item.get<Index, MovedKey>());
-    else
-      return item.get<strake_key, MovedKey>();
+  DEVICE const strake_key &distant_key(const Item &item) const {
+    return *(const strake_key *)address_of<GivenKey>(job.input.keys, item.get<Index, MovedKey>());
   }
 
   DEVICE bool before(const Item &a, const Item &b) const {
-    return strake_less(key_of(a), key_of(b), &context);
+    if constexpr (HAS_DISTANT_KEYS)
+      return less_in_place(distant_key(a), distant_key(b), context);
+    else
+      return strake_less(a.get<strake_key, MovedKey>(), b.get<strake_key, MovedKey>(), &context);
   }
 };
 #else

@@ -56,6 +56,15 @@ static strake_declaration declaration_of(const strake_declarator *declarator) {
       .type = declarator->type};
 }
 
+/* As in `int f(a) int a; {`. In C++, a few words may follow a prototype. */
+static bool is_old_style_definition(const strake_declarator *declarator) {
+  static const char *const trailers[] = {"noexcept", "throw", "const", NULL};
+  if (!declarator->is_function || declarator->is_typedef) return false;
+  const strake_token after =
+      strake_skip_attributes(strake_next_code(strake_closing_token(declarator->parameters)));
+  return strake_token_is_word(after) && !strake_token_is_any(after, trailers);
+}
+
 /* Returns the declaration's last token. */
 static strake_token read_declaration(strake_declarations *all, strake_token first) {
   strake_declarator each = strake_read_declarator(first, NULL);
@@ -67,6 +76,12 @@ static strake_token read_declaration(strake_declarations *all, strake_token firs
     function.no_return = end_without_return(each.end, close);
     if (each.is_function) add(all, function);
     return close;
+  }
+  if (is_old_style_definition(&each)) {
+    add(all, (strake_declaration){.name = each.name, .kind = STRAKE_DECLARED_FUNCTION});
+    strake_token body = each.end;
+    while (body.length && !strake_token_is(body, "{")) body = strake_next_code(body);
+    return strake_closing_token(body);
   }
   bool wants_name =
       each.is_typedef && each.aggregate.length && !strake_token_is(each.aggregate, "enum");
@@ -224,6 +239,11 @@ static strake_token parameters_of(const strake_declarations *all, const char *fu
   const bool is_overloaded =
       find_from(all, first + 1, found->name, STRAKE_DECLARED_FUNCTION) < all->count;
   return is_overloaded ? STRAKE_NO_TOKEN : found->parameters;
+}
+
+bool strake_declares_callable(const strake_declarations *declarations, const char *name) {
+  return strake_find_named(declarations, name, STRAKE_DECLARED_FUNCTION | STRAKE_DECLARED_MACRO) ||
+         parameters_of(declarations, name).length;
 }
 
 bool strake_find_parameter(const strake_declarations *declarations, const char *function,

@@ -46,6 +46,9 @@ const strake_declaration *strake_find_declared(const strake_declarations *declar
 const strake_declaration *strake_find_named(const strake_declarations *declarations,
                                             const char *name, unsigned kinds);
 
+/* Whether `name` is a function, a pointer to one, or a macro. */
+bool strake_declares_callable(const strake_declarations *declarations, const char *name);
+
 /* Sets `is_used` for a function that a call names. */
 void strake_note_use(strake_declarations *declarations, const char *name);
 

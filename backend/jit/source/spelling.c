@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/tokens.h"
 
@@ -14,6 +15,20 @@ static bool starts_with(const char *text, const char *start) {
 
 static size_t line_end_length(const char *at) {
   return at[0] == '\r' && at[1] == '\n' ? 2 : *at == '\r' || *at == '\n';
+}
+
+/* `<::` is left, since in C++ it may open a template's arguments. */
+static void replace_digraphs(char *text) {
+  static const char *const digraphs[][2] = {{"%:%:", "##  "}, {"%:", "# "},     {"<%", "{ "},
+                                            {"%>", "} "},     {"<::>", "[  ]"}, {"<::", "<::"},
+                                            {"<:", "[ "},     {":>", "] "}};
+  for (strake_token token = strake_first_token(text); token.length;
+       token = strake_next_token(token))
+    for (size_t i = 0; strake_token_is_mark(token, "%<:") && i < STRAKE_COUNT_OF(digraphs); i++) {
+      if (!starts_with(token.text, digraphs[i][0])) continue;
+      memcpy(text + (token.text - text), digraphs[i][1], strlen(digraphs[i][1]));
+      break;
+    }
 }
 
 strake_status strake_plain_lines(const char *name, const char *text, strake_blob *plain) {
@@ -36,6 +51,7 @@ strake_status strake_plain_lines(const char *name, const char *text, strake_blob
     }
   }
   *to = '\0';
+  replace_digraphs(plain->data);
   plain->size = (size_t)(to - plain->data);
   return STRAKE_OK;
 }

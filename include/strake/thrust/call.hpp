@@ -51,7 +51,16 @@ constexpr bool is_real = std::is_same_v<T, float> || std::is_same_v<T, double>;
 template <class... T>
 constexpr bool are_numbers = ((is_integer<T> || is_real<T>)&&...);
 
-template <class Iterator, bool = thrust::is_contiguous_iterator_v<Iterator>>
+/* Thrust calls every pointer contiguous, even one to a function or to void. */
+template <class Iterator, class = void>
+constexpr bool is_contiguous = false;
+template <class Iterator>
+constexpr bool is_contiguous<
+    Iterator,
+    std::enable_if_t<std::is_object_v<typename cuda::std::iterator_traits<Iterator>::value_type>>> =
+    thrust::is_contiguous_iterator_v<Iterator>;
+
+template <class Iterator, bool = is_contiguous<Iterator>>
 struct pointee {
   using type = void;
 };
@@ -67,21 +76,39 @@ using output_t = typename pointee<Iterator>::type;
 template <class Iterator>
 using input_t = std::remove_const_t<output_t<Iterator>>;
 
-template <class Iterator, class = void>
-constexpr bool is_on_device = false;
-template <class Iterator>
-constexpr bool is_on_device<
-    Iterator, std::void_t<typename cuda::std::iterator_traits<Iterator>::iterator_category>> =
-    std::is_base_of_v<thrust::device_system_tag, typename thrust::iterator_system<Iterator>::type>;
+template <class Iterator, class System, class = void>
+constexpr bool is_of_system = false;
+template <class Iterator, class System>
+constexpr bool is_of_system<
+    Iterator, System,
+    std::enable_if_t<!std::is_pointer_v<Iterator>, std::void_t<typename cuda::std::iterator_traits<
+                                                       Iterator>::iterator_category>>> =
+    std::is_base_of_v<System, typename thrust::iterator_system<Iterator>::type>;
 
-/* A plain pointer may point anywhere. */
 template <class Iterator>
-constexpr bool is_on_host = thrust::is_contiguous_iterator_v<Iterator> &&
-                            !std::is_pointer_v<Iterator> && !is_on_device<Iterator>;
+constexpr bool is_on_device = is_of_system<Iterator, thrust::device_system_tag>;
+
+/* Whether it is, or is made of, a host container's iterator. Thrust also takes a plain pointer for
+ * the host's, but that may point anywhere. */
+template <class Iterator, bool = is_contiguous<Iterator>>
+constexpr bool is_host_container = false;
+template <class Iterator>
+constexpr bool is_host_container<Iterator, true> = is_of_system<Iterator, thrust::host_system_tag>
+    &&std::is_reference_v<typename cuda::std::iterator_traits<Iterator>::reference>;
+template <class Iterator>
+struct made_of_host : std::bool_constant<is_host_container<Iterator>> {};
+template <template <class...> class Adaptor, class... Parts>
+struct made_of_host<Adaptor<Parts...>> : std::bool_constant<is_host_container<Adaptor<Parts...>> ||
+                                                            (made_of_host<Parts>::value || ...)> {};
+template <class Iterator>
+constexpr bool is_on_host =
+    std::conjunction_v<std::bool_constant<is_of_system<Iterator, thrust::host_system_tag>>,
+                       made_of_host<Iterator>>;
 
 template <class Iterator>
 const void *address_of(const Iterator &iterator) {
-  return const_cast<const input_t<Iterator> *>(thrust::unwrap_contiguous_iterator(iterator));
+  return const_cast<const std::remove_cv_t<output_t<Iterator>> *>(
+      thrust::unwrap_contiguous_iterator(iterator));
 }
 
 /* A GPU's memory has addresses that the host may not read. Linux reads the mask before it refuses

@@ -25,14 +25,23 @@ const thrust::execution_policy<System> &as_base(const thrust::execution_policy<S
   return system;
 }
 
-/* Any argument may be the end of a range, so the byte before it will do. */
-template <class Argument, class Reaches>
-void check_reach([[maybe_unused]] const Argument &argument, [[maybe_unused]] Reaches reaches) {
-  if constexpr (std::is_object_v<output_t<Argument>>) {
-    const char *byte = static_cast<const char *>(address_of(argument));
-    if (byte && !reaches(byte) && !reaches(byte - 1))
-      fail(STRAKE_ERROR_INVALID, "policy: it cannot reach the memory of one of the ranges");
-  }
+template <class T, class... Arguments>
+constexpr bool is_an_item = (std::is_same_v<T, input_t<Arguments>> || ...);
+
+/* Any argument may be the end of a range, so the byte before it will do. A pointer is a value, and
+ * no range, if a range holds such pointers. */
+template <bool skips_host, class Reaches, class... Arguments>
+void check_reach(Reaches reaches, const Arguments &...arguments) {
+  const auto check_one = [&]([[maybe_unused]] const auto &argument) {
+    using Argument = std::decay_t<decltype(argument)>;
+    if constexpr (is_contiguous<Argument> && !is_an_item<Argument, Arguments...> &&
+                  !(skips_host && is_on_host<Argument>)) {
+      const char *byte = static_cast<const char *>(address_of(argument));
+      if (byte && !reaches(byte) && !reaches(byte - 1))
+        fail(STRAKE_ERROR_INVALID, "policy: it cannot reach the memory of one of the ranges");
+    }
+  };
+  (check_one(arguments), ...);
 }
 
 template <bool may_use_device, class Run, class... Arguments>
@@ -45,7 +54,7 @@ auto on_host_system(strake_policy *policy, Run run, const Arguments &...argument
          "policy: it runs on a GPU, but Strake cannot take this call, and Thrust would run it on "
          "the host");
   if (status != STRAKE_ERROR_UNSUPPORTED) check(status);
-  ((is_on_host<Arguments> ? void() : check_reach(arguments, host_can_read)), ...);
+  check_reach<true>(host_can_read, arguments...);
   if constexpr (may_use_device && (is_on_device<Arguments> || ...))
     return run(as_base(thrust::device));
   else
@@ -95,7 +104,7 @@ auto on_cuda_system(strake_policy *policy, Run run, const Arguments &...argument
          "on a GPU; use par(policy).host()");
   check(status);
   const current_device gpu(device);
-  (check_reach(arguments, [&](const void *address) { return gpu.can_read(address); }), ...);
+  check_reach<false>([&](const void *address) { return gpu.can_read(address); }, arguments...);
   if constexpr (waits)
     return run(as_base(thrust::cuda::par.on(static_cast<cudaStream_t>(stream))));
   else

@@ -31,7 +31,17 @@ template <class In, class Size, class Out>
 when<is_copied<In, Out> && std::is_integral_v<Size>, Out> copy_n(const call &c, In first,
                                                                  Size count, Out out) {
   const std::size_t n = count > 0 ? static_cast<std::size_t>(count) : 0;
-  c.finish(c.copy(c.view(first, n), c.view(out, n), n));
+  const strake_view from = c.view(first, n), to = c.view(out, n);
+  /* Thrust lets the output start before the input and run into it. */
+  const auto start = reinterpret_cast<std::uintptr_t>(from.data),
+             end = reinterpret_cast<std::uintptr_t>(to.data) + n * sizeof(output_t<Out>);
+  if (start > reinterpret_cast<std::uintptr_t>(to.data) && start < end) {
+    const temporary<input_t<In>> saved(c.policy, n);
+    check(c.copy(from, saved.view(), n));
+    c.finish(c.copy(saved.view(), to, n));
+  } else {
+    c.finish(c.copy(from, to, n));
+  }
   return out + n;
 }
 
