@@ -79,10 +79,7 @@ using input_t = std::remove_const_t<output_t<Iterator>>;
 template <class Iterator, class System, class = void>
 constexpr bool is_of_system = false;
 template <class Iterator, class System>
-constexpr bool is_of_system<
-    Iterator, System,
-    std::enable_if_t<!std::is_pointer_v<Iterator>, std::void_t<typename cuda::std::iterator_traits<
-                                                       Iterator>::iterator_category>>> =
+constexpr bool is_of_system<Iterator, System, std::void_t<typename Iterator::iterator_category>> =
     std::is_base_of_v<System, typename thrust::iterator_system<Iterator>::type>;
 
 template <class Iterator>
