@@ -26,8 +26,9 @@ echo "-- the tests, and the example over MPI"
 build_with tests optimised "${strict[*]} -O2" -DWITH_MPI=ON -DEXAMPLES="$checkout/examples/fortran"
 run_tests optimised
 
-echo "-- with default kinds of 8 bytes"
-build_with tests wide "${strict[*]} -fdefault-integer-8 -fdefault-real-8 -fcheck=all,no-array-temps"
+echo "-- with default kinds of 8 bytes, run-time checks, and variables saved by default"
+build_with tests wide \
+  "${strict[*]} -fdefault-integer-8 -fdefault-real-8 -fcheck=all,no-array-temps -fno-automatic"
 run_tests wide
 
 echo "-- a library that links strake::fortran, in a project that keeps to Fortran 2008"

@@ -89,14 +89,14 @@
 
 contains
 
-  type(strake_view) function items(x) result(view)
+  recursive type(strake_view) function items(x) result(view)
     ITEM, intent(in), target :: x(..)
     view = view_along(layout_of(x), strake_constant(AN_ITEM))
   end function
 
   ! A view outlives the function that makes it. Taking a pointer has the compiler insist on a
   ! target, and so refuse a temporary.
-  type(strake_view) function array_of(x) result(view)
+  recursive type(strake_view) function array_of(x) result(view)
     ITEM, pointer, intent(in) :: x(..)
     if (associated(x)) then
       view = view_of_pointer(x, shape(x, c_int64_t), strake_constant(AN_ITEM))
@@ -105,25 +105,25 @@ contains
     end if
   end function
 
-  type(strake_view) function field_in(structs, first) result(view)
+  recursive type(strake_view) function field_in(structs, first) result(view)
     type(*), intent(in), target :: structs(..)
     ITEM, pointer, intent(in) :: first
     view = field_of(structs, address_of(first), strake_constant(AN_ITEM))
   end function
 
-  type(strake_view) function value_of(x) result(view)
+  recursive type(strake_view) function value_of(x) result(view)
     ITEM, pointer, intent(in) :: x
     view = strake_constant(AN_ITEM)
     view%is_constant = .false.
     if (associated(x)) view%c%data = address_of(x)
   end function
 
-  type(strake_view) function result_in(x) result(view)
+  recursive type(strake_view) function result_in(x) result(view)
     ITEM, pointer, intent(in) :: x(..)
     view = as_kind(VIEW_RESULT, array_of(x))
   end function
 
-  type(strake_view) function pointer_into(x) result(view)
+  recursive type(strake_view) function pointer_into(x) result(view)
     ITEM, pointer, intent(in) :: x(..)
     view = as_kind(VIEW_POINTER, array_of(x))
   end function
@@ -175,14 +175,14 @@ contains
     status = free_with(c_free_async, policy, x)
   end function
 
-  integer function copy_array(policy, to, from) result(status)
+  recursive integer function copy_array(policy, to, from) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(inout), target :: to(..)
     ITEM, intent(in), target :: from(..)
     status = strake_copy(policy, items(to), items(from))
   end function
 
-  integer function fill_array(policy, x, value) result(status)
+  recursive integer function fill_array(policy, x, value) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(inout), target :: x(..)
     class(*), intent(in), target :: value

@@ -60,7 +60,7 @@ module strake_c_interface
   procedure(c_wait), bind(c, name="strake_policy_trim") :: c_policy_trim
 
   interface
-    function c_last_error() bind(c, name="strake_last_error")
+    pure function c_last_error() bind(c, name="strake_last_error")
       import
       type(c_ptr) :: c_last_error
     end function
@@ -99,7 +99,7 @@ module strake_c_interface
       type(c_ptr), value :: policy
     end subroutine
 
-    function c_policy_backend(policy) bind(c, name="strake_policy_backend")
+    pure function c_policy_backend(policy) bind(c, name="strake_policy_backend")
       import
       type(c_ptr), value :: policy
       type(c_ptr) :: c_policy_backend
@@ -143,7 +143,7 @@ module strake_c_interface
       integer(c_int) :: c_fill_nd
     end function
 
-    function c_strlen(text) bind(c, name="strlen")
+    pure function c_strlen(text) bind(c, name="strlen")
       import
       type(c_ptr), value :: text
       integer(c_size_t) :: c_strlen
@@ -153,7 +153,7 @@ module strake_c_interface
 contains
 
   ! NULL if `string` is absent. Otherwise it points into `owner`. Trailing blanks are dropped.
-  type(c_ptr) function to_c(string, owner)
+  recursive type(c_ptr) function to_c(string, owner)
     character(*), intent(in), optional :: string
     type(c_text), intent(inout), target :: owner
     to_c = c_null_ptr
@@ -162,18 +162,24 @@ contains
     to_c = c_loc(owner%characters)
   end function
 
-  function from_c(text) result(string)
-    type(c_ptr), value :: text
-    character(:), allocatable :: string
+  recursive pure integer(c_size_t) function length_of(text)
+    type(c_ptr), intent(in) :: text
+    length_of = 0
+    if (c_associated(text)) length_of = c_strlen(text)
+  end function
+
+  ! No function's result has a deferred length, which gfortran loses under -fno-automatic.
+  recursive function from_c(text) result(string)
+    type(c_ptr), intent(in) :: text
+    character(length_of(text)) :: string
     character(kind=c_char), pointer :: characters(:)
-    string = ""
-    if (.not. c_associated(text)) return
-    call c_f_pointer(text, characters, [c_strlen(text)])
-    string = transfer(characters, repeat(" ", size(characters)))
+    if (len(string) == 0) return
+    call c_f_pointer(text, characters, [len(string)])
+    string = transfer(characters, string)
   end function
 
   ! Keeps an earlier failure.
-  subroutine refuse(status, message)
+  recursive subroutine refuse(status, message)
     integer, intent(inout) :: status
     character(*), intent(in) :: message
     type(c_text), target :: owner
@@ -181,12 +187,12 @@ contains
       status = c_set_error(int(STRAKE_ERROR_INVALID, c_int), to_c(message, owner))
   end subroutine
 
-  integer(c_int64_t) function bytes_between(first, second)
+  recursive integer(c_int64_t) function bytes_between(first, second)
     type(c_ptr), value :: first, second
     bytes_between = transfer(second, 0_c_intptr_t) - transfer(first, 0_c_intptr_t)
   end function
 
-  type(c_ptr) function moved_by(address, bytes)
+  recursive type(c_ptr) function moved_by(address, bytes)
     type(c_ptr), value :: address
     integer(c_int64_t), intent(in) :: bytes
     moved_by = transfer(transfer(address, 0_c_intptr_t) + bytes, address)

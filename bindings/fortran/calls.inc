@@ -24,7 +24,7 @@ module strake_calls
 
 contains
 
-  subroutine start(state, policy, index_base)
+  recursive subroutine start(state, policy, index_base)
     type(call_state), intent(inout) :: state
     type(strake_policy), intent(in) :: policy
     class(*), intent(in), optional :: index_base
@@ -34,7 +34,7 @@ contains
       call refuse(state%status, "index_base must be 0 or 1")
   end subroutine
 
-  subroutine run(state, algorithm, args, size)
+  recursive subroutine run(state, algorithm, args, size)
     type(call_state), intent(inout), target :: state
     procedure(c_algorithm) :: algorithm
     type(c_ptr), value, target :: args
@@ -43,12 +43,12 @@ contains
   end subroutine
 
   ! It stops at the largest integer, which no length may be.
-  pure integer(c_int64_t) function plus_one(n)
+  recursive pure integer(c_int64_t) function plus_one(n)
     integer(c_int64_t), intent(in) :: n
     plus_one = min(n, huge(n) - 1) + 1
   end function
 
-  subroutine take_integer(state, name, x, to)
+  recursive subroutine take_integer(state, name, x, to)
     type(call_state), intent(inout) :: state
     character(*), intent(in) :: name
     class(*), intent(in), optional :: x
@@ -57,7 +57,7 @@ contains
     if (.not. read_integer(x, to)) call refuse(state%status, name // " is not an integer")
   end subroutine
 
-  subroutine take_count(state, name, x, to)
+  recursive subroutine take_count(state, name, x, to)
     type(call_state), intent(inout) :: state
     character(*), intent(in) :: name
     class(*), intent(in), optional :: x
@@ -68,7 +68,7 @@ contains
     to = max(to, 0_c_int64_t)
   end subroutine
 
-  subroutine take_small_count(state, name, x, to)
+  recursive subroutine take_small_count(state, name, x, to)
     type(call_state), intent(inout) :: state
     character(*), intent(in) :: name
     class(*), intent(in), optional :: x
@@ -80,7 +80,7 @@ contains
     if (count <= huge(to)) to = int(count, c_int32_t)
   end subroutine
 
-  subroutine take_flag(state, name, x, to)
+  recursive subroutine take_flag(state, name, x, to)
     type(call_state), intent(inout) :: state
     character(*), intent(in) :: name
     class(*), intent(in), optional :: x
@@ -91,7 +91,7 @@ contains
     to = logical(truth, c_bool)
   end subroutine
 
-  subroutine take_text(state, string, to)
+  recursive subroutine take_text(state, string, to)
     type(call_state), intent(inout), target :: state
     character(*), intent(in), optional :: string
     type(c_ptr), intent(inout) :: to
@@ -100,7 +100,7 @@ contains
     to = to_c(string, state%texts(state%text_count))
   end subroutine
 
-  subroutine note_type(state, type)
+  recursive subroutine note_type(state, type)
     type(call_state), intent(inout) :: state
     integer(c_int32_t), intent(in) :: type
     integer :: kind
@@ -108,7 +108,7 @@ contains
     if (kind > 0) state%uses_complex(kind) = .true.
   end subroutine
 
-  subroutine refuse_length(state, name, length, relation, n)
+  recursive subroutine refuse_length(state, name, length, relation, n)
     type(call_state), intent(inout) :: state
     character(*), intent(in) :: name, relation
     integer(c_int64_t), intent(in) :: length, n
@@ -118,7 +118,7 @@ contains
   end subroutine
 
   ! The view must have n items. A negative `n` becomes its length.
-  subroutine take_view(state, name, view, n, to)
+  recursive subroutine take_view(state, name, view, n, to)
     type(call_state), intent(inout), target :: state
     character(*), intent(in) :: name
     type(strake_view), intent(in), target, optional :: view
@@ -137,7 +137,7 @@ contains
     if (view%n >= 0 .and. view%n /= n) call refuse_length(state, name, view%n, "not", n)
   end subroutine
 
-  subroutine take_sized(state, name, view, n, to)
+  recursive subroutine take_sized(state, name, view, n, to)
     type(call_state), intent(inout), target :: state
     character(*), intent(in) :: name
     type(strake_view), intent(in), target, optional :: view
@@ -149,7 +149,7 @@ contains
   end subroutine
 
   ! An output that may be longer than the n items that it needs.
-  subroutine take_room(state, name, view, n, to)
+  recursive subroutine take_room(state, name, view, n, to)
     type(call_state), intent(inout), target :: state
     character(*), intent(in) :: name
     type(strake_view), intent(in), target, optional :: view
@@ -161,7 +161,7 @@ contains
   end subroutine
 
   ! An output of counts or indices.
-  subroutine take_numbers(state, name, view, n, to)
+  recursive subroutine take_numbers(state, name, view, n, to)
     type(call_state), intent(inout), target :: state
     character(*), intent(in) :: name
     type(strake_view), intent(in), target, optional :: view
@@ -172,7 +172,7 @@ contains
     if (view%is_logical) call refuse(state%status, name // " is logical, but gets numbers")
   end subroutine
 
-  subroutine take_views(state, name, views, n, to)
+  recursive subroutine take_views(state, name, views, n, to)
     type(call_state), intent(inout), target :: state
     character(*), intent(in) :: name
     type(strake_view), intent(in), target, optional :: views(:)
@@ -187,7 +187,7 @@ contains
   end subroutine
 
   ! Sets `length` if `n` or an input gives it, and otherwise makes it negative.
-  subroutine take_inputs(state, in, n, length, to)
+  recursive subroutine take_inputs(state, in, n, length, to)
     type(call_state), intent(inout), target :: state
     type(strake_view), intent(in), target :: in(:)
     class(*), intent(in), optional :: n
@@ -198,7 +198,7 @@ contains
     call take_views(state, "in", in, length, to)
   end subroutine
 
-  subroutine require_length(state, length)
+  recursive subroutine require_length(state, length)
     type(call_state), intent(inout) :: state
     integer(c_int64_t), intent(inout) :: length
     if (length < 0) call refuse(state%status, "n must be given, since no array has that many items")
@@ -206,7 +206,7 @@ contains
   end subroutine
 
   ! Also counts the rows or segments, of which a whole array is one.
-  subroutine take_segments(state, n, row_length, offsets, offset_base, to, count)
+  recursive subroutine take_segments(state, n, row_length, offsets, offset_base, to, count)
     type(call_state), intent(inout), target :: state
     integer(c_int64_t), intent(in) :: n
     class(*), intent(in), optional :: row_length, offset_base
@@ -231,7 +231,7 @@ contains
   end subroutine
 
   ! `room` is the outputs' length, or negative if there are none.
-  subroutine set_capacity(room, n, capacity, has_capacity)
+  recursive subroutine set_capacity(room, n, capacity, has_capacity)
     integer(c_int64_t), intent(in) :: room, n
     integer(c_size_t), intent(out) :: capacity
     logical(c_bool), intent(out) :: has_capacity

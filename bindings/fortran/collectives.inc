@@ -22,6 +22,7 @@ module strake_collectives
     end function
   end interface
 
+  ! gfortran 12 can lose `value` if two procedures call one of these by name. Go through `join`.
   procedure(c_collective), bind(c, name="strake_mpi_scan_f") :: c_mpi_scan
   procedure(c_collective), bind(c, name="strake_mpi_reduce_f") :: c_mpi_reduce
   procedure(c_collective), bind(c, name="strake_mpi_sort_f") :: c_mpi_sort
@@ -42,7 +43,8 @@ module strake_collectives
 contains
 
   ! `in` are the inputs in the `args` of a scan or a reduction, and `sort` is a sort's `args`.
-  integer function run_across(state, collective, comm, args, size, n, in, sort) result(status)
+  recursive integer function run_across(state, collective, comm, args, size, n, in, sort) &
+      result(status)
     type(call_state), intent(inout), target :: state
     procedure(c_collective) :: collective
     integer(c_int), intent(in) :: comm
@@ -54,33 +56,82 @@ contains
     type(c_view) :: numbers
     integer(c_int32_t) :: type
     integer(c_int64_t), target :: all_items
-    logical :: has_index, all_failed
+    logical :: has_index, needs_numbers, is_over
     type = STRAKE_U64
     if (present(sort)) then
       ! All the ranks hold one segment, so a position is an index.
       has_index = any(sort%values%kind == [VIEW_INDEX, VIEW_POSITION])
-      if (is_integer_type(sort%sorted_values%type)) type = sort%sorted_values%type
+      if (has_index .and. is_integer_type(sort%sorted_values%type)) type = sort%sorted_values%type
       if (has_index .and. sort%sorted_values%kind == VIEW_NONE) &
         call refuse(state%status, "values is an index, so sorted_values must be set")
     else
       has_index = any(in%kind == VIEW_INDEX)
     end if
-    all_failed = .false.
-    ! This must not depend on a refusal, since all ranks must make the same collective calls.
-    if (state%index_base /= 0 .and. has_index) then
-      numbers = borrow(state, work, type, n)
-      call number_across(state, comm, numbers, n, all_items)
-      all_failed = state%status /= STRAKE_OK
-      if (.not. all_failed) call require_holds(state, "sorted_values", type, all_items)
-      if (present(sort)) sort%values = numbers
-      if (present(in)) where (in%kind == VIEW_INDEX) in = numbers
+    needs_numbers = has_index .and. state%index_base == 1
+    call attempt(state, collective, comm, args, size, needs_numbers, is_over)
+    ! From here, each step must be taken by all ranks or by none.
+    if (.not. is_over) then
+      if (on_any_rank(comm, needs_numbers)) then
+        if (state%index_base /= 1) call refuse(state%status, "index_base differs between the ranks")
+        numbers = borrow(state, work, type, n)
+        call number_across(state, comm, numbers, n, all_items)
+        is_over = state%status /= STRAKE_OK
+        if (.not. is_over) call require_holds(state, "sorted_values", type, all_items)
+        if (present(sort) .and. has_index) sort%values = numbers
+        if (present(in)) where (in%kind == VIEW_INDEX) in = numbers
+      end if
     end if
-    if (.not. all_failed) call join(state, collective, comm, args, size)
+    if (.not. is_over) call join(state, collective, comm, args, size)
     status = complete(state, work)
   end function
 
+  ! A rank that has refused, or that `objects`, passes no arguments. C then stops every rank before
+  ! any writes, and each keeps its own status. So a call that needs no agreement pays for none.
+  recursive subroutine attempt(state, collective, comm, args, size, objects, is_over)
+    type(call_state), intent(inout) :: state
+    procedure(c_collective) :: collective
+    integer(c_int), intent(in) :: comm
+    type(c_ptr), value, target :: args
+    integer(c_size_t), intent(in) :: size
+    logical, intent(in) :: objects
+    logical, intent(out) :: is_over
+    type(c_text), target :: owner
+    type(c_ptr) :: refusal
+    integer :: status
+    refusal = c_null_ptr
+    if (state%status /= STRAKE_OK) refusal = to_c(from_c(c_last_error()), owner)
+    if (state%status /= STRAKE_OK .or. objects) args = c_null_ptr
+    status = collective(state%policy, comm, args, size)
+    is_over = status /= STRAKE_ERROR_INVALID
+    if (.not. is_over) is_over = index(from_c(c_last_error()), NO_ARGUMENTS) == 0
+    if (is_over) then
+      state%status = status
+    else if (state%status /= STRAKE_OK) then
+      state%status = c_set_error(int(state%status, c_int), refusal)
+    end if
+  end subroutine
+
+  ! Also true if the ranks cannot find out, which all of them then know.
+  recursive logical function on_any_rank(comm, condition)
+    integer(c_int), intent(in) :: comm
+    logical, intent(in) :: condition
+    integer(c_int64_t), target :: own, ranks
+    type(c_reduce_args), target :: sum
+    type(c_text), target :: owner
+    type(call_state) :: host
+    host%status = c_policy_open(to_c("seq", owner), host%policy)
+    own = merge(1, 0, condition)
+    sum%n = 1
+    sum%in(1) = on_host(own, VIEW_ARRAY)
+    sum%out = on_host(ranks, VIEW_RESULT)
+    call join(host, c_mpi_reduce, comm, c_loc(sum), c_sizeof(sum))
+    if (host%status /= STRAKE_OK) ranks = 1
+    call c_policy_close(host%policy)
+    on_any_rank = ranks > 0
+  end function
+
   ! Stores 1, 2, 3... through all the ranks.
-  subroutine number_across(state, comm, numbers, n, all_items)
+  recursive subroutine number_across(state, comm, numbers, n, all_items)
     type(call_state), intent(inout) :: state
     integer(c_int), intent(in) :: comm
     type(c_view), intent(in), target :: numbers
@@ -98,37 +149,38 @@ contains
     call join(state, c_mpi_scan, comm, c_loc(args), c_sizeof(args))
   end subroutine
 
-  type(c_view) function on_host(x, kind) result(view)
+  recursive type(c_view) function on_host(x, kind) result(view)
     integer(c_int64_t), target :: x
     integer(c_int32_t), intent(in) :: kind
     view = c_view(c_loc(x), c_sizeof(x), STRAKE_I64, kind)
   end function
 
   ! A rank that has refused still takes part, with no arguments, or the others would wait for ever.
-  subroutine join(state, collective, comm, args, size)
+  recursive subroutine join(state, collective, comm, args, size)
     type(call_state), intent(inout) :: state
     procedure(c_collective) :: collective
     integer(c_int), intent(in) :: comm
     type(c_ptr), value, target :: args
     integer(c_size_t), intent(in) :: size
-    character(:), allocatable :: refusal, heard
+    type(c_text) :: refusal, heard
     integer :: own_status, place
     type(c_text), target :: owner
     own_status = state%status
-    if (own_status == STRAKE_OK) allocate (refusal, source="")
-    if (own_status /= STRAKE_OK) allocate (refusal, source=from_c(c_last_error()))
+    refusal%characters = ""
+    if (own_status /= STRAKE_OK) refusal%characters = from_c(c_last_error())
     if (own_status /= STRAKE_OK) args = c_null_ptr
     state%status = collective(state%policy, comm, args, size)
     if (state%status /= STRAKE_ERROR_INVALID) return
-    heard = from_c(c_last_error())
-    place = index(heard, NO_ARGUMENTS)
+    heard%characters = from_c(c_last_error())
+    place = index(heard%characters, NO_ARGUMENTS)
     if (place == 0) return
-    if (.not. share_first(comm, own_status, refusal)) return
-    state%status = c_set_error(int(own_status, c_int), to_c(heard(:place - 1) // refusal, owner))
+    if (.not. share_first(comm, own_status, refusal%characters)) return
+    state%status = c_set_error(int(own_status, c_int), &
+                               to_c(heard%characters(:place - 1) // refusal%characters, owner))
   end subroutine
 
   ! Gives all ranks the status and message of the lowest that has a failure. False if it cannot.
-  logical function share_first(comm, status, message) result(is_shared)
+  recursive logical function share_first(comm, status, message) result(is_shared)
     integer(c_int), intent(in) :: comm
     integer, intent(inout) :: status
     character(:), allocatable, intent(inout) :: message

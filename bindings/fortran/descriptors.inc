@@ -52,7 +52,7 @@ module strake_descriptors
 contains
 
   ! Unlike c_loc, it takes any type, and an empty array.
-  type(c_ptr) function address_of(x)
+  recursive type(c_ptr) function address_of(x)
     type(*), intent(in), target :: x(..)
     type(descriptor_head) :: head
     call copy_head(head, x, c_sizeof(head))
@@ -60,7 +60,7 @@ contains
   end function
 
   ! A pointer's owner gives its `shape`, since gfortran loses that of one whose last bound is -1.
-  type(layout) function layout_of(x, shape) result(items)
+  recursive type(layout) function layout_of(x, shape) result(items)
     type(*), intent(in), target :: x(..)
     integer(c_int64_t), intent(in), optional :: shape(:)
     type(descriptor_head) :: head
@@ -87,7 +87,7 @@ contains
     end do
   end function
 
-  subroutine add_axis(items, extent, stride)
+  recursive subroutine add_axis(items, extent, stride)
     type(layout), intent(inout) :: items
     integer(c_int64_t), intent(in) :: extent, stride
     if (items%rank > 0) then
@@ -102,7 +102,7 @@ contains
   end subroutine
 
   ! The items in array element order, of the type of `like`.
-  type(strake_view) function view_along(items, like) result(view)
+  recursive type(strake_view) function view_along(items, like) result(view)
     type(layout), intent(in), target :: items
     type(strake_view), intent(in) :: like
     view%c = items_at(like%c%type, items%first)
@@ -118,7 +118,7 @@ contains
   !
   ! For a%x gfortran passes the descriptor of `a`, with no sign of which component is meant. Version
   ! 12 leaves that descriptor's item size in p after p => a%x too, so it cannot be told from a%x.
-  type(strake_view) function view_of_pointer(x, shape, like) result(view)
+  recursive type(strake_view) function view_of_pointer(x, shape, like) result(view)
     type(*), intent(in), target :: x(..)
     integer(c_int64_t), intent(in) :: shape(:)
     type(strake_view), intent(in) :: like
@@ -132,7 +132,7 @@ contains
   end function
 
   ! A temporary copy of `structs` would not hold `first`, and so is refused.
-  type(strake_view) function field_of(structs, first, like) result(view)
+  recursive type(strake_view) function field_of(structs, first, like) result(view)
     type(*), intent(in), target :: structs(..)
     type(c_ptr), value, target :: first
     type(strake_view), intent(in) :: like
@@ -146,7 +146,7 @@ contains
     if (items%n > 0 .and. (offset < 0 .or. offset > room)) call set_fault(view, NOT_A_FIELD)
   end function
 
-  type(strake_view) function field_of_type(type, structs, part) result(view)
+  recursive type(strake_view) function field_of_type(type, structs, part) result(view)
     class(*), intent(in) :: type
     type(*), intent(in), target :: structs(..), part
     view = field_of(structs, c_loc(part), view_at(VIEW_ARRAY, type, c_null_ptr))

@@ -25,7 +25,7 @@ module strake_indices
 
 contains
 
-  type(c_view) function borrow(state, work, type, n) result(view)
+  recursive type(c_view) function borrow(state, work, type, n) result(view)
     type(call_state), intent(inout) :: state
     type(index_work), intent(inout) :: work
     integer(c_int32_t), intent(in) :: type
@@ -40,7 +40,7 @@ contains
     work%temporaries(work%temporary_count) = view%data
   end function
 
-  subroutine require_holds(state, name, type, most)
+  recursive subroutine require_holds(state, name, type, most)
     type(call_state), intent(inout) :: state
     character(*), intent(in) :: name
     integer(c_int32_t), intent(in) :: type
@@ -53,7 +53,7 @@ contains
   end subroutine
 
   ! Stores 1, 2, 3... in each row or segment.
-  subroutine number_items(state, items, n, segments)
+  recursive subroutine number_items(state, items, n, segments)
     type(call_state), intent(inout), target :: state
     type(c_view), intent(in) :: items
     integer(c_int64_t), intent(in) :: n
@@ -72,7 +72,7 @@ contains
   end subroutine
 
   ! A scan from 1 that restarts at every item. Rows allow no limit, so then it goes by keys.
-  subroutine add_one(state, step)
+  recursive subroutine add_one(state, step)
     type(call_state), intent(inout), target :: state
     type(later_step), intent(in) :: step
     type(c_scan_args), target :: args
@@ -88,7 +88,7 @@ contains
     call run(state, c_scan, c_loc(args), c_sizeof(args))
   end subroutine
 
-  subroutine convert(state, from, to, n, segments)
+  recursive subroutine convert(state, from, to, n, segments)
     type(call_state), intent(inout), target :: state
     type(c_view), intent(in) :: from, to
     integer(c_int64_t), intent(in) :: n
@@ -103,7 +103,7 @@ contains
 
   ! Replaces an index, a position or a segment's number by an array. That has the type of `like`,
   ! which `name` names, if that is an array of integers.
-  subroutine count_input(state, work, view, n, name, like, segments)
+  recursive subroutine count_input(state, work, view, n, name, like, segments)
     type(call_state), intent(inout), target :: state
     type(index_work), intent(inout) :: work
     type(c_view), intent(inout) :: view
@@ -138,7 +138,7 @@ contains
   end subroutine
 
   ! For a list of inputs, where in(j) may move to out(j).
-  subroutine count_inputs(state, work, in, n, out, segments)
+  recursive subroutine count_inputs(state, work, in, n, out, segments)
     type(call_state), intent(inout), target :: state
     type(index_work), intent(inout) :: work
     type(c_view), intent(inout) :: in(:)
@@ -158,7 +158,7 @@ contains
   end subroutine
 
   ! For values that no function sees, which matter only if they are stored.
-  subroutine count_moved(state, work, view, n, name, out, segments)
+  recursive subroutine count_moved(state, work, view, n, name, out, segments)
     type(call_state), intent(inout), target :: state
     type(index_work), intent(inout) :: work
     type(c_view), intent(inout) :: view
@@ -170,7 +170,7 @@ contains
       call count_input(state, work, view, n, name, out, segments)
   end subroutine
 
-  subroutine add_step(work, step)
+  recursive subroutine add_step(work, step)
     type(index_work), intent(inout) :: work
     type(later_step), intent(in) :: step
     work%step_count = work%step_count + 1
@@ -178,7 +178,7 @@ contains
   end subroutine
 
   ! Redirects an output to a temporary, whose first `skipped` items are not copied back.
-  subroutine redirect(state, work, view, n, skipped, copy)
+  recursive subroutine redirect(state, work, view, n, skipped, copy)
     type(call_state), intent(inout) :: state
     type(index_work), intent(inout) :: work
     type(c_view), intent(inout) :: view
@@ -191,7 +191,7 @@ contains
   end subroutine
 
   ! For n indices, which from 1 reach `most`. With `limit`, only that many are written.
-  subroutine count_output(state, work, name, view, n, most, limit)
+  recursive subroutine count_output(state, work, name, view, n, most, limit)
     type(call_state), intent(inout), target :: state
     type(index_work), intent(inout) :: work
     character(*), intent(in) :: name
@@ -216,7 +216,7 @@ contains
   end subroutine
 
   ! Puts a call's count in the policy's memory, where it can be the limit of a later step.
-  subroutine keep_count(state, work, count)
+  recursive subroutine keep_count(state, work, count)
     type(call_state), intent(inout) :: state
     type(index_work), intent(inout) :: work
     type(c_view), intent(inout) :: count
@@ -230,7 +230,7 @@ contains
   end subroutine
 
   ! For a histogram whose items name bins from 1: it gets a bin 0, which is dropped.
-  subroutine count_bins(state, work, out, bins)
+  recursive subroutine count_bins(state, work, out, bins)
     type(call_state), intent(inout) :: state
     type(index_work), intent(inout) :: work
     type(c_view), intent(inout) :: out
@@ -245,7 +245,7 @@ contains
   end subroutine
 
   ! Runs the later steps, frees the temporaries, and gives the call's status.
-  integer function complete(state, work) result(status)
+  recursive integer function complete(state, work) result(status)
     type(call_state), intent(inout), target :: state
     type(index_work), intent(in), target :: work
     integer :: i

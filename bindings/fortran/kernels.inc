@@ -43,20 +43,20 @@ module strake_kernels
 
 contains
 
-  integer function strake_header_define(name, text) result(status)
+  recursive integer function strake_header_define(name, text) result(status)
     character(*), intent(in) :: name, text
     type(c_text), target :: owners(2)
     status = c_header_define(to_c(name, owners(1)), to_c(text, owners(2)))
   end function
 
-  integer function strake_policy_compiler(targets, policy) result(status)
+  recursive integer function strake_policy_compiler(targets, policy) result(status)
     character(*), intent(in) :: targets
     type(strake_policy), intent(out) :: policy
     type(c_text), target :: owner
     status = c_policy_compiler(to_c(targets, owner), policy%handle)
   end function
 
-  integer function strake_kernels_save(compiler, bundle) result(status)
+  recursive integer function strake_kernels_save(compiler, bundle) result(status)
     type(strake_policy), intent(in) :: compiler
     integer(c_int8_t), allocatable, intent(out) :: bundle(:)
     integer(c_int8_t), pointer :: bytes(:)
@@ -73,7 +73,7 @@ contains
       status = c_set_error(int(STRAKE_ERROR_MEMORY, c_int), to_c("no memory for bundle", owner))
   end function
 
-  integer function strake_kernels_load(bundle) result(status)
+  recursive integer function strake_kernels_load(bundle) result(status)
     integer(c_int8_t), intent(in), contiguous :: bundle(:)
     status = c_kernels_load(bundle, size(bundle, kind=c_size_t))
   end function

@@ -10,7 +10,7 @@ module strake_literals
 
 contains
 
-  type(strake_view) function strake_constant(x) result(view)
+  recursive type(strake_view) function strake_constant(x) result(view)
     class(*), intent(in) :: x
     view%c%kind = VIEW_VALUE
     view%is_constant = .true.
@@ -45,14 +45,14 @@ contains
 
   contains
 
-    subroutine hold(type, bytes)
+    recursive subroutine hold(type, bytes)
       integer, intent(in) :: type
       integer(c_int8_t), intent(in) :: bytes(:)
       view%c%type = int(type, c_int32_t)
       view%bytes(:size(bytes)) = bytes
     end subroutine
 
-    subroutine hold_logical(type, bytes)
+    recursive subroutine hold_logical(type, bytes)
       integer, intent(in) :: type
       integer(c_int8_t), intent(in) :: bytes(:)
       call hold(type, bytes)
@@ -61,7 +61,7 @@ contains
   end function
 
   ! 0 if Strake has none.
-  integer function strake_type_of(x) result(type)
+  recursive integer function strake_type_of(x) result(type)
     class(*), intent(in) :: x
     type(strake_view) :: view
     view = strake_constant(x)
@@ -69,7 +69,7 @@ contains
   end function
 
   ! `x` as an item of `like`. It converts as in an assignment, but may lose only precision.
-  type(strake_view) function constant_like(x, like) result(view)
+  recursive type(strake_view) function constant_like(x, like) result(view)
     class(*), intent(in) :: x
     type(strake_view), intent(in) :: like
     integer(c_int64_t) :: whole
@@ -103,7 +103,7 @@ contains
   contains
 
     ! Only where it is wanted, since an overflow may trap.
-    real(c_float) function narrowed(wide)
+    recursive real(c_float) function narrowed(wide)
       real(c_double), intent(in) :: wide
       narrowed = 0
       if (like%c%type /= STRAKE_F64) then
@@ -112,7 +112,7 @@ contains
     end function
   end function
 
-  type(strake_view) function integer_as(type, x) result(view)
+  recursive type(strake_view) function integer_as(type, x) result(view)
     integer(c_int32_t), intent(in) :: type
     integer(c_int64_t), intent(in) :: x
     integer(c_int64_t) :: bits, signed
@@ -130,7 +130,7 @@ contains
     view%c%type = type
   end function
 
-  type(strake_view) function number_as(type, single, double) result(view)
+  recursive type(strake_view) function number_as(type, single, double) result(view)
     integer(c_int32_t), intent(in) :: type
     real(c_float), intent(in) :: single
     real(c_double), intent(in) :: double
@@ -142,7 +142,7 @@ contains
   end function
 
   ! A count or an index for the host, in an integer of any kind. An empty view if `x` is absent.
-  type(strake_view) function scalar_result(x) result(view)
+  recursive type(strake_view) function scalar_result(x) result(view)
     class(*), target, optional :: x
     if (.not. present(x)) return
     select type (x)

@@ -1,5 +1,4 @@
-! Allocating, copying and filling, for addresses and views. Allocating and freeing are recursive,
-! since a user's allocator may call them.
+! Allocating, copying and filling, for addresses and views. A user's allocator may re-enter these.
 module strake_memory
   use strake_calls
   use strake_descriptors
@@ -75,7 +74,7 @@ contains
     status = c_free_async(policy%handle, memory)
   end function
 
-  integer function copy_views(policy, to, from) result(status)
+  recursive integer function copy_views(policy, to, from) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: to, from
     status = STRAKE_OK
@@ -93,7 +92,7 @@ contains
   end function
 
   ! `value` is a scalar, or a view of a value that has the type of `like`.
-  integer function fill_items(policy, items, like, value) result(status)
+  recursive integer function fill_items(policy, items, like, value) result(status)
     type(strake_policy), intent(in) :: policy
     type(layout), intent(in), target :: items
     type(strake_view), intent(in) :: like
@@ -121,7 +120,7 @@ contains
     end if
   end function
 
-  integer function fill_view(policy, x, value) result(status)
+  recursive integer function fill_view(policy, x, value) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: x
     class(*), intent(in), target :: value

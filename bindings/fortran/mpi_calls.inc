@@ -22,7 +22,7 @@
 
 contains
 
-  integer function open_across(policy, comm, spec) result(status)
+  recursive integer function open_across(policy, comm, spec) result(status)
     type(strake_policy), intent(out) :: policy
     COMMUNICATOR, intent(in) :: comm
     character(*), intent(in), optional :: spec
@@ -30,8 +30,9 @@ contains
     status = c_mpi_policy_open(to_c(spec, owner), HANDLE, policy%handle)
   end function
 
-  integer function scan_across(policy, comm, in, out, source, map, map_inputs, op, finish, init, &
-                               total, accumulator, exclusive, n, index_base) result(status)
+  recursive integer function scan_across(policy, comm, in, out, source, map, map_inputs, op, &
+                                         finish, init, total, accumulator, exclusive, n, &
+                                         index_base) result(status)
     type(strake_policy), intent(in) :: policy
     COMMUNICATOR, intent(in) :: comm
     type(strake_view), intent(in), target :: in(:)
@@ -49,8 +50,8 @@ contains
     status = run_across(state, c_mpi_scan, HANDLE, c_loc(args), c_sizeof(args), args%n, args%in)
   end function
 
-  integer function reduce_across(policy, comm, in, out, source, map, op, init, accumulator, n, &
-                                 index_base) result(status)
+  recursive integer function reduce_across(policy, comm, in, out, source, map, op, init, &
+                                           accumulator, n, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     COMMUNICATOR, intent(in) :: comm
     type(strake_view), intent(in), target :: in(:), out
@@ -65,9 +66,9 @@ contains
     status = run_across(state, c_mpi_reduce, HANDLE, c_loc(args), c_sizeof(args), args%n, args%in)
   end function
 
-  integer function sort_across(policy, comm, keys, values, sorted_keys, sorted_values, descending, &
-                               nans_greatest, source, less, context, low_bit, bits, index_base) &
-      result(status)
+  recursive integer function sort_across(policy, comm, keys, values, sorted_keys, sorted_values, &
+                                         descending, nans_greatest, source, less, context, &
+                                         low_bit, bits, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     COMMUNICATOR, intent(in) :: comm
     type(strake_view), intent(in), target :: keys

@@ -81,7 +81,7 @@ contains
   end subroutine
 
   ! `init` is a view or a scalar. Complex sums and products get an identity, since C knows none.
-  subroutine take_init(state, init, op, type, is_logical, to)
+  recursive subroutine take_init(state, init, op, type, is_logical, to)
     type(call_state), intent(inout), target :: state
     class(*), intent(in), target, optional :: init
     character(*), intent(in), optional :: op
@@ -114,7 +114,7 @@ contains
   end subroutine
 
   ! Refuses to copy a number into a logical, which would then be neither true nor false.
-  subroutine keep_logical(state, name, from, to)
+  recursive subroutine keep_logical(state, name, from, to)
     type(call_state), intent(inout) :: state
     character(*), intent(in) :: name
     type(strake_view), intent(in), optional :: from, to
@@ -123,7 +123,7 @@ contains
       call refuse(state%status, name // " is logical, but its input is not")
   end subroutine
 
-  subroutine keep_logicals(state, name, from, to)
+  recursive subroutine keep_logicals(state, name, from, to)
     type(call_state), intent(inout) :: state
     character(*), intent(in) :: name
     type(strake_view), intent(in) :: from(:)

@@ -10,7 +10,7 @@ module strake_ordering
     module procedure sort_views
   end interface
   interface strake_sort_columns
-    module procedure sort_columns_views
+    module procedure sort_columns_views, sort_columns_l8, sort_columns_l16, sort_columns_wide
   end interface
   interface strake_top_k
     module procedure top_k_views
@@ -25,7 +25,7 @@ module strake_ordering
 contains
 
   ! An array whose length is that of the call.
-  subroutine take_keys(state, name, keys, n, to)
+  recursive subroutine take_keys(state, name, keys, n, to)
     type(call_state), intent(inout), target :: state
     character(*), intent(in) :: name
     type(strake_view), intent(in), target :: keys
@@ -35,7 +35,7 @@ contains
     call take_view(state, name, keys, n, to)
   end subroutine
 
-  subroutine take_order(state, descending, nans_greatest, source, less, context, to)
+  recursive subroutine take_order(state, descending, nans_greatest, source, less, context, to)
     type(call_state), intent(inout), target :: state
     class(*), intent(in), optional :: descending, nans_greatest
     character(*), intent(in), optional :: source, less
@@ -51,8 +51,8 @@ contains
   end subroutine
 
   ! The part of a sort that the one over MPI shares.
-  subroutine take_sort(state, args, keys, values, sorted_keys, sorted_values, descending, &
-                       nans_greatest, source, less, context, low_bit, bits)
+  recursive subroutine take_sort(state, args, keys, values, sorted_keys, sorted_values, &
+                                 descending, nans_greatest, source, less, context, low_bit, bits)
     type(call_state), intent(inout), target :: state
     type(c_sort_args), intent(inout), target :: args
     type(strake_view), intent(in), target :: keys
@@ -77,9 +77,10 @@ contains
     args%context = order%context
   end subroutine
 
-  integer function sort_views(policy, keys, values, sorted_keys, sorted_values, descending, &
-                              nans_greatest, source, less, context, low_bit, bits, limit, &
-                              row_length, offsets, offset_base, index_base) result(status)
+  recursive integer function sort_views(policy, keys, values, sorted_keys, sorted_values, &
+                                        descending, nans_greatest, source, less, context, low_bit, &
+                                        bits, limit, row_length, offsets, offset_base, index_base) &
+      result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: keys
     type(strake_view), intent(in), target, optional :: values, sorted_keys, sorted_values, &
@@ -103,8 +104,8 @@ contains
   end function
 
   ! `descending` has an item for each of the first keys.
-  integer function sort_columns_views(policy, in, out, key_inputs, descending, nans_greatest, &
-                                      limit, index_base) result(status)
+  recursive integer function sort_columns_views(policy, in, out, key_inputs, descending, &
+                                                nans_greatest, limit, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:)
     type(strake_view), intent(in), target, optional :: out(:), limit
@@ -134,9 +135,22 @@ contains
     status = complete(state, work)
   end function
 
-  integer function top_k_views(policy, keys, k, top_keys, values, top_values, smallest, &
-                               nans_greatest, unsorted, limit, row_length, offsets, offset_base, &
-                               index_base) result(status)
+#define NAME sort_columns_l8
+#define FLAG_KIND 1
+#include "column_flags.inc"
+
+#define NAME sort_columns_l16
+#define FLAG_KIND 2
+#include "column_flags.inc"
+
+! Whichever of these kinds is not the default.
+#define NAME sort_columns_wide
+#define FLAG_KIND merge(8, 4, kind(.true.) == 4)
+#include "column_flags.inc"
+
+  recursive integer function top_k_views(policy, keys, k, top_keys, values, top_values, smallest, &
+                                         nans_greatest, unsorted, limit, row_length, offsets, &
+                                         offset_base, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: keys, top_keys
     class(*), intent(in) :: k
@@ -167,9 +181,9 @@ contains
     status = complete(state, work)
   end function
 
-  integer function merge_views(policy, a_keys, b_keys, keys, a_values, b_values, values, keep, &
-                               count, descending, nans_greatest, source, less, context, &
-                               index_base) result(status)
+  recursive integer function merge_views(policy, a_keys, b_keys, keys, a_values, b_values, values, &
+                                         keep, count, descending, nans_greatest, source, less, &
+                                         context, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: a_keys, b_keys, keys
     type(strake_view), intent(in), target, optional :: a_values, b_values, values, count, context(:)
@@ -206,9 +220,9 @@ contains
     status = complete(state, work)
   end function
 
-  integer function search_views(policy, needles, sorted, lower, upper, descending, nans_greatest, &
-                                source, less, context, limit, sorted_limit, index_base) &
-      result(status)
+  recursive integer function search_views(policy, needles, sorted, lower, upper, descending, &
+                                          nans_greatest, source, less, context, limit, &
+                                          sorted_limit, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: needles, sorted
     type(strake_view), intent(in), target, optional :: lower, upper, context(:), limit, sorted_limit

@@ -26,27 +26,27 @@ module strake_policies
 contains
 
   ! Without `spec`: $STRAKE_POLICY, else "auto".
-  integer function strake_policy_open(policy, spec) result(status)
+  recursive integer function strake_policy_open(policy, spec) result(status)
     type(strake_policy), intent(out) :: policy
     character(*), intent(in), optional :: spec
     type(c_text), target :: owner
     status = c_policy_open(to_c(spec, owner), policy%handle)
   end function
 
-  integer function strake_policy_on(parent, stream, policy) result(status)
+  recursive integer function strake_policy_on(parent, stream, policy) result(status)
     type(strake_policy), intent(in) :: parent
     type(c_ptr), value :: stream
     type(strake_policy), intent(out) :: policy
     status = c_policy_on(parent%handle, stream, policy%handle)
   end function
 
-  integer function strake_policy_warm_up(policy, warm_up) result(status)
+  recursive integer function strake_policy_warm_up(policy, warm_up) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_policy), intent(out) :: warm_up
     status = c_policy_warm_up(policy%handle, warm_up%handle)
   end function
 
-  integer function strake_policy_with_allocator(parent, allocator, policy) result(status)
+  recursive integer function strake_policy_with_allocator(parent, allocator, policy) result(status)
     type(strake_policy), intent(in) :: parent
     type(strake_allocator), intent(in), target :: allocator
     type(strake_policy), intent(out) :: policy
@@ -58,30 +58,30 @@ contains
     status = c_policy_with_allocator(parent%handle, c_loc(given), policy%handle)
   end function
 
-  integer function strake_policy_trim(policy) result(status)
+  recursive integer function strake_policy_trim(policy) result(status)
     type(strake_policy), intent(in) :: policy
     status = c_policy_trim(policy%handle)
   end function
 
-  subroutine strake_policy_close(policy)
+  recursive subroutine strake_policy_close(policy)
     type(strake_policy), intent(inout) :: policy
     call c_policy_close(policy%handle)
     policy%handle = c_null_ptr
   end subroutine
 
-  function strake_policy_backend(policy) result(name)
+  recursive function strake_policy_backend(policy) result(name)
     type(strake_policy), intent(in) :: policy
-    character(:), allocatable :: name
+    character(length_of(c_policy_backend(policy%handle))) :: name
     name = from_c(c_policy_backend(policy%handle))
   end function
 
-  integer function strake_sync(policy) result(status)
+  recursive integer function strake_sync(policy) result(status)
     type(strake_policy), intent(in) :: policy
     status = c_sync(policy%handle)
   end function
 
-  function strake_last_error() result(message)
-    character(:), allocatable :: message
+  recursive function strake_last_error() result(message)
+    character(length_of(c_last_error())) :: message
     message = from_c(c_last_error())
   end function
 end module

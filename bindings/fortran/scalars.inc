@@ -8,7 +8,7 @@ module strake_scalars
 contains
 
   ! Each says whether `x` is of its type.
-  logical function read_integer(x, value) result(is_integer)
+  recursive logical function read_integer(x, value) result(is_integer)
     class(*), intent(in) :: x
     integer(c_int64_t), intent(out) :: value
     is_integer = .true.
@@ -27,7 +27,7 @@ contains
     end select
   end function
 
-  logical function read_logical(x, value) result(is_logical)
+  recursive logical function read_logical(x, value) result(is_logical)
     class(*), intent(in) :: x
     logical, intent(out) :: value
     is_logical = .true.
@@ -47,7 +47,7 @@ contains
   end function
 
   ! An integer or a real.
-  logical function read_number(x, value) result(is_number)
+  recursive logical function read_number(x, value) result(is_number)
     class(*), intent(in) :: x
     real(c_double), intent(out) :: value
     integer(c_int64_t) :: whole

@@ -18,14 +18,15 @@ module strake_scans
 
 contains
 
-  logical function is_logical(view)
+  recursive logical function is_logical(view)
     type(strake_view), intent(in), optional :: view
     is_logical = .false.
     if (present(view)) is_logical = view%is_logical
   end function
 
   ! `type` is the accumulator's. `to_logical` says that a result goes straight to a logical.
-  subroutine take_arithmetic(state, in, map, op, init, type, to_logical, c_map, c_op, c_init)
+  recursive subroutine take_arithmetic(state, in, map, op, init, type, to_logical, c_map, c_op, &
+                                       c_init)
     type(call_state), intent(inout), target :: state
     type(strake_view), intent(in) :: in(:)
     character(*), intent(in), optional :: map, op
@@ -42,8 +43,8 @@ contains
   end subroutine
 
   ! The part of a scan that the one over MPI shares. `total` is taken by the caller.
-  subroutine take_scan(state, args, in, out, source, map, map_inputs, op, finish, init, total, &
-                       accumulator, exclusive, n)
+  recursive subroutine take_scan(state, args, in, out, source, map, map_inputs, op, finish, init, &
+                                 total, accumulator, exclusive, n)
     type(call_state), intent(inout), target :: state
     type(c_scan_args), intent(inout), target :: args
     type(strake_view), intent(in), target :: in(:)
@@ -65,9 +66,10 @@ contains
     call take_source(state, source, args%source)
   end subroutine
 
-  integer function scan_views(policy, in, out, source, map, map_inputs, op, finish, init, total, &
-                              accumulator, exclusive, row_length, keys, offsets, n, limit, equal, &
-                              offset_base, index_base) result(status)
+  recursive integer function scan_views(policy, in, out, source, map, map_inputs, op, finish, &
+                                        init, total, accumulator, exclusive, row_length, keys, &
+                                        offsets, n, limit, equal, offset_base, index_base) &
+      result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:)
     type(strake_view), intent(in), target, optional :: out, total, keys, offsets, limit
@@ -100,7 +102,7 @@ contains
   end function
 
   ! Likewise for a reduction, whose caller takes `out`.
-  subroutine take_reduce(state, args, in, out, source, map, op, init, accumulator, n)
+  recursive subroutine take_reduce(state, args, in, out, source, map, op, init, accumulator, n)
     type(call_state), intent(inout), target :: state
     type(c_reduce_args), intent(inout), target :: args
     type(strake_view), intent(in), target :: in(:)
@@ -122,8 +124,9 @@ contains
     call take_source(state, source, args%source)
   end subroutine
 
-  integer function reduce_views(policy, in, out, source, map, op, init, accumulator, row_length, &
-                                offsets, n, limit, at, offset_base, index_base) result(status)
+  recursive integer function reduce_views(policy, in, out, source, map, op, init, accumulator, &
+                                          row_length, offsets, n, limit, at, offset_base, &
+                                          index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:)
     type(strake_view), intent(in), target, optional :: out, offsets, limit, at
@@ -153,9 +156,9 @@ contains
   end function
 
   ! The outputs' length is the capacity.
-  integer function reduce_by_key_views(policy, keys, in, out, out_keys, count, starts, source, &
-                                       map, op, equal, init, accumulator, n, limit, index_base) &
-      result(status)
+  recursive integer function reduce_by_key_views(policy, keys, in, out, out_keys, count, starts, &
+                                                 source, map, op, equal, init, accumulator, n, &
+                                                 limit, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: keys(:), in(:), out
     type(strake_view), intent(in), target, optional :: out_keys(:), count, starts, limit

@@ -22,8 +22,8 @@ module strake_selection
 contains
 
   ! The outputs' length is the capacity.
-  integer function copy_if_views(policy, in, out, count, source, when, fn, n, limit, index_base) &
-      result(status)
+  recursive integer function copy_if_views(policy, in, out, count, source, when, fn, n, limit, &
+                                           index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:)
     type(strake_view), intent(in), target, optional :: out(:), count, limit
@@ -51,8 +51,8 @@ contains
   end function
 
   ! Likewise.
-  integer function unique_views(policy, in, out, count, source, equal, key_inputs, n, limit, &
-                                index_base) result(status)
+  recursive integer function unique_views(policy, in, out, count, source, equal, key_inputs, n, &
+                                          limit, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:)
     type(strake_view), intent(in), target, optional :: out(:), count, limit
@@ -79,8 +79,8 @@ contains
     status = complete(state, work)
   end function
 
-  integer function partition_views(policy, in, out, count, source, when, rest, n, limit, &
-                                   index_base) result(status)
+  recursive integer function partition_views(policy, in, out, count, source, when, rest, n, limit, &
+                                             index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:)
     type(strake_view), intent(in), target, optional :: out(:), count, rest(:), limit
@@ -107,7 +107,8 @@ contains
     status = complete(state, work)
   end function
 
-  integer function find_views(policy, in, at, source, when, n, limit, index_base) result(status)
+  recursive integer function find_views(policy, in, at, source, when, n, limit, index_base) &
+      result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:), at
     character(*), intent(in), optional :: source, when

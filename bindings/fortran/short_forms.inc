@@ -2,13 +2,14 @@
 ! optional, the work is otherwise in place.
 !
 ! The dummies must be assumed-rank. For x(:), gfortran drops the stride of a pointer to a component.
+! In return it gives x(2:0) the descriptor of an assumed-size array, so both are refused.
 
-  type(strake_view) function host_total(total) result(view)
+  recursive type(strake_view) function host_total(total) result(view)
     ITEM, target, optional :: total
     if (present(total)) view = as_kind(VIEW_RESULT, items(total))
   end function
 
-  type(strake_view) function out_or(x, out) result(view)
+  recursive type(strake_view) function out_or(x, out) result(view)
     ITEM, intent(in), target :: x(..)
     ITEM, intent(in), target, optional :: out(..)
     if (present(out)) then
@@ -18,7 +19,7 @@
     end if
   end function
 
-  integer function transform_array(policy, x, out, source, fn, when) result(status)
+  recursive integer function transform_array(policy, x, out, source, fn, when) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, target :: x(..)
     ITEM, intent(inout), target, optional :: out(..)
@@ -27,8 +28,8 @@
     status = strake_transform(policy, [items(x)], [out_or(x, out)], source, fn, when)
   end function
 
-  integer function scan_array(policy, x, out, source, op, init, total, exclusive, row_length) &
-      result(status)
+  recursive integer function scan_array(policy, x, out, source, op, init, total, exclusive, &
+                                        row_length) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, target :: x(..)
     ITEM, intent(inout), target, optional :: out(..), total
@@ -39,7 +40,7 @@
                          total=host_total(total), exclusive=exclusive, row_length=row_length)
   end function
 
-  integer function reduce_array(policy, x, total, source, map, op, init, at, index_base) &
+  recursive integer function reduce_array(policy, x, total, source, map, op, init, at, index_base) &
       result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(in), target :: x(..)
@@ -52,7 +53,7 @@
                            at=scalar_result(at), index_base=index_base)
   end function
 
-  integer function copy_if_array(policy, x, out, count, source, when) result(status)
+  recursive integer function copy_if_array(policy, x, out, count, source, when) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(in), target :: x(..)
     ITEM, intent(inout), target :: out(..)
@@ -61,7 +62,7 @@
     status = strake_copy_if(policy, [items(x)], [items(out)], scalar_result(count), source, when)
   end function
 
-  integer function find_array(policy, x, at, source, when, index_base) result(status)
+  recursive integer function find_array(policy, x, at, source, when, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(in), target :: x(..)
     class(*), intent(inout), target :: at
@@ -70,8 +71,8 @@
     status = strake_find(policy, [items(x)], scalar_result(at), source, when, index_base=index_base)
   end function
 
-  integer function sort_array(policy, x, values, descending, nans_greatest, source, less, &
-                              row_length) result(status)
+  recursive integer function sort_array(policy, x, values, descending, nans_greatest, source, &
+                                        less, row_length) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(inout), target :: x(..)
     type(strake_view), intent(in), target, optional :: values
@@ -81,7 +82,7 @@
                          less=less, nans_greatest=nans_greatest, row_length=row_length)
   end function
 
-  integer function adjacent_difference_array(policy, x, out, source, op) result(status)
+  recursive integer function adjacent_difference_array(policy, x, out, source, op) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, target :: x(..)
     ITEM, intent(inout), target, optional :: out(..)
@@ -89,7 +90,7 @@
     status = strake_adjacent_difference(policy, items(x), out_or(x, out), source, op)
   end function
 
-  integer function unique_array(policy, x, out, count, source, equal) result(status)
+  recursive integer function unique_array(policy, x, out, count, source, equal) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, target :: x(..)
     ITEM, intent(inout), target, optional :: out(..)
@@ -99,7 +100,7 @@
                            equal)
   end function
 
-  integer function partition_array(policy, x, out, count, source, when) result(status)
+  recursive integer function partition_array(policy, x, out, count, source, when) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, target :: x(..)
     ITEM, intent(inout), target, optional :: out(..)
@@ -110,7 +111,7 @@
   end function
 
   ! k is the size of `out`.
-  integer function top_k_array(policy, x, out, smallest, nans_greatest) result(status)
+  recursive integer function top_k_array(policy, x, out, smallest, nans_greatest) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(in), target :: x(..)
     ITEM, intent(inout), target :: out(..)
@@ -121,7 +122,7 @@
                           nans_greatest=nans_greatest)
   end function
 
-  integer function merge_array(policy, a, b, out, keep, count, descending) result(status)
+  recursive integer function merge_array(policy, a, b, out, keep, count, descending) result(status)
     type(strake_policy), intent(in) :: policy
     ITEM, intent(in), target :: a(..), b(..)
     ITEM, intent(inout), target :: out(..)

@@ -1,4 +1,8 @@
 ! Strake for Fortran 2018. Compile this one file, and `use strake`.
+!
+! Procedures are recursive so that -fno-automatic does not keep their variables between calls.
+! Those in operators.inc that build a string are not, since gfortran would then leave it undefined.
+! They must set each variable before they read it.
 #include "constants.inc"
 #include "c_structs.inc"
 #include "c_interface.inc"

@@ -13,9 +13,9 @@ function(strake_add_fortran_module name source)
   set_target_properties(strake_${name} PROPERTIES Fortran_MODULE_DIRECTORY "${modules}"
                                                   POSITION_INDEPENDENT_CODE ON)
   target_include_directories(strake_${name} PUBLIC "${modules}")
-  # The project's own code may keep to an earlier standard, or save all its variables.
+  # The project's own code may keep to an earlier standard.
   if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
-    target_compile_options(strake_${name} PRIVATE -std=f2018 -fautomatic)
+    target_compile_options(strake_${name} PRIVATE -std=f2018)
   endif()
   target_link_libraries(strake_${name} PUBLIC ${ARGN})
   add_library(strake::${name} INTERFACE IMPORTED GLOBAL)

@@ -20,8 +20,9 @@ module strake_transforms
 
 contains
 
-  integer function transform_views(policy, in, out, source, fn, when, n, limit, row_length, &
-                                   offsets, offset_base, index_base) result(status)
+  recursive integer function transform_views(policy, in, out, source, fn, when, n, limit, &
+                                             row_length, offsets, offset_base, index_base) &
+      result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:)
     type(strake_view), intent(in), target, optional :: out(:), limit, offsets
@@ -46,8 +47,8 @@ contains
     status = complete(state, work)
   end function
 
-  integer function adjacent_difference_views(policy, in, out, source, op, limit, index_base) &
-      result(status)
+  recursive integer function adjacent_difference_views(policy, in, out, source, op, limit, &
+                                                       index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in, out
     character(*), intent(in), optional :: source, op
@@ -71,8 +72,8 @@ contains
   end function
 
   ! There are as many bins as `out` has items.
-  integer function histogram_views(policy, in, out, source, bin, edges, low, high, weights, n, &
-                                   limit, index_base) result(status)
+  recursive integer function histogram_views(policy, in, out, source, bin, edges, low, high, &
+                                             weights, n, limit, index_base) result(status)
     type(strake_policy), intent(in) :: policy
     type(strake_view), intent(in), target :: in(:), out
     character(*), intent(in), optional :: source, bin
@@ -101,7 +102,7 @@ contains
     status = complete(state, work)
   end function
 
-  subroutine take_range(state, low, high, args)
+  recursive subroutine take_range(state, low, high, args)
     type(call_state), intent(inout) :: state
     class(*), intent(in), optional :: low, high
     type(c_histogram_args), intent(inout) :: args

@@ -11,7 +11,7 @@ module strake_types
 
 contains
 
-  integer function strake_type_define(name, size, align, type) result(status)
+  recursive integer function strake_type_define(name, size, align, type) result(status)
     character(*), intent(in) :: name
     class(*), intent(in) :: size, align
     class(*), intent(inout) :: type
@@ -34,7 +34,7 @@ contains
   end function
 
   ! 0 if it cannot be defined, which a call refuses.
-  integer(c_int32_t) function complex_type(kind) result(type)
+  recursive integer(c_int32_t) function complex_type(kind) result(type)
     integer, intent(in) :: kind
     type(c_text), target :: owner
     integer(c_size_t) :: part
@@ -43,7 +43,7 @@ contains
   end function
 
   ! 0 for any other type.
-  integer function complex_kind(type) result(kind)
+  recursive integer function complex_kind(type) result(kind)
     integer(c_int32_t), intent(in) :: type
     if (type > STRAKE_BF16) then
       do kind = 1, size(COMPLEX_NAMES)
@@ -54,13 +54,13 @@ contains
     kind = 0
   end function
 
-  pure logical function is_integer_type(type)
+  recursive pure logical function is_integer_type(type)
     integer(c_int32_t), intent(in) :: type
     is_integer_type = type >= STRAKE_I8 .and. type <= STRAKE_U64
   end function
 
   ! For an integer type.
-  pure logical function holds(type, number)
+  recursive pure logical function holds(type, number)
     integer(c_int32_t), intent(in) :: type
     integer(c_int64_t), intent(in) :: number
     integer, parameter :: BITS(STRAKE_I8:STRAKE_U64) = [7, 15, 31, 63, 8, 16, 32, 63]

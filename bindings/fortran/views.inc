@@ -16,12 +16,14 @@ module strake_views
   ! Making a view returns no status, so it keeps what is wrong for the call that takes it.
   integer, parameter :: NO_STRIDE = 1, NOT_CONTIGUOUS = 2, NO_EXTENT = 3, LOST_COMPONENT = 4, &
     NOT_A_FIELD = 5, NOT_AN_INTEGER = 6, UNKNOWN_TYPE = 7, DOES_NOT_CONVERT = 8, NOT_A_COUNT = 9
-  character(*), parameter :: FAULTS(9) = [character(100) :: &
+  character(*), parameter :: FAULTS(9) = [character(160) :: &
     "the items of this section are not evenly spaced", &
     "a result or a pointer must be contiguous", &
-    "an assumed-size array has no length, and gfortran passes a section like x(1:-1) as one", &
+    "an assumed-size array has no length, and gfortran passes a section like x(2:0) as one; for &
+    &x(i:j) write x(i:max(j, i - 1))", &
     "gfortran does not pass the address of a%x; write strake_field(a, a(1)%x)", &
-    "strake_field needs an array of structs, and a part of its first item", &
+    "strake_field needs an array of structs, and a part of its first item; gfortran copies &
+    &a%sub, so for that write strake_field(a, a(1)%sub%x)", &
     "the type, n and stride of a view must be integers", &
     "Strake has no item type for this type and kind", &
     "this value does not convert to the type of the items", &
@@ -56,7 +58,7 @@ module strake_views
 contains
 
   ! Keeps an earlier fault.
-  subroutine set_fault(view, fault)
+  recursive subroutine set_fault(view, fault)
     type(strake_view), intent(inout) :: view
     integer, intent(in) :: fault
     if (view%fault == 0) view%fault = fault
@@ -68,7 +70,7 @@ contains
     in_memory = view%kind == VIEW_ARRAY .or. view%kind == VIEW_STRIDED
   end function
 
-  type(c_view) function items_at(type, data, stride) result(view)
+  recursive type(c_view) function items_at(type, data, stride) result(view)
     integer(c_int32_t), intent(in) :: type
     type(c_ptr), value, target :: data
     integer(c_int64_t), intent(in), optional :: stride
@@ -78,7 +80,7 @@ contains
   end function
 
   ! Makes an array a result or a pointer, which have no stride in C.
-  type(strake_view) function as_kind(kind, array) result(view)
+  recursive type(strake_view) function as_kind(kind, array) result(view)
     integer(c_int32_t), intent(in) :: kind
     type(strake_view), intent(in), target :: array
     view = array
@@ -87,7 +89,7 @@ contains
     if (array%c%kind /= VIEW_ARRAY) call set_fault(view, NOT_CONTIGUOUS)
   end function
 
-  type(strake_view) function view_at(kind, type, data, n) result(view)
+  recursive type(strake_view) function view_at(kind, type, data, n) result(view)
     integer(c_int32_t), intent(in) :: kind
     class(*), intent(in) :: type
     type(c_ptr), value, target :: data
@@ -102,7 +104,7 @@ contains
   end function
 
   ! `stride` is in bytes.
-  type(strake_view) function array_at(type, data, n, stride) result(view)
+  recursive type(strake_view) function array_at(type, data, n, stride) result(view)
     class(*), intent(in) :: type, n
     type(c_ptr), value, target :: data
     class(*), intent(in), optional :: stride
@@ -115,13 +117,13 @@ contains
     if (view%fault == 0) view%c = items_at(view%c%type, data, bytes)
   end function
 
-  type(strake_view) function value_at(type, data) result(view)
+  recursive type(strake_view) function value_at(type, data) result(view)
     class(*), intent(in) :: type
     type(c_ptr), value, target :: data
     view = view_at(VIEW_VALUE, type, data)
   end function
 
-  type(strake_view) function result_at(type, data, n) result(view)
+  recursive type(strake_view) function result_at(type, data, n) result(view)
     class(*), intent(in) :: type
     type(c_ptr), value, target :: data
     class(*), intent(in), optional :: n
@@ -129,26 +131,26 @@ contains
     if (.not. present(n)) view%n = 1
   end function
 
-  type(strake_view) function pointer_to(type, data) result(view)
+  recursive type(strake_view) function pointer_to(type, data) result(view)
     class(*), intent(in) :: type
     type(c_ptr), value, target :: data
     view = view_at(VIEW_POINTER, type, data)
   end function
 
   ! These three count from the call's `index_base`.
-  type(strake_view) function strake_index() result(view)
+  recursive type(strake_view) function strake_index() result(view)
     view%c = c_view(c_null_ptr, 0, STRAKE_U64, VIEW_INDEX)
   end function
 
-  type(strake_view) function strake_segment() result(view)
+  recursive type(strake_view) function strake_segment() result(view)
     view%c = c_view(c_null_ptr, 0, STRAKE_U64, VIEW_SEGMENT)
   end function
 
-  type(strake_view) function strake_position() result(view)
+  recursive type(strake_view) function strake_position() result(view)
     view%c = c_view(c_null_ptr, 0, STRAKE_U64, VIEW_POSITION)
   end function
 
-  type(strake_view) function strake_discard() result(view)
+  recursive type(strake_view) function strake_discard() result(view)
     view%c = c_view(c_null_ptr, 0, 0, VIEW_DISCARD)
   end function
 end module

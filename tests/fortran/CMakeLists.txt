@@ -10,7 +10,7 @@ add_library(support STATIC support.f90)
 target_link_libraries(support PUBLIC strake::fortran)
 
 # The other tests take default integers for C's int.
-set(names algorithms indices kinds)
+set(names algorithms empty indices kinds)
 if(NOT CMAKE_Fortran_FLAGS MATCHES default-integer-8)
   list(APPEND names module layouts runtime released)
 endif()

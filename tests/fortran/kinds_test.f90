@@ -6,6 +6,7 @@ program kinds_test
   call open_policy()
   call test_counts()
   call test_absent_counts()
+  call test_column_flags()
   call test_literals()
   call test_values()
   call test_logicals()
@@ -49,6 +50,37 @@ contains
     call ok(strake_scan(policy, [strake_array(x)], strake_array(x), init=view, n=never))
     call expect(strake_array(x), [1, 3, 6], "absent arguments")
     call ok(strake_free(policy, x))
+  end subroutine
+
+  subroutine test_column_flags()
+    type :: column
+      integer(int32) :: width
+      logical(1) :: descending
+    end type
+    type(column) :: columns(2)
+    type(strake_view) :: rows(2)
+    integer :: form
+    columns = [column(1, .false.), column(0, .true.)]
+    do form = 1, 5
+      rows = [put([2, 1, 2, 1]), put([5, 6, 7, 8])]
+      select case (form)
+      case (1)
+        call ok(strake_sort_columns(policy, rows, key_inputs=2, &
+                                    descending=[logical(1) :: .false., .true.]))
+      case (2)
+        call ok(strake_sort_columns(policy, rows, key_inputs=2, &
+                                    descending=[logical(2) :: .false., .true.]))
+      case (3)
+        call ok(strake_sort_columns(policy, rows, key_inputs=2, &
+                                    descending=[logical(4) :: .false., .true.]))
+      case (4)
+        call ok(strake_sort_columns(policy, rows, key_inputs=2, &
+                                    descending=[logical(8) :: .false., .true.]))
+      case (5)
+        call ok(strake_sort_columns(policy, rows, key_inputs=2, descending=columns%descending))
+      end select
+      call expect(rows(2), [8, 6, 7, 5], "descending of any kind")
+    end do
   end subroutine
 
   subroutine test_literals()

@@ -19,6 +19,7 @@ program layouts_test
   call ok(strake_policy_open(policy, "seq"))
   call test_named_components()
   call test_components_in_short_forms()
+  call test_nested_components()
   call test_odd_bounds(-1)
   call close_policy()
   print '(a)', "Fortran's layouts passed"
@@ -155,6 +156,25 @@ contains
     mass => fixed%mass
     call check(sum_of(strake_array(mass)) == 3, "a pointer to a fixed array's component")
     call check(sum_of(strake_field(grown, grown(1)%mass)) == 3, "a field of an allocatable")
+    associate (masses => grown(:)%mass)
+      call check(sum_of(strake_array(masses)) == 3, "a name for a component")
+    end associate
+  end subroutine
+
+  subroutine test_nested_components()
+    type :: cell
+      integer(c_int) :: id
+      type(particle) :: guest
+    end type
+    type(cell), target :: cells(3)
+    integer, target :: total
+    integer :: status
+    cells = cell(100, THREE(1))
+    call check(sum_of(strake_field(cells, cells(1)%guest%mass)) == 3, "a nested field")
+    status = strake_reduce(policy, [strake_field(cells%guest, cells(1)%guest%mass)], &
+                           strake_result(total))
+    if (status == STRAKE_OK) call check(total == 3, "a field of a component")
+    if (status /= STRAKE_OK) call invalid(status, "strake_field(a, a(1)%sub%x)")
   end subroutine
 
   subroutine aim(mass, a)

@@ -32,6 +32,7 @@ program ranks_test
   call test_reduce()
   call test_handles()
   call test_sort()
+  call test_unlike_ranks()
   call test_refusals()
   call close_policy()
   if (rank == 0) print '(a, i0, a)', "The Fortran calls passed on ", ranks, " ranks"
@@ -121,6 +122,37 @@ contains
                             descending=.true., nans_greatest=.true., index_base=1))
     call expect_share(order, stable_order(-x), "a permutation from 1")
     call expect_share(keys, x(stable_order(-x)), "keys in place")
+  end subroutine
+
+  ! Each rank has two items, and only the last one's are an index.
+  subroutine test_unlike_ranks()
+    type(strake_view) :: items, out
+    integer, target :: total
+    integer :: base
+    logical :: is_last
+    is_last = rank == ranks - 1
+    items = put([2 * rank + 1, 2 * rank + 2])
+    if (is_last) items = strake_index()
+    out = blank(2)
+    call ok(strake_mpi_reduce(policy, comm, [items], strake_result(total), n=2, index_base=1))
+    call check(total == ranks * (2 * ranks + 1), "a sum with an index on one rank")
+    call ok(strake_mpi_scan(policy, comm, [items], out, op="max", index_base=1))
+    call expect(out, 2 * rank + [1, 2], "a scan with an index on one rank")
+    call ok(strake_mpi_sort(policy, comm, put(-2 * rank - [1, 2]), items, strake_discard(), out, &
+                            index_base=1))
+    call expect(out, 2 * (ranks - rank) - [0, 1], "a sort with an index on one rank")
+    if (ranks == 1) return
+    out = blank(2)
+    base = merge(1, 0, is_last)
+    call invalid(strake_mpi_reduce(policy, comm, [items], strake_result(total), n=2, &
+                                   index_base=base), "index_base differs")
+    call invalid(strake_mpi_scan(policy, comm, [strake_index()], out, index_base=1 - base), &
+                 "index_base differs")
+    call invalid(strake_mpi_sort(policy, comm, put([2, 1]), strake_index(), strake_discard(), out, &
+                                 index_base=base), "index_base differs")
+    call invalid(strake_mpi_scan(policy, comm, [strake_index()], out, index_base=1 + base), &
+                 "index_base must be 0 or 1")
+    call expect(out, [-1, -1], "the output of ranks that disagree")
   end subroutine
 
   ! Only the last rank is at fault, and all must hear why.
