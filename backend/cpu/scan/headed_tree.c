@@ -53,14 +53,16 @@ static void sweep_up(strake_headed_tree *tree, size_t skipped) {
   const size_t radix = scan->segment_loops->radix;
   char *totals = tree->stage;
   uint8_t *heads = tree->heads;
+  const strake_cpu_headed_level *top = level;
   for (size_t span = 1; span < tree->tile_items && level->count; span *= radix, level++) {
     totals += level_bytes(scan->size, level->count);
     heads += level_bytes(1, level->count);
     scan->segment_loops->reduce(*level, totals, heads);
     level[1] = (strake_cpu_headed_level){totals, heads, level->count / radix};
+    if (level[1].count) top = level + 1;
   }
   tree->height = (size_t)(level - tree->levels);
-  if (tree->levels[0].count == tree->tile_items) set_total(tree, level - !level->count);
+  if (tree->levels[0].count == tree->tile_items) set_total(tree, top);
 }
 
 /* Only the items from the last head on count. */

@@ -67,7 +67,8 @@ static __attribute__((noinline)) headed_unit pad_unit(headed_unit unit, headed_s
 STRAKE_INLINE void step_level(lane_kind kind, headed_step step, strake_cpu_headed_level level,
                               const char *above, char *out) {
   const size_t size = kind.size, unit_items = UNIT_BYTES / size;
-  headed_unit unit = {level.items, level.heads, above, out};
+  headed_unit unit = {.items = level.items, .heads = level.heads, .above = above};
+  unit.out = out;
   size_t left = level.count;
   for (; left >= unit_items; left -= unit_items) {
     if (step == UP) prefetch_lines(unit.items + HEADED_AHEAD_BYTES, UNIT_BYTES);
