@@ -71,8 +71,8 @@ static int spawn(const char *const *arguments, const char **variables, const cha
   if (error) return error;
   error = posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   if (!error)
-    error =
-        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log_path, O_WRONLY | O_CREAT, 0600);
+    error = posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log_path,
+                                             O_WRONLY | O_CREAT | O_TRUNC, 0600);
   if (!error) error = posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

@@ -1,7 +1,6 @@
 #include "backend/host/toolchain.h"
 
 #include <errno.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -182,19 +181,29 @@ static bool dumps_show_truncation(const strake_workspace *space) {
 /* gcc's parser makes 0.0 - (double)i a negation, which gives -0 for 0. -frounding-math stops that,
  * but also some vectorising. So it is only for a kernel whose parse has a sum with a zero, or a
  * choice of constants with one, which is what becomes of 0.0 - (x > y). */
-#define ZERO_TERM "0\\.0 - |\\+ 0\\.0|\\? -?0\\.0 : |e[-+][0-9]+ : -?0\\.0"
+static bool shows_zero_term(const char *tree) {
+  static const char *const terms[] = {"0.0 - ", "+ 0.0", "? 0.0 : ", "? -0.0 : "};
+  for (size_t i = 0; i < STRAKE_COUNT_OF(terms); i++)
+    if (strstr(tree, terms[i])) return true;
+  /* The other choice is a constant, and so ends in an exponent. */
+  for (const char *at = tree; (at = strstr(at, " : ")); at++) {
+    const char *digits = at, *second = at + 3 + (at[3] == '-');
+    while (digits > tree && digits[-1] >= '0' && digits[-1] <= '9') digits--;
+    if (digits - tree >= 2 && digits[-2] == 'e' && strchr("+-", digits[-1]) &&
+        strncmp(second, "0.0", 3) == 0)
+      return true;
+  }
+  return false;
+}
+
 static strake_status look_for_zero_terms(const strake_workspace *space, run *self) {
   strake_blob tree = {NULL, 0};
   run parse = *self;
   parse.mode = TO_PARSE;
   parse.output = &tree;
   STRAKE_TRY(run_in(space, &parse));
-  regex_t pattern;
-  const bool is_ready = regcomp(&pattern, ZERO_TERM, REG_EXTENDED | REG_NOSUB) == 0;
-  self->keeps_zero_terms = is_ready && regexec(&pattern, tree.data, 0, NULL, 0) == 0;
+  self->keeps_zero_terms = shows_zero_term(tree.data);
   free(tree.data);
-  if (!is_ready) return STRAKE_OUT_OF_MEMORY();
-  regfree(&pattern);
   char path[PATH_MAX];
   unlink(strake_workspace_path(space, "output", path));
   return STRAKE_OK;
