@@ -23,7 +23,7 @@ typedef struct merge_tile {
 static void start(void *workspace, const strake_tile_pass *pass) {
   merge_tile *tile = workspace;
   tile->run = pass->setup;
-  tile->kept.entries = tile->entries;
+  tile->kept = (strake_kept_items){.entries = tile->entries};
 }
 
 static const void *load(void *workspace, size_t first, size_t count, bool wants_total) {

@@ -49,8 +49,8 @@ strake_status strake_merge_prepare(const strake_policy *policy, const strake_mer
 void strake_merge_list(const strake_host_merge *merge, size_t first, size_t count,
                        strake_kept_items *kept) {
   const strake_merge_job *job = merge->job;
-  kept->tile = (strake_merge_tile){strake_run_of(job->a_keys, 0, job->a_n),
-                                   strake_run_of(job->b_keys, 0, job->b_n)};
+  kept->tile.a = strake_run_of(job->a_keys, 0, job->a_n);
+  kept->tile.b = strake_run_of(job->b_keys, 0, job->b_n);
   kept->count = merge->loop(&merge->order, merge->keeps, first, count, &kept->tile, kept->entries);
 }
 

@@ -8,7 +8,8 @@ enum {
   STRAKE_STREAMS = 4,
   STRAKE_STRETCH = 16384, /* items, after which long runs are tried again */
   STRAKE_SKIP = 8,
-  STRAKE_AHEAD = 256,    /* items, of a prefetch */
+  STRAKE_BRACKET = 128,  /* items, on each side of a guess */
+  STRAKE_AHEAD = 1024,   /* items, of a prefetch */
   STRAKE_RUNS_COST = 24, /* of a run from each array, in items that the streams would merge */
   STRAKE_MOST_CREDIT = 512
 };
@@ -45,22 +46,35 @@ STRAKE_ORDER_INLINE size_t strake_count_equal(strake_comparer comparer, strake_k
   return low;
 }
 
-/* Splits off the first `count` items of `rest`, by merge path. For a set operation the cut then
- * moves within its run of equal keys, so that the k-th of `a` stays with the k-th of `b`. */
-STRAKE_ORDER_INLINE strake_part strake_cut(strake_merger merger, strake_part *rest, size_t count) {
+/* Where the merge path is, after `count` more of the items in `rest`. Each probe may miss the
+ * cache, so the first two bracket the place that an even blend would give. */
+STRAKE_ORDER_INLINE strake_path_point strake_follow_path(strake_merger merger,
+                                                         const strake_part *rest, size_t count) {
   const strake_comparer comparer = merger.comparer;
-  count = strake_least(count, strake_part_size(rest));
+  const size_t size = strake_part_size(rest);
+  if (count >= size) return (strake_path_point){rest->a_end, rest->b_end};
   const size_t diagonal = rest->a + rest->b + count;
+  const size_t even =
+      rest->a + (size_t)((double)(rest->a_end - rest->a) / (double)size * (double)count);
   size_t a = rest->a + count - strake_least(count, rest->b_end - rest->b);
-  for (size_t high = strake_least(rest->a + count, rest->a_end); a < high;) {
-    const size_t middle = a + (high - a) / 2;
+  for (size_t high = strake_least(rest->a + count, rest->a_end), probes = 0; a < high; probes++) {
+    const size_t guess = probes ? even - STRAKE_BRACKET : even + STRAKE_BRACKET;
+    const size_t middle = probes < 2 && guess - a < high - a ? guess : a + (high - a) / 2;
     if (strake_before(comparer, STRAKE_KEY_AT(comparer, merger.b, diagonal - 1 - middle),
                       STRAKE_KEY_AT(comparer, merger.a, middle)))
       high = middle;
     else
       a = middle + 1;
   }
-  size_t b = diagonal - a;
+  return (strake_path_point){a, diagonal - a};
+}
+
+/* Splits off the items of `rest` that are before `point`. For a set operation the cut then moves
+ * within its run of equal keys, so that the k-th of `a` stays with the k-th of `b`. */
+STRAKE_ORDER_INLINE strake_part strake_cut(strake_merger merger, strake_part *rest,
+                                           strake_path_point point) {
+  const strake_comparer comparer = merger.comparer;
+  size_t a = point.a, b = point.b;
   if (!(merger.keeps & STRAKE_PAIRED_B) && b < rest->b_end) {
     const strake_held key = STRAKE_KEY_AT(comparer, merger.b, b);
     const size_t in_a = strake_count_equal(comparer, merger.a, a - 1, false, a - rest->a, key);
@@ -81,6 +95,13 @@ STRAKE_ORDER_INLINE void strake_list(uint32_t *entries, size_t first, size_t cou
   for (uint32_t k = 0; k < (uint32_t)count; k++) entries[k] = (uint32_t)first + k;
 }
 
+/* The same for STRAKE_SKIP items, which gcc would otherwise store one by one. */
+STRAKE_ORDER_INLINE void strake_list_skipped(uint32_t *entries, size_t first) {
+  typedef uint32_t four __attribute__((vector_size(16), aligned(4), may_alias));
+  for (size_t k = 0; k < STRAKE_SKIP; k += 4)
+    *(four *)(entries + k) = (four){0, 1, 2, 3} + (uint32_t)k + (uint32_t)first;
+}
+
 STRAKE_ORDER_INLINE bool strake_goes_first(strake_comparer comparer, strake_key_run run, size_t i,
                                            strake_held key, bool wins_ties) {
   const strake_held own = STRAKE_KEY_AT(comparer, run, i);
@@ -95,8 +116,10 @@ STRAKE_ORDER_INLINE void strake_take_run(strake_comparer comparer, strake_key_ru
   size_t i = *at;
   uint32_t *to = *entries;
   for (; end - i >= STRAKE_SKIP; i += STRAKE_SKIP, to += is_kept ? STRAKE_SKIP : 0) {
-    __builtin_prefetch(run.data + (int64_t)strake_least(i + STRAKE_AHEAD, end - 1) * run.stride);
-    strake_list(to, i | side, STRAKE_SKIP);
+    /* Also past the tile, so that the next one's first items arrive while this one is stored. */
+    __builtin_prefetch(
+        (const void *)((uintptr_t)run.data + (i + STRAKE_AHEAD) * (size_t)run.stride));
+    strake_list_skipped(to, i | side);
     if (strake_goes_first(comparer, run, i + STRAKE_SKIP - 1, key, wins_ties)) continue;
     for (size_t half = STRAKE_SKIP / 2; half; half /= 2)
       i += half * strake_goes_first(comparer, run, i + half - 1, key, wins_ties);
@@ -217,10 +240,13 @@ STRAKE_ORDER_INLINE void strake_merge_streams(strake_merger merger, strake_part 
 STRAKE_ORDER_INLINE void strake_cut_tile(strake_merger merger, size_t first, size_t count,
                                          strake_merge_tile *tile) {
   strake_part ends[2];
+  if (tile->last.a + tile->last.b > first) tile->last = (strake_path_point){0, 0};
 #pragma GCC unroll 1
   for (size_t k = 0; k < 2; k++) {
     strake_part all = {0, tile->a.end, 0, tile->b.end, NULL};
-    ends[k] = strake_cut(merger, &all, first + k * count);
+    const strake_part ahead = {tile->last.a, tile->a.end, tile->last.b, tile->b.end, NULL};
+    tile->last = strake_follow_path(merger, &ahead, first + k * count - ahead.a - ahead.b);
+    ends[k] = strake_cut(merger, &all, tile->last);
   }
   const size_t a = ends[0].a_end, b = ends[0].b_end, size = ends[1].a_end + ends[1].b_end - a - b;
   const size_t from_b = ends[1].b_end < b ? 0 : strake_least(ends[1].b_end - b, size);
@@ -249,7 +275,8 @@ STRAKE_ORDER_INLINE size_t strake_merge_keys(strake_comparer comparer, unsigned 
 #pragma GCC unroll 1
     for (size_t s = 0; s < STRAKE_STREAMS; s++) {
       starts[s] = rest.entries;
-      parts[s] = strake_cut(merger, &rest, stretch / STRAKE_STREAMS + 1);
+      parts[s] = strake_cut(merger, &rest,
+                            strake_follow_path(merger, &rest, stretch / STRAKE_STREAMS + 1));
       rest.entries += strake_part_size(&parts[s]);
     }
     strake_merge_streams(merger, parts);

@@ -32,8 +32,14 @@ enum { STRAKE_LONE_A = 1, STRAKE_LONE_B = 2, STRAKE_PAIRED_A = 4, STRAKE_PAIRED_
  * bit if that is `b`. */
 #define STRAKE_FROM_B 0x80000000u
 
+/* How many items of each array come first in their merge. */
+typedef struct strake_path_point {
+  size_t a, b;
+} strake_path_point;
+
 typedef struct strake_merge_tile {
   strake_key_run a, b;
+  strake_path_point last; /* zero, or as the last tile left it, which shortens the next search */
 } strake_merge_tile;
 
 /* Narrows `tile` from the whole arrays to `count` items of their merge, from item `first` on. A set
