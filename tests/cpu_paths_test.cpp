@@ -289,6 +289,20 @@ TEST_P(CpuPaths, TransformsWhoseOutputsAreOrAreNotAlignedTogether) {
                            offsets));
 }
 
+TEST_P(CpuPaths, AdjacentDifferences) {
+  for (const Operator &op : built_in_operators())
+    for (const size_t n : {63, 65, 9001}) {
+      const Items input = op.make_input(op.type, n, n);
+      Items expected = input;
+      for (size_t i = 1; i < n; i++) op.combine(input.at(i), input.at(i - 1), expected.at(i));
+      const Buffer in(target(), input), out(target(), poison(op.type, n));
+      const strake_adjacent_difference_args args = {n,         nullptr,    op.name.c_str(),
+                                                    in.view(), out.view(), {}};
+      ASSERT_TRUE(succeeds(strake_adjacent_difference(target().policy, &args)));
+      ASSERT_TRUE(out.holds(expected)) << strake_type_name(op.type) << " " << op.name << " " << n;
+    }
+}
+
 TEST_P(CpuPaths, Copies) {
   const Items input = random_bits(STRAKE_U8, 70001, 1);
   for (const size_t offset : {0, 1, 63}) {

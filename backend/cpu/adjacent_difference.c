@@ -1,5 +1,5 @@
 #include "backend/cpu/threads/parallel_for.h"
-#include "backend/host/differences.h"
+#include "backend/cpu/vector/loops.h"
 #include "policy/error.h"
 #include "policy/float_mode.h"
 #include "policy/operators.h"
@@ -23,8 +23,8 @@ strake_status strake_cpu_adjacent_difference(strake_policy *policy,
       cpu, key, n, strake_cpu_footprint(&job->in, 1) + strake_cpu_footprint(&job->out, 1));
   plan.stream = plan.prefetch = false;
   strake_differences differences;
-  STRAKE_TRY(strake_differences_prepare(policy, job, &differences));
-  strake_cpu_log_plan(&plan, job->user_op ? "compiled" : "baseline");
+  STRAKE_TRY(strake_differences_prepare(policy, job, cpu->loops->differences, &differences));
+  strake_cpu_log_plan(&plan, job->user_op ? "compiled" : cpu->loops->name);
 
   if (strake_cpu_only_warms_up(cpu, plan.threads)) return STRAKE_OK;
   const uint64_t callers_mode = strake_enter_default_float_mode();

@@ -7,6 +7,14 @@
 /* For items from `first`, which is above 0, up to `end`. */
 typedef void strake_difference_loop(strake_view in, strake_view out, size_t first, size_t end);
 
+/* By built-in type and operator. */
+typedef struct strake_difference_table {
+  strake_difference_loop *loops[STRAKE_BF16 + 1][STRAKE_OP_SUBTRACT + 1];
+} strake_difference_table;
+
+/* For arrays, on any processor. */
+extern const strake_difference_table strake_baseline_differences;
+
 typedef struct strake_differences {
   const strake_adjacent_difference_job *job;
   strake_difference_loop *loop;
@@ -15,6 +23,7 @@ typedef struct strake_differences {
 /* Compiles only a user's operator. */
 strake_status strake_differences_prepare(const strake_policy *policy,
                                          const strake_adjacent_difference_job *job,
+                                         const strake_difference_table *of_arrays,
                                          strake_differences *differences);
 
 void strake_differences_run(const strake_differences *differences, size_t first, size_t count);

@@ -68,7 +68,7 @@ static strake_status seq_copy(strake_policy *policy, void *to, const void *from,
 static strake_status strake_seq_adjacent_difference(strake_policy *policy,
                                                     const strake_adjacent_difference_job *job) {
   strake_differences differences;
-  STRAKE_TRY(strake_differences_prepare(policy, job, &differences));
+  STRAKE_TRY(strake_differences_prepare(policy, job, &strake_baseline_differences, &differences));
   if (!strake_seq_is_warm_up(policy))
     strake_differences_run(&differences, 0, strake_host_limited(policy, job->n, job->limit));
   return STRAKE_OK;

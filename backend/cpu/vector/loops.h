@@ -6,6 +6,7 @@
 
 #include "backend/cpu/vector/bin_loops.h"
 #include "backend/cpu/vector/sort_loops.h"
+#include "backend/host/differences.h"
 #include "backend/host/heads.h"
 #include "backend/jit/kernels/numeric.h"
 #include "policy/key_codes.h"
@@ -61,6 +62,7 @@ typedef struct strake_cpu_loops {
   strake_cpu_top_k_loops top_k[4]; /* for keys of 1, 2, 4 and 8 bytes */
   strake_cpu_sort_loops sort;
   strake_cpu_bin_loops bins;
+  const strake_difference_table *differences; /* of arrays */
 } strake_cpu_loops;
 
 extern const strake_cpu_loops strake_cpu_baseline_loops;

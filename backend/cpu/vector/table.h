@@ -8,6 +8,7 @@
 #include "backend/cpu/vector/heads.h"
 #include "backend/cpu/vector/ranks.h"
 #include "backend/cpu/vector/segment_table.h"
+#include "backend/host/difference_loops.h"
 
 /* Only min and max care about the sign. */
 #define DEFINE_INTEGER_OPERATORS(bits)                               \
@@ -33,6 +34,14 @@ DEFINE_INTEGER_OPERATORS(32)
 DEFINE_INTEGER_OPERATORS(64)
 DEFINE_REAL_OPERATORS(32)
 DEFINE_REAL_OPERATORS(64)
+
+#if VECTOR_BYTES == 16
+#define DIFFERENCES strake_baseline_differences
+#else
+STRAKE_EVERY_DIFFERENCE(STRAKE_DEFINE_DIFFERENCE)
+static const strake_difference_table DIFFERENCES = {
+    {STRAKE_EVERY_DIFFERENCE(STRAKE_DIFFERENCE_OF_ARRAYS)}};
+#endif
 
 /* In the order of strake_operator. */
 #define INTEGER_ROW(sign, bits, end)                                                               \
@@ -65,4 +74,5 @@ const strake_cpu_loops LOOPS = {
     .first_extreme = {EXTREME_TYPES(EXTREME_ENTRY)},
     .top_k = {TOP_K_ENTRY(8), TOP_K_ENTRY(16), TOP_K_ENTRY(32), TOP_K_ENTRY(64)},
     .bins = {bin_floats, bin_doubles, bin_words, bin_longs},
+    .differences = &DIFFERENCES,
     .sort = {find_bounds, find_digits, find_buckets, find_descents, find_places}};
