@@ -1,21 +1,24 @@
 #!/usr/bin/env python3
-"""Turns the JSON of `strake-bench --json` into an SVG plot or a Markdown table."""
+"""Turns the JSON of `strake-bench --json` into SVG plots or Markdown tables."""
 
 import argparse
 import json
 import re
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 FACTS = ("device", "policy", "cub", "driver", "thrust", "tbb", "peer_compiler")
 BYTES_IN = {"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
 SHORTEST_SWEEP = 5
-AHEAD, BEHIND = "#1b6ca8", "#d1603d"
+AHEAD, LEVEL, BEHIND = "#1b6ca8", "#8a8a8a", "#d1603d"
+TIE = 0.05  # a ratio this close to 1
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Cell:
     @property
     def family(self) -> str:
         return self.name.rpartition("/")[0]
+
+    @property
+    def algorithm(self) -> str:
+        return self.name.partition("/")[0]
 
     @property
     def size(self) -> int | None:
@@ -93,6 +100,38 @@ def print_markdown(facts: str, cells: list[Cell]) -> None:
         print("", *notes, sep="\n")
 
 
+def races(cells: list[Cell]) -> list[tuple[Cell, float]]:
+    """The cells that time Strake beside a peer, each with its ratio to the best one."""
+    found = [
+        (cell, best[1])
+        for cell in cells
+        if "in_bytes" not in cell.counters and (best := cell.ratio("vs_best"))
+    ]
+    if not found:
+        raise ValueError("no cell has a speed to compare with a peer's")
+    return found
+
+
+def colour_of(ratio: float) -> str:
+    return BEHIND if ratio < 1 - TIE else AHEAD if ratio > 1 + TIE else LEVEL
+
+
+def print_summary(cells: list[Cell]) -> None:
+    results = races(cells)
+    counts = Counter(colour_of(ratio) for _, ratio in results)
+    print(
+        f"Of {len(results)} cells, Strake wins {counts[AHEAD]}, ties {counts[LEVEL]} "
+        f"and loses {counts[BEHIND]}. A tie is within {TIE:.0%}."
+    )
+    if not counts[BEHIND]:
+        return
+    print("\n| Lost cell | Strake | Best peer | Ratio |\n|---|--:|--:|--:|")
+    for cell, ratio in sorted(results, key=lambda result: result[1]):
+        if colour_of(ratio) == BEHIND:
+            name, cost, _, _, peer, figure, _ = markdown_row(cell)
+            print(f"| {name} | {cost} | {peer} | {figure} |")
+
+
 def find_sweeps(
     ratios: dict[str, float], cells: list[Cell]
 ) -> dict[str, dict[int, float]]:
@@ -138,15 +177,43 @@ def draw_bars(axes: "Axes", ratios: dict[str, float]) -> None:
     axes.set_xlabel("speed, relative to the best peer")
 
 
-def write_plot(path: Path, facts: str, cells: list[Cell]) -> None:
-    # Imported here, so that the table needs only the standard library.
+def new_figure(facts: str, height: float) -> "Figure":
+    # Imported here, so that the tables need only the standard library.
     import matplotlib
     from matplotlib.figure import Figure
 
+    # A fixed salt and no date, so that the same figures give the same file.
+    matplotlib.rcParams.update(
+        {"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": "strake"}
+    )
+    figure = Figure(figsize=(8, height), layout="constrained")
+    figure.suptitle(facts, fontsize=8, wrap=True)
+    return figure
+
+
+def write_overview(path: Path, facts: str, cells: list[Cell]) -> None:
+    """A line for each algorithm, with a dot for each of its cells."""
+    lines: dict[str, list[float]] = {}
+    for cell, ratio in races(cells):
+        lines.setdefault(cell.algorithm, []).append(ratio)
+    figure = new_figure(facts, 1 + 0.22 * len(lines))
+    axes = figure.subplots()
+    for line, ratios in enumerate(lines.values()):
+        heights = [line + (i % 5 - 2) / 10 for i in range(len(ratios))]
+        axes.scatter(ratios, heights, s=9, c=[colour_of(ratio) for ratio in ratios])
+    axes.set_yticks(range(len(lines)), list(lines))
+    axes.set_ylim(len(lines) - 0.4, -0.6)
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.grid(axis="y", linewidth=0.3)
+    axes.set_xlabel("speed, relative to the best peer")
+    figure.savefig(path, metadata={"Date": None})
+
+
+def write_plot(path: Path, facts: str, cells: list[Cell]) -> None:
     cells = [cell for cell in cells if "gb_per_second" in cell.counters]
-    ratios = {cell.name: best[1] for cell in cells if (best := cell.ratio("vs_best"))}
-    if not ratios:
-        raise ValueError("no cell has a speed to compare with a peer's")
+    ratios = {cell.name: ratio for cell, ratio in races(cells)}
     sweeps = find_sweeps(ratios, cells)
     swept = {
         cell.name
@@ -155,16 +222,12 @@ def write_plot(path: Path, facts: str, cells: list[Cell]) -> None:
     }
     bars = {name: ratio for name, ratio in ratios.items() if name not in swept}
 
-    # A fixed salt and no date, so that the same figures give the same file.
-    matplotlib.rcParams.update(
-        {"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": "strake"}
-    )
     heights = {
         "sweeps": 3.0 if sweeps else 0,
         "bars": 0.8 + 0.18 * len(bars) if bars else 0,
     }
     heights = {name: height for name, height in heights.items() if height}
-    figure = Figure(figsize=(8, sum(heights.values())), layout="constrained")
+    figure = new_figure(facts, sum(heights.values()))
     panels = figure.subplots(
         len(heights), squeeze=False, height_ratios=list(heights.values())
     )
@@ -172,25 +235,40 @@ def write_plot(path: Path, facts: str, cells: list[Cell]) -> None:
         draw_sweeps(panels[0, 0], sweeps)
     if bars:
         draw_bars(panels[-1, 0], bars)
-    figure.suptitle(facts, fontsize=8, wrap=True)
     figure.savefig(path, metadata={"Date": None})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("json", type=Path, help="written by strake-bench --json")
-    parser.add_argument("--svg", type=Path, metavar="FILE", help="write the plot")
-    parser.add_argument("--markdown", action="store_true", help="print the table")
+    parser.add_argument(
+        "--svg", type=Path, metavar="FILE", help="plot a bar for each cell"
+    )
+    parser.add_argument(
+        "--overview", type=Path, metavar="FILE", help="plot a dot for each cell"
+    )
+    parser.add_argument("--markdown", action="store_true", help="print every cell")
+    parser.add_argument(
+        "--summary",
+        action="store_true",
+        help="count wins, ties and losses, and list the losses",
+    )
     parser.add_argument(
         "--filter", default="", metavar="REGEX", help="only the cells that match"
     )
     arguments = parser.parse_args()
-    if not arguments.svg and not arguments.markdown:
-        parser.error("give --svg, --markdown or both")
+    if not (
+        arguments.svg or arguments.overview or arguments.markdown or arguments.summary
+    ):
+        parser.error("give at least one of --svg, --overview, --markdown and --summary")
     try:
         facts, cells = read_results(arguments.json, arguments.filter)
+        if arguments.summary:
+            print_summary(cells)
         if arguments.markdown:
             print_markdown(facts, cells)
+        if arguments.overview:
+            write_overview(arguments.overview, facts, cells)
         if arguments.svg:
             write_plot(arguments.svg, facts, cells)
     except KeyError as error:
