@@ -178,6 +178,19 @@ TEST_P(HistogramPaths, CountsSkewedItemsInVeryManyBins) {
     EXPECT_TRUE(gives(items, {}, sums(by_value(items), bins, type)));
 }
 
+// On the CPU one thread adds straight to `out`, or over four do so atomically.
+TEST_P(HistogramPaths, FarMoreBinsThanItems) {
+  constexpr size_t n = 100003, bins = 500009;
+  const Items items = some_bins(n, bins), weights = random_bits(STRAKE_I32, n, 1);
+  const Buffer uploaded = upload(weights);
+  strake_histogram_args weighted{};
+  weighted.weights = uploaded.view();
+  for (const strake_type type : {STRAKE_I32, STRAKE_U64}) {
+    EXPECT_TRUE(gives(items, {}, sums(by_value(items), bins, type)));
+    EXPECT_TRUE(gives(items, weighted, sums(by_value(items), bins, type, &weights)));
+  }
+}
+
 TEST_P(HistogramPaths, CountsBytesByEachRule) {
   for (const size_t n : {size_t{1}, size_t{4099}, 3 * kCount}) {
     const Items bytes = random_bits(STRAKE_U8, n, n), small = random_bits(STRAKE_I8, n, n);

@@ -1,5 +1,5 @@
 /* Each thread counts in a table of its own, and the tables are then added up. Where tables would
- * cost more than the items, the threads add to `out` atomically. */
+ * cost more than the items, one thread adds to `out`, or many do so atomically. */
 #include <stdalign.h>
 #include <string.h>
 
@@ -20,6 +20,8 @@ enum {
   MAX_COPIED_BYTES = 20 << 10,
   MAX_WIDE_COUNTERS = 1 << 18,
   COUNTERS_PER_ITEM = 16, /* that clearing and adding up may cost, in all the tables */
+  ATOMIC_COST = 4,        /* in plain additions */
+  SPARSE_BINS = 4,        /* for each item, above which even one table costs more than it saves */
   MAX_TABLE_BYTES = 256 << 20
 };
 
@@ -84,6 +86,22 @@ static void add_to_out(const strake_histogram_job *job, size_t bin, uint64_t sum
     __atomic_fetch_add((uint64_t *)to, sum, __ATOMIC_RELAXED);
 }
 
+static void add_alone(const strake_histogram_job *job, const uint32_t *bins,
+                      const uint64_t *weights, size_t count) {
+  const strake_view out = job->out;
+  const size_t no_bin = job->bins;
+  const bool has_words = strake_type_size(out.type) == 4;
+  for (size_t i = 0; i < count; i++) {
+    if (bins[i] == no_bin) continue;
+    void *to = strake_view_item(out, bins[i]);
+    const uint64_t weight = weights ? weights[i] : 1;
+    if (has_words)
+      *(uint32_t *)to += (uint32_t)weight;
+    else
+      *(uint64_t *)to += weight;
+  }
+}
+
 /* A run of one bin takes one addition, so that threads seldom fight over it. */
 static void add_runs(const strake_histogram_job *job, const uint32_t *bins, const uint64_t *weights,
                      size_t count) {
@@ -138,7 +156,7 @@ static void count_batch(const histogram *work, table *own, size_t first, size_t 
                                                             first, count, converted)
                                           : NULL;
   if (!counters)
-    add_runs(job, bins, weights, count);
+    (work->plan.threads == 1 ? add_alone : add_runs)(job, bins, weights, count);
   else if (work->counter_type == STRAKE_U8 && is_one_run(bins, count))
     carry(job, own, bins[0], count);
   else if (work->counter_type == STRAKE_U8)
@@ -250,8 +268,11 @@ static void clear_range(const void *context, size_t member, size_t first, size_t
   (void)member;
   const strake_binner *binner = &((const histogram *)context)->binner;
   static const uint64_t zero = 0;
-  strake_cpu_convert(binner->loops, binner->job->out, first,
-                     strake_value(binner->job->out.type, &zero), 0, count, false);
+  const strake_view out = binner->job->out;
+  if (out.kind == STRAKE_VIEW_ARRAY)
+    memset(strake_view_item(out, first), 0, count * strake_type_size(out.type));
+  else
+    strake_cpu_convert(binner->loops, out, first, strake_value(out.type, &zero), 0, count, false);
 }
 
 /* Runs `body` on the bins, each of which stands for `bytes` of work. */
@@ -327,10 +348,13 @@ static void plan_tables(histogram *work) {
       strake_round_up(sizeof(table) + work->copies * work->copy_length * size, STRAKE_CPU_APART);
   const size_t affordable = strake_min(work->n / strake_divide_up(slots, COUNTERS_PER_ITEM),
                                        MAX_TABLE_BYTES / work->table_bytes);
-  /* A table is several times as fast as atomics, so it is worth leaving some threads idle. */
-  if (work->by_byte || 4 * affordable >= work->plan.threads) {
-    work->plan.threads = strake_max(strake_min(work->plan.threads, affordable), 1);
-  } else {
+  /* Plain additions are several times as fast as atomics, so it is worth leaving threads idle. */
+  const bool is_sparse = !work->by_byte && slots / SPARSE_BINS > work->n;
+  const size_t plain_threads = is_sparse ? 1 : affordable;
+  const bool has_atomics = !work->by_byte && ATOMIC_COST * plain_threads < work->plan.threads;
+  if (!has_atomics)
+    work->plan.threads = strake_max(strake_min(work->plan.threads, plain_threads), 1);
+  if (has_atomics || is_sparse) {
     work->table_bytes = 0;
     work->counter_type = STRAKE_U64;
   }
@@ -350,9 +374,10 @@ strake_status strake_cpu_histogram(strake_policy *policy, const strake_histogram
   work.plan = strake_cpu_plan_call(cpu, key, work.n, strake_cpu_footprint(job->in, job->inputs));
   work.plan.in_shares = false;
   if (job->out.kind) plan_tables(&work);
-  strake_cpu_log_plan(&work.plan, !job->out.kind     ? "bins"
-                                  : work.table_bytes ? "tables"
-                                                     : "atomics");
+  strake_cpu_log_plan(&work.plan, !job->out.kind           ? "bins"
+                                  : work.table_bytes       ? "tables"
+                                  : work.plan.threads == 1 ? "direct"
+                                                           : "atomics");
   const size_t bytes = work.plan.threads * work.table_bytes + strake_binner_bytes(job);
   return strake_cpu_run(cpu, work.plan.threads, strake_max(bytes, 1), run, &work);
 }
