@@ -1,9 +1,19 @@
-/* The text of the loops for adjacent differences by built-in operators. */
+/* Loops for adjacent differences. Those of built-in operators are compiled for each vector width.
+ */
 #ifndef STRAKE_HOST_DIFFERENCE_LOOPS_H
 #define STRAKE_HOST_DIFFERENCE_LOOPS_H
 
-#include "backend/host/differences.h"
+#include <strake/backend.h>
+
 #include "backend/jit/kernels/numeric.h"
+
+/* For items from `first`, which is above 0, up to `end`. */
+typedef void strake_difference_loop(strake_view in, strake_view out, size_t first, size_t end);
+
+/* By built-in type and operator. */
+typedef struct strake_difference_table {
+  strake_difference_loop *loops[STRAKE_BF16 + 1][STRAKE_OP_SUBTRACT + 1];
+} strake_difference_table;
 
 #define STRAKE_REAL_DIFFERENCES(X, ...) \
   X(ADD, __VA_ARGS__)                   \

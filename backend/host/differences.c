@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "backend/host/difference_loops.h"
 #include "backend/host/kernel.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"

@@ -4,13 +4,7 @@
 
 #include <strake/backend.h>
 
-/* For items from `first`, which is above 0, up to `end`. */
-typedef void strake_difference_loop(strake_view in, strake_view out, size_t first, size_t end);
-
-/* By built-in type and operator. */
-typedef struct strake_difference_table {
-  strake_difference_loop *loops[STRAKE_BF16 + 1][STRAKE_OP_SUBTRACT + 1];
-} strake_difference_table;
+#include "backend/host/difference_loops.h"
 
 /* For arrays, on any processor. */
 extern const strake_difference_table strake_baseline_differences;

@@ -8,7 +8,6 @@
 #include "backend/cpu/vector/heads.h"
 #include "backend/cpu/vector/ranks.h"
 #include "backend/cpu/vector/segment_table.h"
-#include "backend/host/difference_loops.h"
 
 /* Only min and max care about the sign. */
 #define DEFINE_INTEGER_OPERATORS(bits)                               \
