@@ -202,7 +202,7 @@ static strake_status look_for_zero_terms(const strake_workspace *space, run *sel
   parse.mode = TO_PARSE;
   parse.output = &tree;
   STRAKE_TRY(run_in(space, &parse));
-  self->keeps_zero_terms = shows_zero_term(tree.data);
+  self->keeps_zero_terms = tree.size && shows_zero_term(tree.data);
   free(tree.data);
   char path[PATH_MAX];
   unlink(strake_workspace_path(space, "output", path));
