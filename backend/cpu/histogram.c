@@ -293,14 +293,7 @@ static void add_bytes_to_bins(const histogram *work) {
   const strake_view in = strake_array(job->in[0].type, values);
   strake_binner_find(&work->binner, &in, 0, BYTE_VALUES, bins);
   add_tables(work, strake_array(STRAKE_U64, counts), 0, BYTE_VALUES);
-  for (size_t i = 0; i < BYTE_VALUES; i++) {
-    if (bins[i] == job->bins) continue;
-    void *to = strake_view_item(job->out, bins[i]);
-    if (strake_type_size(job->out.type) == 4)
-      *(uint32_t *)to += (uint32_t)counts[i];
-    else
-      *(uint64_t *)to += counts[i];
-  }
+  add_alone(job, bins, counts, BYTE_VALUES);
 }
 
 static void run(void *context, char *memory) {

@@ -118,11 +118,15 @@ static strake_status start_compiler(const strake_workspace *space, const run *se
   return STRAKE_OK;
 }
 
+static const char *digits_before(const char *text, const char *end) {
+  while (end > text && end[-1] >= '0' && end[-1] <= '9') end--;
+  return end;
+}
+
 /* The machine's faults are fatal or internal errors, or have no line. */
 static bool blames_text(const char *log) {
   for (const char *at = log; (at = strcasestr(at, ": error: ")); at++) {
-    const char *number = at;
-    while (number > log && number[-1] >= '0' && number[-1] <= '9') number--;
+    const char *number = digits_before(log, at);
     if (number < at && number > log && number[-1] == ':') return true;
   }
   return strstr(log, "undefined reference") || strstr(log, "undefined symbol");
@@ -187,8 +191,7 @@ static bool shows_zero_term(const char *tree) {
     if (strstr(tree, terms[i])) return true;
   /* The other choice is a constant, and so ends in an exponent. */
   for (const char *at = tree; (at = strstr(at, " : ")); at++) {
-    const char *digits = at, *second = at + 3 + (at[3] == '-');
-    while (digits > tree && digits[-1] >= '0' && digits[-1] <= '9') digits--;
+    const char *digits = digits_before(tree, at), *second = at + 3 + (at[3] == '-');
     if (digits - tree >= 2 && digits[-2] == 'e' && strchr("+-", digits[-1]) &&
         strncmp(second, "0.0", 3) == 0)
       return true;

@@ -9,7 +9,7 @@ from ._axes import indices, scan_along
 from ._call import Call
 from ._errors import InvalidError
 from ._folds import Fold, complex_operator
-from ._memory import Memory, Operand, value_of
+from ._memory import Memory, Operand, value_of, without_axis
 from ._operands import Array, ArrayT, DType, Number, ValuesAndIndices, is_array
 from ._policy import Where
 from ._replay import algorithm
@@ -258,7 +258,7 @@ def linear_recurrence(
     item = call.use(_recurrence_type([(x, y) for (_, x), y in zip(given, operands)]))
     operands = [_in_type(call, x, item) for x in operands]
     if isinstance(start := operands[-1], Memory) and initial is not None:
-        rest = shape[:axis] + shape[axis + 1 :]
+        rest = without_axis(shape, axis)
         if broadcast_shape({"b": rest, "initial": start.shape}) != rest:
             raise InvalidError(f"initial has the shape {start.shape}, not {rest}")
         operands[-1] = start.broadcast(rest).repeated(axis, shape[axis])

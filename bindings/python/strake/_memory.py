@@ -41,6 +41,10 @@ def value_of(item: ItemType, data: bytes) -> Constant:
 DISCARDED: View = (DISCARD, 0, 0, None, 0)
 
 
+def without_axis(shape: Shape, axis: int) -> Shape:
+    return shape[:axis] + shape[axis + 1 :]
+
+
 def packed_strides(shape: Shape, stride: int) -> Shape:
     strides = []
     for extent in reversed(shape):

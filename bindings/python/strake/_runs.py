@@ -228,7 +228,6 @@ def reduce_by_key(
         count=view,
         **fold.fields(),
     )
-    found = tuple(trimmed(call, *x, read()) for x in firsts)
-    return found if isinstance(keys, tuple) else found[0], trimmed(
-        call, *totals, read()
-    )
+    runs = read()
+    found = tuple(trimmed(call, *x, runs) for x in firsts)
+    return found if isinstance(keys, tuple) else found[0], trimmed(call, *totals, runs)

@@ -18,7 +18,7 @@ from ._axes import each_array, in_shape, merge_axes, scan_along, scan_rows
 from ._call import Call
 from ._errors import InvalidError, UnsupportedError
 from ._folds import Fold
-from ._memory import Memory, Shape
+from ._memory import Memory, Shape, without_axis
 from ._operands import (
     Array,
     ArrayT,
@@ -60,10 +60,6 @@ def _refuse_beside(name: str, **others: object) -> None:
     for other, value in others.items():
         if value is not None:
             raise InvalidError(f"{name} and {other} cannot both be given")
-
-
-def _without(shape: Shape, axis: int) -> Shape:
-    return shape[:axis] + shape[axis + 1 :]
 
 
 @overload
@@ -132,7 +128,7 @@ def scan(
             limit=limit,
         )
         axis = checked_axis(axis, len(given.shape))
-        totals_shape = _without(given.shape, axis)
+        totals_shape = without_axis(given.shape, axis)
     may_be_empty = not given.n or offsets is not None or limit is not None
     fold = Fold(
         call,

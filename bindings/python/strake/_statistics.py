@@ -9,7 +9,7 @@ from . import _staging, _types
 from ._arguments import checked_count
 from ._call import Call
 from ._errors import InvalidError, UnsupportedError
-from ._memory import Memory, value_of
+from ._memory import Memory, value_of, without_axis
 from ._operands import Array, ArrayT, is_array
 from ._policy import Where
 from ._replay import algorithm
@@ -34,7 +34,7 @@ def _locate(op: str, x: Any, axis: int | None, keepdims: bool, policy: Where) ->
     rows = Rows(call, memory, axis)
     if rows.length == 0:
         raise InvalidError(f"x: an empty axis has no {op}imum")
-    shape = rows.shape[: rows.axis] + rows.shape[rows.axis + 1 :]
+    shape = without_axis(rows.shape, rows.axis)
     if keepdims:
         shape = (1,) * len(memory.shape) if axis is None else rows.resized(1)
     places, target = call.new(shape, INT64)

@@ -166,8 +166,11 @@ def transform(
 
     is_partial = when is not None or offsets is not None or limit is not None
     first = given.operands[0] if len(inputs) == len(outs) == 1 else None
-    is_copy = isinstance(first, Memory) and not (fn or is_partial or source)
-    if is_copy and isinstance(first, Memory) and first.shape == outputs[0].shape:
+    if (
+        not (fn or is_partial or source)
+        and isinstance(first, Memory)
+        and first.shape == outputs[0].shape
+    ):
         _staging.refuse_repeats(outputs[0])
         _staging.copy(call, first, outputs[0])
         call.finish()
@@ -247,7 +250,8 @@ def adjacent_difference(
     refuse_both(out, dtype)
     call = Call(policy, [x, out], source)
     memory = input_items(call, "x", x)
-    refuse_unused_source(call, op=op if is_users_op(call, op) else None)
+    has_users_op = is_users_op(call, op)
+    refuse_unused_source(call, op=op if has_users_op else None)
     item = memory.item if dtype is None else call.item_type("dtype", dtype)
     target = (
         None
@@ -257,7 +261,7 @@ def adjacent_difference(
     if target and op in (None, "-", "+", "*"):
         item = _difference_type(item, target.item)
     made = item
-    if is_users_op(call, op) and (dtype is None or item is BOOL):
+    if has_users_op and (dtype is None or item is BOOL):
         made = _signatures.returned(
             call, str(function_name("op", op, source)), [item, item], item
         )
