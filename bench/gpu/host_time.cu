@@ -2,6 +2,7 @@
 #include "gpu/array.cuh"
 #include "gpu/cells.h"
 #include "harness/text.h"
+#include "problems/random.h"
 
 namespace bench::gpu {
 namespace {
