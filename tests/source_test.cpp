@@ -196,6 +196,14 @@ TEST_P(Source, ACompileErrorGivesTheUsersLineAndText) {
   EXPECT_TRUE(computes("int f(int x) { return x + 1; }", {2, 3, 4}));
 }
 
+TEST_P(Source, ACompileErrorFollowsALineDirective) {
+  const char *source =
+      "typedef int number;\n#line 40\n\nint f(int x) { return undeclared_name; }\n";
+  EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE, "line 41"));
+  EXPECT_TRUE(
+      computes("#line 40 \"model.c\"\nint f(int x) { return x + __LINE__; }", {41, 42, 43}));
+}
+
 TEST_P(Source, AnUnclosedBraceGivesTheUsersLastLine) {
   const char *source = "int f(int x) {\n  return x + 7;";
   EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE, "line 2"));

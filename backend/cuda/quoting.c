@@ -1,5 +1,6 @@
 #include "backend/cuda/quoting.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -171,6 +172,15 @@ static bool needs_popped_macro(const quoter *self, strake_token mark) {
          (self->macros->has_headers || memmem(rest, strlen(rest), name.text, name.length));
 }
 
+/* Numbers the lines after a #line as it says. */
+static void follow_line(quoter *self, strake_token number) {
+  if (!number.length || !isdigit((unsigned char)*number.text) || *self->done != '\n') return;
+  self->line = strtoul(number.text, NULL, 10);
+  self->done++;
+  const strake_token name = strake_next_in_directive(number);
+  if (name.length && *name.text == '"') self->name = name;
+}
+
 /* The compiler obeys it, and the output has a copy of a #define or #undef. Returns its last token.
  */
 static strake_token write_directive(quoter *self, strake_token mark) {
@@ -188,6 +198,7 @@ static strake_token write_directive(quoter *self, strake_token mark) {
     fwrite(mark.text, 1, (size_t)(end - mark.text), self->out);
   self->line += count_lines(mark.text, end);
   self->done = end;
+  if (strake_token_is(word, "line")) follow_line(self, strake_next_in_directive(word));
   fprintf(self->out, "\n#line %zu\n\"\\n#line %zu ", self->line, self->line);
   write_literally(self->name.text, self->name.text + self->name.length, self->out);
   fputs("\\n", self->out);

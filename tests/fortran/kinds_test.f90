@@ -208,7 +208,7 @@ contains
     call expect(out, [5, 40], "a complex accumulator")
     call refused(strake_transform(policy, [out], [out], SOURCE // new_line("") // &
                                   "int f(int x) { return oops; }", "f"), STRAKE_ERROR_COMPILE, &
-                                  ":3:")
+                                  "line 3:")
   end subroutine
 
   subroutine test_short_forms()
