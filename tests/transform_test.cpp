@@ -228,7 +228,7 @@ TEST_P(Transform, WhenGuardsAPlainCopyAndAParallelFor) {
 }
 
 TEST_P(Transform, StructsOfOddSizes) {
-  for (const size_t size : {3, 12, 16, 24, 100, 255}) {
+  for (const size_t size : {3, 12, 16, 20, 24, 32, 64, 100, 255}) {
     const Operator op = scramble(size);
     const Items a = random_bits(op.type, 3001, 1);
     const Items b = random_bits(op.type, 3001, 2);
@@ -237,6 +237,23 @@ TEST_P(Transform, StructsOfOddSizes) {
     EXPECT_TRUE(transforms(target(), op.source.c_str(), "scramble", {a, b}, {expected}));
     EXPECT_TRUE(transforms(target(), op.source.c_str(), "scramble", {a, b}, {expected}, {1, 0, 3}));
   }
+}
+
+// Long stretches pass the test and a few items fail it, since a GPU stores such stretches together.
+TEST_P(Transform, WhenLeavesSomeStructsAlone) {
+  const Operator op = scramble(12);
+  const Items items = random_bits(op.type, 5001, 1);
+  Items expected = poison(op.type, 5001);
+  for (size_t i = 0; i < 5001; i++)
+    if (i % 701) std::memcpy(expected.at(i), items.at(i), 12);
+  const std::string source =
+      op.source + "bool keeps(" + strake_type_name(op.type) + " x, uint64_t i) { return i % 701; }";
+  const Buffer in = upload(items), out = output(op.type, 5001);
+  strake_transform_args args =
+      transform_args(5001, source.c_str(), nullptr, {in.view(), strake_index()}, {out.view()});
+  args.when = "keeps";
+  ASSERT_TRUE(succeeds(run(args)));
+  EXPECT_TRUE(out.holds(expected));
 }
 
 TEST_P(Transform, CopiesTheLargestAndTheMostAlignedStruct) {

@@ -1,16 +1,38 @@
 #include "backend/cuda/plan_transform.h"
 
 #include "backend/cuda/plan_packs.h"
+#include "policy/arithmetic.h"
 #include "policy/types.h"
 
-enum { LARGE_ITEM = 512 };
+enum { EXCHANGED_BYTES = STRAKE_PACK_CONSTANT_COUNT };
+enum { LARGE_ITEM = 512, MAX_EXCHANGED_PACK = 64, MAX_EXCHANGE_BYTES = 48 << 10 };
 
-static const strake_kernel_text text =
-    STRAKE_PACK_KERNEL("cuda transform", strake_text_cuda_view_packs, strake_text_cuda_transform);
+static const strake_kernel_text text = {
+    "cuda transform",
+    (const char *const[]){STRAKE_PACK_FILES, strake_text_cuda_view_packs,
+                          strake_text_cuda_warp_store, strake_text_cuda_transform, NULL},
+    {STRAKE_PACK_CONSTANTS, STRAKE_CONSTANT(EXCHANGED_BYTES)}};
+
+/* A thread's shared memory, as warp_store.cu lays it out. */
+static size_t exchanged_bytes(const strake_transform_job *job, const strake_launch *launch) {
+  const uint32_t *constants = launch->request.key.constants;
+  size_t most = 0;
+  for (size_t k = 0; k < job->outputs && !constants[SHIFTED_OUTPUTS]; k++) {
+    const size_t pack = constants[PACK_ITEMS] * strake_type_size(job->out[k].type);
+    const size_t unit = strake_min(strake_lowest_bit(pack), 16), bytes = (pack / unit | 1) * unit;
+    if (job->out[k].kind == STRAKE_VIEW_ARRAY && pack > unit && pack <= MAX_EXCHANGED_PACK &&
+        launch->threads * bytes <= MAX_EXCHANGE_BYTES)
+      most = strake_max(most, bytes);
+  }
+  return most;
+}
 
 strake_status strake_plan_transform(void *job, strake_cuda_plan *plan) {
   strake_launch *launch = strake_plan_packs(plan, &text, STRAKE_TRANSFORM, job, 0);
   strake_bind_transform(job, &launch->request.binding);
+  const uint32_t exchanged = (uint32_t)exchanged_bytes(job, launch);
+  launch->request.key.constants[EXCHANGED_BYTES] = exchanged;
+  launch->shared_bytes = launch->threads * exchanged;
   return STRAKE_OK;
 }
 

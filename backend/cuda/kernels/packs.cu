@@ -37,18 +37,22 @@ DEVICE void store_pack(const View &view, size_t first, const PackOf<T> &pack, un
     if (wanted >> j & 1) view[first + j] = pack.item[j];
 }
 
+DEVICE size_t count_packs(const strake_pack_arguments &arguments) {
+  if constexpr (!HAS_LIMIT) return arguments.packs;
+  const size_t n = limited(arguments.n, arguments.limit);
+  return (n - least<size_t>(arguments.head + arguments.tail, n)) / PACK_ITEMS;
+}
+
 /* Runs `body` on each pack, as parallel_for does, and single(i) on each item in none. */
 template <class Body, class Single>
 DEVICE void for_each_pack(const strake_pack_arguments &arguments, const Body &body,
                           const Single &single) {
   const size_t n = limited(arguments.n, arguments.limit);
-  size_t packs = arguments.packs;
-  if constexpr (HAS_LIMIT) {
-    packs = (n - least<size_t>(arguments.head + arguments.tail, n)) / PACK_ITEMS;
+  const size_t packs = count_packs(arguments);
+  if constexpr (HAS_LIMIT)
     blocked_for(packs, body);
-  } else {
+  else
     parallel_for(packs, body);
-  }
   if (blockIdx.x != (HAS_LIMIT ? 0 : gridDim.x - 1)) return;
   const size_t packed = packs * PACK_ITEMS;
 #pragma unroll 1

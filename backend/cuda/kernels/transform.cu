@@ -1,10 +1,10 @@
 /* Applies `fn` to the items for which `when` holds. */
-#define STORE_PACK(k, KIND) store_pack(views.out##k, first, out##k, wanted);
+#define STORE_PACK(k, KIND) store_pack(views.out##k, first, out##k, wanted, by_warp);
 #define PUT_ITEM(k, KIND) out##k.item[j] = results.STRAKE_ITEM(k);
 
 struct Transform {
   const Views &views;
-  size_t head;
+  size_t head, pack_count;
 
   DEVICE InputPacks load(size_t pack) const { return load_packs(views, head + pack * PACK_ITEMS); }
 
@@ -21,6 +21,9 @@ struct Transform {
       STRAKE_OUTPUTS(PUT_ITEM)
       wanted |= 1u << j;
     }
+    const bool by_warp =
+        EXCHANGED_BYTES && (pack | 31) < pack_count &&
+        (!STRAKE_HAS_WHEN || __all_sync(ALL_LANES, wanted == (1u << PACK_ITEMS) - 1));
     STRAKE_OUTPUTS(STORE_PACK)
   }
 };
@@ -28,7 +31,7 @@ struct Transform {
 extern "C" __global__ void __launch_bounds__(THREADS)
     strake_kernel(const __grid_constant__ strake_pack_arguments arguments VIEW_PARAMETERS) {
   const Views views = {VIEW_ARGUMENTS};
-  for_each_pack(arguments, Transform{views, arguments.head}, [&](size_t i) {
+  for_each_pack(arguments, Transform{views, arguments.head, count_packs(arguments)}, [&](size_t i) {
     const strake_inputs items = views.read(i);
     if (strake_when(items)) views.write(i, strake_apply(items));
   });
