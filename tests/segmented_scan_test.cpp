@@ -74,6 +74,15 @@ TEST_P(SegmentedScan, EdgeRowLengthsOf12ByteStructs) {
   EXPECT_TRUE(scans_segments(target(), scramble(12), kExclusiveWithInitAndTotal, edge_rows(12)));
 }
 
+// On a GPU, rows share a warp only when they are many.
+TEST_P(SegmentedScan, ManyShortRows) {
+  std::vector<Segments> all;
+  for (const size_t length : {31, 32, 33, 100, 256, 257})
+    all.push_back(rows(9001 * length - 5, length));
+  EXPECT_TRUE(
+      scans_segments(target(), sum(STRAKE_F32), kExclusiveWithInitAndTotal, placed_variously(all)));
+}
+
 TEST_P(SegmentedScan, RowsOfBytes) {
   EXPECT_TRUE(scans_segments(target(), sum(STRAKE_U8), kInclusiveWithTotal,
                              placed_variously({rows(70001, 3), rows(70001, 16), rows(70001, 4),

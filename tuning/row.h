@@ -35,6 +35,7 @@ typedef enum strake_algorithm {
   STRAKE_MERGE,
   STRAKE_SET_OPERATION,
   STRAKE_SEARCH,
+  STRAKE_REDUCE_SEGMENTS,
   STRAKE_ALGORITHM_COUNT
 } strake_algorithm;
 

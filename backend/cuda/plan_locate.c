@@ -33,6 +33,7 @@ static strake_status plan_locate(void *given, strake_cuda_plan *plan) {
   STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments)->at = strake_column_of(job->at);
   scan->accumulator = value;
   for (strake_launch *launch = plan->launches; launch < plan->launches + plan->count; launch++) {
+    if (!launch->request.binding.shape.accumulator) continue; /* a search */
     launch->request.binding.shape.accumulator = value;
     launch->request.binding.shape.place = place;
   }

@@ -1,52 +1,34 @@
 #include "backend/cuda/plan_scan.h"
 
 #include "backend/cuda/plan_reduce.h"
-#include "backend/cuda/plan_tiles.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
 #include "policy/names.h"
 #include "policy/operators.h"
 
-typedef enum scan_form { WHOLE, LONG_ROWS, SHORT_ROWS, BY_KEY, BY_OFFSET } scan_form;
-enum { FORM = STRAKE_TILE_CONSTANT_COUNT, ROW_PLACES, MARK_SIZE, MARK_UNIT };
-enum { THREADS, UNROLL }; /* of the kernel for empty totals, which also has FORM */
-enum { MAX_SEGMENTED_ITEMS = 32, LONE_ROW_BYTES = 4096 };
-
-#define SCAN_FILES                                                                             \
-  strake_text_cuda_numbers, strake_text_cuda_located, STRAKE_TILE_FILES,                       \
-      strake_text_cuda_scan_form, strake_text_cuda_scan_operator, strake_text_cuda_scan_items, \
-      strake_text_cuda_thread_sweeps, strake_text_cuda_tile_scan
+enum { ROW_PLACES = FORM + 1 };
+enum { LONE_ROW_BYTES = 4096, LONE_ROWS_PER_PROCESSOR = 32 };
 
 static const strake_kernel_text scan_text = {
     "cuda scan",
-    (const char *const[]){SCAN_FILES, strake_text_cuda_scan, NULL},
+    (const char *const[]){STRAKE_SCAN_FILES, strake_text_cuda_scan, NULL},
     {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM)}};
 static const strake_kernel_text short_rows_text = {
     "cuda scan of short rows",
-    (const char *const[]){SCAN_FILES, strake_text_cuda_short_rows, NULL},
+    (const char *const[]){STRAKE_SCAN_FILES, strake_text_cuda_short_rows, NULL},
     {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(ROW_PLACES)}};
-static const strake_kernel_text segmented_text = {
-    "cuda segmented scan",
-    (const char *const[]){SCAN_FILES, strake_text_cuda_early_start, strake_text_cuda_marks,
-                          strake_text_cuda_segmented_scan, NULL},
-    {STRAKE_TILE_CONSTANTS, STRAKE_CONSTANT(FORM), STRAKE_CONSTANT(MARK_SIZE),
-     STRAKE_CONSTANT(MARK_UNIT)}};
-static const strake_kernel_text empty_totals_text = {
-    "cuda empty totals",
-    (const char *const[]){strake_text_cuda_numbers, strake_text_cuda_located,
-                          strake_text_cuda_bytes, strake_text_cuda_views,
-                          strake_text_cuda_scan_form, strake_text_cuda_parallel_for,
-                          strake_text_cuda_early_start, strake_text_cuda_empty_totals, NULL},
-    {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(FORM)}};
+
+static strake_algorithm algorithm_of(const strake_segmented_job *job) {
+  if (job->row_length) return STRAKE_SCAN_ROWS;
+  if (strake_is_reduction(&job->scan))
+    return job->offsets.kind ? STRAKE_REDUCE_SEGMENTS : STRAKE_REDUCE;
+  return job->keys.kind || job->offsets.kind ? STRAKE_SCAN_SEGMENTS : STRAKE_SCAN;
+}
 
 static strake_tuning_key key_of(const strake_segmented_job *job) {
   const strake_scan_job *scan = &job->scan;
   const size_t item = strake_type_size(scan->accumulator);
-  return (strake_tuning_key){.algorithm = job->row_length ? STRAKE_SCAN_ROWS
-                                          : job->keys.kind || job->offsets.kind
-                                              ? STRAKE_SCAN_SEGMENTS
-                                          : scan->out.kind || scan->finish ? STRAKE_SCAN
-                                                                           : STRAKE_REDUCE,
+  return (strake_tuning_key){.algorithm = algorithm_of(job),
                              .item = item,
                              .size = (job->row_length ? job->row_length : scan->n) * item,
                              .type = strake_type_name(scan->accumulator),
@@ -58,12 +40,14 @@ static size_t ceiling_power_of_two(size_t a) {
 }
 
 /* `places` is the row's length, and one more if its total lies past its end. Returns the blocks. */
-static size_t plan_short_rows(const strake_segmented_job *job, size_t places, strake_tiles *tiles,
-                              strake_launch *launch) {
+static size_t plan_short_rows(const strake_gpu *gpu, const strake_segmented_job *job, size_t places,
+                              strake_tiles *tiles, strake_launch *launch) {
   places = ceiling_power_of_two(places);
   const bool has_padding = places > job->row_length;
-  /* Padding goes item by item, so a row that keeps a warp busy gets the warp to itself. */
-  if (has_padding && places >= 32 && places * tiles->item_bytes >= LONE_ROW_BYTES)
+  /* Padding goes item by item, so a row that keeps a warp busy gets the warp to itself. So does any
+   * row, if the GPU has warps to spare. */
+  const bool are_few = job->segments <= (size_t)gpu->processors * LONE_ROWS_PER_PROCESSOR;
+  if (places >= 32 && (are_few || (has_padding && places * tiles->item_bytes >= LONE_ROW_BYTES)))
     tiles->items = places / 32;
   tiles->rounds = strake_divide_up(tiles->items, places);
   tiles->items /= tiles->rounds;
@@ -76,43 +60,23 @@ static size_t plan_short_rows(const strake_segmented_job *job, size_t places, st
   return strake_divide_up(job->segments, tile_rows);
 }
 
-static void plan_marks(const strake_segmented_job *job, strake_tiles *tiles,
-                       strake_launch *launch) {
-  const strake_view marks = job->keys.kind ? job->keys : job->offsets;
-  const size_t size = strake_type_size(marks.type);
-  const size_t bits = size | (uintptr_t)marks.data | (size_t)marks.stride | 8;
-  if (job->scan.equal) strake_bind_keys(&job->keys, 1, job->scan.equal, &launch->request.binding);
-  tiles->items = strake_min(tiles->items, MAX_SEGMENTED_ITEMS);
-  launch->request.key.text = &segmented_text;
-  launch->request.key.constants[FORM] = job->keys.kind ? BY_KEY : BY_OFFSET;
-  launch->request.key.constants[MARK_SIZE] = (uint32_t)size;
-  launch->request.key.constants[MARK_UNIT] = (uint32_t)strake_lowest_bit(bits);
-}
-
-static strake_launch *add_launch(strake_cuda_plan *plan, const strake_kernel_text *text,
-                                 strake_scan_job *scan, strake_scan_arguments *arguments) {
+strake_launch *strake_plan_scan_launch(strake_cuda_plan *plan, const strake_kernel_text *text,
+                                       strake_scan_job *scan, bool passes_items) {
   strake_launch *launch = strake_plan_kernel(plan, text);
   strake_bind_scan(scan, &launch->request.binding);
-  strake_launch_pass(launch, arguments, sizeof *arguments);
+  strake_launch_pass(launch, plan->arguments, sizeof(strake_scan_arguments));
   strake_launch_pass_views(launch, &scan->init, 1);
+  if (!passes_items) return launch;
+  strake_launch_pass_views(launch, scan->in, scan->inputs);
+  strake_launch_pass_views(launch, &scan->out, scan->out.kind != STRAKE_VIEW_NONE);
   return launch;
-}
-
-static void plan_empty_totals(strake_launch *launch, size_t segments) {
-  uint32_t *constants = launch->request.key.constants;
-  constants[THREADS] = launch->threads = 256;
-  constants[UNROLL] = 4;
-  constants[FORM] = BY_OFFSET;
-  launch->blocks = (uint32_t)strake_min(
-      strake_divide_up(segments, (size_t)constants[UNROLL] * constants[THREADS]),
-      STRAKE_MAX_BLOCKS);
 }
 
 static strake_status plan_rows(strake_cuda_plan *plan, const strake_segmented_job *job,
                                size_t places, strake_tiles tiles, strake_scan_arguments *arguments,
                                strake_launch *launch) {
   if (places <= 32 * tiles.items) {
-    const size_t blocks = plan_short_rows(job, places, &tiles, launch);
+    const size_t blocks = plan_short_rows(plan->gpu, job, places, &tiles, launch);
     return strake_plan_tiles(plan, &tiles, blocks, 1, &arguments->tiles, launch);
   }
   for (; places <= strake_tile_items(&tiles) / 2; tiles.warps /= 2) tiles.blocks *= 2;
@@ -133,7 +97,6 @@ static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
   }
   strake_scan_job *scan = &job->scan;
   strake_plan_row(plan, key_of(job));
-  const strake_view marks = job->keys.kind ? job->keys : job->offsets;
   strake_scan_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments);
   *arguments =
       (strake_scan_arguments){.tiles = {.n = scan->n, .limit = strake_limit_of(scan->limit)},
@@ -141,22 +104,15 @@ static strake_status plan_scan(void *given, strake_cuda_plan *plan) {
                               .segments = job->segments,
                               .offset_base = (uint64_t)scan->offset_base,
                               .totals = scan->total.data,
-                              .total_stride = scan->total.stride,
-                              .marks = marks.data,
-                              .mark_stride = marks.stride};
-  if (job->offsets.kind && scan->total.kind)
-    plan_empty_totals(add_launch(plan, &empty_totals_text, scan, arguments), job->segments);
-
-  strake_launch *launch = add_launch(plan, &scan_text, scan, arguments);
-  launch->starts_early = plan->count > 1 && strake_kernel_sm(plan->gpu) >= 90;
-  strake_launch_pass_views(launch, scan->in, scan->inputs);
-  strake_launch_pass_views(launch, &scan->out, scan->out.kind != STRAKE_VIEW_NONE);
-  strake_tiles tiles =
+                              .total_stride = scan->total.stride};
+  const strake_tiles tiles =
       strake_tiles_of_row(plan, scan->in, scan->map_inputs, plan->key.item, scan->accumulator);
   const size_t places =
       (job->row_length ? job->row_length : scan->n) + (scan->exclusive && scan->total.kind);
+  if (job->keys.kind || job->offsets.kind)
+    return strake_plan_segmented_scan(plan, job, tiles, places);
+  strake_launch *launch = strake_plan_scan_launch(plan, &scan_text, scan, true);
   if (job->row_length) return plan_rows(plan, job, places, tiles, arguments, launch);
-  if (marks.kind) plan_marks(job, &tiles, launch);
   return strake_plan_tiles(plan, &tiles, 1, strake_divide_up(places, strake_tile_items(&tiles)),
                            &arguments->tiles, launch);
 }

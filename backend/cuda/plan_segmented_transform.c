@@ -1,4 +1,5 @@
 #include "backend/cuda/plan_packs.h"
+#include "backend/cuda/plan_tile_search.h"
 #include "backend/cuda/plan_transform.h"
 #include "policy/arithmetic.h"
 #include "policy/types.h"
@@ -15,7 +16,6 @@ enum {
   MAX_TILE_ITEMS = 8192, /* so that the steps need no more than any GPU gives a block */
   MAX_UNROLL = 16,
   LARGE_VALUE = 64,
-  SEARCH_THREADS = 128,
   PART_TILES = 1 << 30
 };
 
@@ -27,12 +27,6 @@ static const strake_kernel_text text = {
                           NULL},
     {STRAKE_PACK_CONSTANTS, STRAKE_CONSTANT(OFFSET_BYTES), STRAKE_CONSTANT(STRIDED_OFFSETS),
      STRAKE_CONSTANT(FINDS_SEGMENTS), STRAKE_CONSTANT(SEARCHED_AHEAD), STRAKE_CONSTANT(SM)}};
-static const strake_kernel_text search_text = {
-    "cuda search for tiles",
-    (const char *const[]){strake_text_cuda_bytes, strake_text_cuda_early_start,
-                          strake_text_cuda_segment_starts, strake_text_cuda_find_tile_segments,
-                          NULL},
-    {STRAKE_CONSTANT(OFFSET_BYTES), STRAKE_CONSTANT(STRIDED_OFFSETS)}};
 
 typedef struct segment_request {
   strake_segmented_transform_job job;
@@ -67,17 +61,9 @@ static void shape_tile(const strake_transform_job *job, size_t thread_bytes,
 }
 
 /* Puts the search before the plan's one launch. */
-static void plan_search(strake_cuda_plan *plan, strake_offset_arguments *arguments) {
+static void plan_search(strake_cuda_plan *plan, segment_request *request) {
   strake_launch transform = plan->launches[--plan->count];
-  strake_launch *search = strake_plan_kernel(plan, &search_text);
-  for (size_t i = OFFSET_BYTES; i <= STRIDED_OFFSETS; i++)
-    search->request.key.constants[i] = transform.request.key.constants[i];
-  search->threads = SEARCH_THREADS;
-  search->blocks = (uint32_t)strake_divide_up((size_t)arguments->tiles + 1, SEARCH_THREADS);
-  strake_launch_pass(search, arguments, sizeof *arguments);
-  strake_plan_workspace(plan, (void *)&arguments->tile_segments,
-                        ((size_t)arguments->tiles + 1) * sizeof *arguments->tile_segments);
-
+  strake_plan_tile_search(plan, request->job.offsets, &request->arguments);
   transform.request.key.constants[SEARCHED_AHEAD] = true;
   transform.starts_early = strake_kernel_sm(plan->gpu) >= 90;
   plan->launches[plan->count++] = transform;
@@ -114,7 +100,7 @@ static strake_status plan_offsets(segment_request *request, strake_cuda_plan *pl
                                 .tile_items = (uint32_t)tile_items};
   strake_launch_pass(launch, &request->arguments, sizeof request->arguments);
   if (constants[FINDS_SEGMENTS] && settings[STRAKE_GPU_TRANSFORM_SEARCH] == STRAKE_SEARCH_AHEAD)
-    plan_search(plan, &request->arguments);
+    plan_search(plan, request);
   return STRAKE_OK;
 }
 

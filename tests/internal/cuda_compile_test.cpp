@@ -247,6 +247,11 @@ TEST_P(Compiling, ScansOfStructs) {
     args.source = source.c_str();
     args.op = "op";
     EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
+    args.init = strake_array(type, Planner::address(2));
+    args.offsets = strake_array(STRAKE_U32, Planner::address(3));
+    args.segments = 10;
+    std::swap(args.out, args.total);
+    EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
   }
 }
 

@@ -69,7 +69,9 @@ AssertionResult agrees_with_seq(Target target, const strake_row &row, size_t row
     }
     strake_scan_args args = scan_args(op, n, in, out);
     args.accumulator = op.type;
-    if (row.algorithm == STRAKE_REDUCE) std::swap(args.out, args.total);
+    if (row.algorithm == STRAKE_REDUCE || row.algorithm == STRAKE_REDUCE_SEGMENTS)
+      std::swap(args.out, args.total);
+    if (row.algorithm == STRAKE_REDUCE_SEGMENTS) args.offsets = key_view, args.segments = n - 1;
     if (row.algorithm == STRAKE_SCAN_SEGMENTS) args.keys = key_view;
     if (row.algorithm == STRAKE_SCAN_ROWS) args.row_length = row_length;
     require(strake_scan(policy, &args));
@@ -125,6 +127,7 @@ AssertionResult runs(Target target, const strake_row &row) {
     }
     case STRAKE_SCAN_SEGMENTS:
     case STRAKE_REDUCE:
+    case STRAKE_REDUCE_SEGMENTS:
     case STRAKE_COPY_IF: return agrees_with_seq(target, row, 0);
     case STRAKE_REDUCE_BY_KEY: return runs_its_calls(target, row, item > 4 ? 8 : 4);
     case STRAKE_SORT:

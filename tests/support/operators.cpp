@@ -209,7 +209,10 @@ Operator scramble(size_t size) {
     case 3: return scramble_of<uint8_t, 3>();
     case 12: return scramble_of<uint32_t, 3>();
     case 16: return scramble_of<uint64_t, 2>();
+    case 20: return scramble_of<uint32_t, 5>();
     case 24: return scramble_of<uint64_t, 3>();
+    case 32: return scramble_of<uint64_t, 4>();
+    case 64: return scramble_of<uint32_t, 16>();
     case 100: return scramble_of<uint32_t, 25>();
     case 255: return scramble_of<uint8_t, 255>();
     case 256: return scramble_of<uint32_t, 64>();

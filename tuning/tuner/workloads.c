@@ -186,20 +186,28 @@ static strake_status run_transform(strake_policy *policy, const strake_workload 
 }
 
 /* The second half of `out` takes the offsets, of segments with a mean length of 16. */
+/* Segments of about 16 items over half of the input. Their offsets go in the second half of `out`.
+ */
+static strake_status make_offsets(strake_policy *policy, const strake_workload *workload,
+                                  strake_view out, strake_view *offsets) {
+  static const char source[] =
+      "uint32_t start(uint64_t s) { return s ? 16 * s - (uint32_t)(s * 2654435761u) % 15 : 0; }";
+  const size_t n = item_count(workload) / 2;
+  *offsets = strake_array(STRAKE_U32, (char *)out.data + strake_round_up(n * workload->item, 4));
+  return strake_transform(policy, &(strake_transform_args){.n = n / 16 + 1,
+                                                           .source = source,
+                                                           .fn = "start",
+                                                           .in = {strake_index()},
+                                                           .out = {*offsets}});
+}
+
 static strake_status run_transform_segments(strake_policy *policy, const strake_workload *workload,
                                             strake_view in, strake_view out) {
-  static const char source[] =
-      "uint32_t start(uint64_t s) { return s ? 16 * s - (uint32_t)(s * 2654435761u) % 15 : 0; }"
-      "uint64_t f(uint64_t x, uint64_t segment) { return x + segment; }";
+  static const char source[] = "uint64_t f(uint64_t x, uint64_t segment) { return x + segment; }";
   const size_t n = item_count(workload) / 2, segments = n / 16;
-  const strake_view offsets =
-      strake_array(STRAKE_U32, (char *)out.data + strake_round_up(n * workload->item, 4));
   if (segments == 0) return STRAKE_OK;
-  STRAKE_TRY(strake_transform(policy, &(strake_transform_args){.n = segments + 1,
-                                                               .source = source,
-                                                               .fn = "start",
-                                                               .in = {strake_index()},
-                                                               .out = {offsets}}));
+  strake_view offsets;
+  STRAKE_TRY(make_offsets(policy, workload, out, &offsets));
   return strake_transform(policy, &(strake_transform_args){.n = n,
                                                            .source = source,
                                                            .fn = "f",
@@ -243,6 +251,15 @@ static strake_status run_reduce(strake_policy *policy, const strake_workload *wo
                                 strake_view in, strake_view out) {
   return strake_reduce(policy,
                        &(strake_reduce_args){.n = item_count(workload), .in = {in}, .out = out});
+}
+
+static strake_status run_reduce_segments(strake_policy *policy, const strake_workload *workload,
+                                         strake_view in, strake_view out) {
+  strake_reduce_args args = {.n = item_count(workload) / 2, .in = {in}, .out = out};
+  args.segments = args.n / 16;
+  if (args.segments == 0) return STRAKE_OK;
+  STRAKE_TRY(make_offsets(policy, workload, out, &args.offsets));
+  return strake_reduce(policy, &args);
 }
 
 /* Items of 4 bytes are the keys of an encoding, and those of 8 are a key and a value. */
@@ -387,6 +404,9 @@ const strake_workload_entry strake_workloads[STRAKE_ALGORITHM_COUNT] = {
                        .cpu = {&cpu_any_item, strake_cpu_propose},
                        .choose_type = choose_number,
                        .run = run_reduce},
+    [STRAKE_REDUCE_SEGMENTS] = {.gpu = {&gpu_scan_like, strake_gpu_propose_scan},
+                                .choose_type = choose_number,
+                                .run = run_reduce_segments},
     [STRAKE_COPY_IF] = {.gpu = {&gpu_scan_like, strake_gpu_propose_scan},
                         .cpu = {&cpu_any_item, strake_cpu_propose},
                         .choose_type = choose_unsigned,

@@ -11,4 +11,5 @@ extern "C" __global__ void __launch_bounds__(THREADS)
                   const __grid_constant__ InitView init) {
   let_next_kernel_start();
   parallel_for(arguments.segments, StoreTotal{totals_of(arguments), init});
+  if (blockIdx.x == gridDim.x - 1) wait_for_previous_kernel();
 }

@@ -1,4 +1,4 @@
-/* Finds the segment in which each tile of a transform starts, with a thread for each tile. */
+/* Finds the segment in which each tile starts, with a thread for each tile. */
 extern "C" __global__ void strake_kernel(const __grid_constant__ strake_offset_arguments given) {
   let_next_kernel_start();
   const size_t tile = (size_t)blockIdx.x * blockDim.x + threadIdx.x;

@@ -53,7 +53,7 @@ typedef struct strake_pack_arguments {
   strake_limit limit;
 } strake_pack_arguments;
 
-/* Of a transform by offsets, and of the search that may precede it. */
+/* Of a transform by offsets, and of the search that may precede any call by offsets. */
 typedef struct strake_offset_arguments {
   const char *offsets;
   int64_t offset_stride;
@@ -73,6 +73,11 @@ typedef struct strake_tile_arguments {
   strake_limit limit;
 } strake_tile_arguments;
 
+/* With over this many offsets for each of its places, a tile does not visit them all. */
+enum { STRAKE_CROWDED = 4 };
+/* How many a thread reads together. A block that can so read all of them needs no search. */
+enum { STRAKE_OFFSETS_AT_ONCE = 3 };
+
 typedef struct strake_scan_arguments {
   strake_tile_arguments tiles;
   uint64_t row_length;
@@ -84,6 +89,9 @@ typedef struct strake_scan_arguments {
   strake_column at;
   char *marks; /* keys or offsets */
   int64_t mark_stride;
+  const uint64_t
+      *tile_segments;          /* if an earlier launch searched: the last offset before each tile */
+  uint32_t fills_empty_totals; /* whether a reduction does that, rather than an earlier launch */
 } strake_scan_arguments;
 
 typedef struct strake_find_arguments {

@@ -64,20 +64,6 @@ DEVICE void sweep_up_registers(Acc (&items)[COUNT], uint32_t breaks, unsigned le
         combine_items(items[end - half - 1], items[end - 1]);
 }
 
-/* Item i changes places with item i ^ swizzle, where the swizzle is below 8. */
-template <unsigned COUNT>
-DEVICE void swap_registers(Acc (&items)[COUNT], unsigned swizzle) {
-#pragma unroll
-  for (unsigned bit = 1; bit < least(COUNT, 8u); bit *= 2)
-#pragma unroll
-    for (unsigned i = 0; i < COUNT; i++) {
-      if (i & bit) continue;
-      const Acc low = items[i], high = items[i + bit];
-      items[i] = pick(swizzle & bit, high, low);
-      items[i + bit] = pick(swizzle & bit, low, high);
-    }
-}
-
 /* The functions are as above. */
 struct RunTotals {
   const WarpStage &stage;
@@ -86,8 +72,11 @@ struct RunTotals {
   DEVICE Node sweep_up(uint32_t heads, uint32_t breaks) const {
     map_items(stage);
     strake_acc *own = stage.items() + lane_id() * ITEMS;
-    if constexpr (!IS_LARGE && 16 % sizeof(Acc) == 0 && ITEMS * sizeof(Acc) >= 16)
-      return sweep_up_vectors<16 / sizeof(Acc)>(own, heads, breaks);
+    constexpr unsigned LENGTH = 16 / widest_unit(sizeof(Acc));
+    constexpr bool FITS =
+        16 % sizeof(Acc) == 0 || (sizeof(Acc) % 4 == 0 && ITEMS * sizeof(Acc) <= 256);
+    if constexpr (!IS_LARGE && FITS && ITEMS >= LENGTH)
+      return sweep_up_vectors<LENGTH>(own, heads, breaks);
     else
       return sweep_up_singly(own, heads, breaks);
   }

@@ -45,3 +45,17 @@ DEVICE Acc join(const Acc &earlier, const Acc &later, bool later_has_break) {
 DEVICE Acc from_lane(const Acc &value, unsigned lane) {
   return value_from_lane<ScanOperator>(value, lane);
 }
+
+/* Item i changes places with item i ^ swizzle, where the swizzle is below 8. */
+template <class T, unsigned COUNT>
+DEVICE void swap_registers(T (&items)[COUNT], unsigned swizzle) {
+#pragma unroll
+  for (unsigned bit = 1; bit < least(COUNT, 8u); bit *= 2)
+#pragma unroll
+    for (unsigned i = 0; i < COUNT; i++) {
+      if (i & bit) continue;
+      const T low = items[i], high = items[i + bit];
+      items[i] = pick(swizzle & bit, high, low);
+      items[i + bit] = pick(swizzle & bit, low, high);
+    }
+}

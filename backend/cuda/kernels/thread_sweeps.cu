@@ -14,7 +14,9 @@ constexpr unsigned CHUNK_GROUPS = GROUP_ITEMS * sizeof(Acc) > 16
                                       : least(GROUPS,
                                               STRAKE_HAS_USER_OP ? least(4u, 16 / GROUP_ITEMS) : 4);
 constexpr unsigned CHUNKS = GROUPS / CHUNK_GROUPS;
-constexpr unsigned SWIZZLES = least(GROUPS, 8u);
+/* A group of 2 or 4 vectors leaves too few places in a line, so its vectors are swizzled too. */
+constexpr unsigned GROUP_SWIZZLES = !IS_LARGE && sizeof(Acc) % 32 == 0 ? sizeof(Acc) / 16 : 1;
+constexpr unsigned SWIZZLES = least(GROUPS, 8 / GROUP_SWIZZLES);
 
 /* A balanced tree over LEAVES runs of LEAF_ITEMS items, where place i holds leaf i ^ swizzle.
  * breaks.any(first, count) says whether those of the thread's items include a break. */
@@ -111,7 +113,7 @@ class ThreadSweeps {
         if constexpr (IS_LARGE)
           copy_item(visited(place, g), &chunk.group[g]);
         else
-          store_wide(visited(place, g), chunk.group[g]);
+          store_group(visited(place, g), chunk.group[g]);
       }
     }
   }
@@ -133,6 +135,35 @@ class ThreadSweeps {
     return items + ((place * CHUNK_GROUPS + g) ^ swizzle) * GROUP_ITEMS;
   }
 
+  static DEVICE unsigned vector_swizzle() {
+    return lane_id() % 8 * SWIZZLES * GROUP_SWIZZLES / 8 % GROUP_SWIZZLES;
+  }
+
+  static DEVICE Group load_group(const void *from) {
+    if constexpr (GROUP_SWIZZLES == 1) return load_wide<Group>(from);
+    Bits<Group, 16> bits;
+    uint4 vectors[GROUP_SWIZZLES];
+#pragma unroll
+    for (unsigned i = 0; i < GROUP_SWIZZLES; i++)
+      vectors[i] = ((const uint4 *)from)[i ^ vector_swizzle()];
+    swap_registers(vectors, vector_swizzle());
+#pragma unroll
+    for (unsigned i = 0; i < GROUP_SWIZZLES; i++) bits.unit[i] = vectors[i];
+    return bits.value;
+  }
+
+  static DEVICE void store_group(void *to, const Group &group) {
+    if constexpr (GROUP_SWIZZLES == 1) return store_wide(to, group);
+    Bits<Group, 16> bits;
+    bits.value = group;
+    uint4 vectors[GROUP_SWIZZLES];
+#pragma unroll
+    for (unsigned i = 0; i < GROUP_SWIZZLES; i++) vectors[i] = bits.unit[i];
+    swap_registers(vectors, vector_swizzle());
+#pragma unroll
+    for (unsigned i = 0; i < GROUP_SWIZZLES; i++) ((uint4 *)to)[i ^ vector_swizzle()] = vectors[i];
+  }
+
   /* Returns the chunk's total. */
   DEVICE Acc load(unsigned place, Chunk &chunk) const {
     chunk.tree.origin = chunks.first_item(place);
@@ -143,7 +174,7 @@ class ThreadSweeps {
       if constexpr (IS_LARGE)
         copy_item(&chunk.group[g], visited(place, g));
       else
-        chunk.group[g] = load_wide<Group>(visited(place, g));
+        chunk.group[g] = load_group(visited(place, g));
       totals[g] = total<GROUP_ITEMS>(chunk.group[g].item, chunk.tree.first_item(g));
     }
     return chunk.tree.up(totals, breaks);

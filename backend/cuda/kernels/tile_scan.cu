@@ -6,10 +6,10 @@ struct TileScan {
   uint64_t barriers[WARPS];
 
   /* Replaces each accumulator by its prefix, or if none is wanted, only publishes their total.
-   * `wants_prefixes` is the same for the whole block, and a warp may still skip its own. */
+   * The last two arguments are as for TileTree::gather. */
   template <class Breaks>
   DEVICE void run(const Chain &chain, uint32_t tile, unsigned warp, const WarpStage &stage,
-                  const Breaks &breaks, bool wants_prefixes, bool skips_warp = false) {
+                  const Breaks &breaks, bool wants_prefixes, uint32_t first_needed = 0) {
     ThreadSweeps sweeps(stage.items() + lane_id() * ITEMS, breaks);
     const Node swept_lanes = sweep_up_lanes<32>(sweeps.up());
     if (lane_id() == 31) warp_totals[warp] = swept_lanes;
@@ -17,8 +17,8 @@ struct TileScan {
     const Node swept_warps = sweep_up_lanes<WARPS>(warp_totals[lane_id() % WARPS]);
     const Node total = from_lane(swept_warps, WARPS - 1);
 
-    tree.gather(chain, tile, warp, total, wants_prefixes);
-    if (!wants_prefixes || skips_warp) return;
+    tree.gather(chain, tile, warp, total, wants_prefixes, first_needed);
+    if (!wants_prefixes) return;
     const Ends ends = tree.ends(tile, start, total, NEEDS_AFTER && warp == WARPS - 1);
 
     sweeps.down(ends_of_thread(ends, warp, swept_warps, swept_lanes));

@@ -25,9 +25,10 @@ class TileTree {
     if (chain.tiles > 1 && threadIdx.x == 0) publish(address(chain, 0, tile), total, chain.epoch);
   }
 
-  /* Publishes the tile's total, and may wait for all before it. Called by the whole block. */
+  /* Publishes the tile's total, and may wait for all before it. Called by the whole block.
+   * If tile `first_needed` is known to have a break, those before it are not waited for. */
   DEVICE void gather(const Chain &chain, uint32_t tile, unsigned warp, Node total,
-                     bool wants_prefix) {
+                     bool wants_prefix, uint32_t first_needed = 0) {
     if (chain.tiles == 1) return;
     const unsigned recent_count = least<uint32_t>(tile / 32, WINDOW);
     const uint32_t older = tile / 32 - recent_count;
@@ -46,9 +47,11 @@ class TileTree {
       const uint32_t index =
           is_recent ? (older + task - climbs) * 32 : (is_climb ? tile : older * 32) >> 5 * level;
       const unsigned count = is_recent ? 32 : index % 32;
-      total.has_break |= Op::HAS_BREAKS && (!is_climb || lane_id() > count);
-      const Node swept = sweep_up_lanes<32>(
-          wait_for(address(chain, level, index / 32 * 32), count, total, chain.epoch));
+      const bool is_needless = index / 32 * 32 + lane_id() < first_needed >> 5 * level;
+      total.has_break |= Op::HAS_BREAKS && (!is_climb || lane_id() > count || is_needless);
+      const Node swept =
+          sweep_up_lanes<32>(wait_for(address(chain, level, index / 32 * 32),
+                                      lane_id() < count && !is_needless, total, chain.epoch));
       if (task == 0 || task >= upper) keep_blocks(level, count, swept);
       if (is_recent && lane_id() == 31) recent[task - climbs] = swept;
       if (task < ended && lane_id() == 31)
@@ -87,10 +90,10 @@ class TileTree {
     return chain.nodes + index * NODE_BYTES;
   }
 
-  /* Lane i gets node i of the group, if i is below `count`, and else keeps `node`. */
-  static DEVICE Node wait_for(char *group, unsigned count, Node node, uint32_t epoch) {
+  /* Lane i gets node i of the group, if it `reads`, and else keeps `node`. */
+  static DEVICE Node wait_for(char *group, bool reads, Node node, uint32_t epoch) {
     /* The loop is warp-uniform, since ptxas 13.0 can fail on a divergent one. */
-    for (bool is_ready = lane_id() >= count; !__all_sync(ALL_LANES, is_ready);)
+    for (bool is_ready = !reads; !__all_sync(ALL_LANES, is_ready);)
       if (!is_ready) is_ready = try_read(group + lane_id() * NODE_BYTES, node, epoch);
     return node;
   }
