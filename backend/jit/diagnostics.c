@@ -87,12 +87,25 @@ static const char *next_saved_line(const char *line) {
   return line + (strncmp(line, "\r\n", 2) == 0 ? 2 : *line != '\0');
 }
 
+/* The last line that has the number, as a #line may repeat numbers. Else the text's last line. */
+static const char *numbered_line(const char *text, unsigned long *number) {
+  const char *found = NULL;
+  for (unsigned long own = 1;; text = next_saved_line(text)) {
+    const bool renumbers = strncmp(text, "#line ", 6) == 0;
+    if (own == *number && !renumbers) found = text;
+    if (!*next_saved_line(text)) {
+      if (!found) *number = own;
+      return found ? found : text;
+    }
+    own = renumbers ? strtoul(text + 6, NULL, 10) : own + 1;
+  }
+}
+
 static strake_status report_in_text(const char *name, const char *text, const char *location,
                                     const char *cause, const char *log) {
   const unsigned long reported = strtoul(location + 1, NULL, 10);
-  unsigned long number = 1;
-  const char *line = text, *hint = hint_for(cause);
-  for (; number < reported && *next_saved_line(line); number++) line = next_saved_line(line);
+  unsigned long number = reported;
+  const char *line = numbered_line(text, &number), *hint = hint_for(cause);
   const size_t length = (size_t)(line_end(line) - line);
   const size_t column = number < reported ? length : strake_min(error_column(location), length);
   const size_t from = column > QUOTE_REACH ? column - QUOTE_REACH : 0;
