@@ -106,7 +106,12 @@ void strake_map_by_sample(const strake_sorter *sorter, strake_sort_team team, co
   const strake_item_kind of_ranks = {kind->loops, {sizeof *ranks, false, UINT64_MAX, 0}, 0};
   const strake_rank_bounds bounds = kind->loops->sort.bounds(&of_ranks.order, workspace, samples);
   strake_map_evenly(bounds.low, bounds.high, bits, map);
-  if (is_balanced(map, ranks, samples, 2 * step + CROWDING_BY_CHANCE)) return;
+  /* Their width is a power of two, so the keys may reach only half of them. */
+  const size_t reached = ((bounds.high - bounds.low) >> map->window.shift) + 1;
+  const bool have_room =
+      2 * reached > (size_t)1 << bits && 2 * count / reached <= sorter->workspace_items;
+  const size_t share = have_room ? samples / reached : step;
+  if (is_balanced(map, ranks, samples, 2 * share + CROWDING_BY_CHANCE)) return;
 
   char *rest = (char *)(ranks + samples);
   strake_sort_leaf(&of_ranks, strake_items_at(&of_ranks, workspace, samples), samples,
