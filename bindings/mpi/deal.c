@@ -3,20 +3,23 @@
 #include "order.h"
 #include "try.h"
 
-enum { BINS = 1 << 14, SAMPLES = 256, MAX_BUCKETS = 2 * STRAKE_MOST_DEALING_RANKS + 1 };
-enum { GROUP = 8, LINE_BYTES = 64 };
+/* Few bins keep the counts in the first-level cache. */
+enum { BINS_PER_RANK = 256, MAX_BINS = 1 << 14, SAMPLES = 256 };
+enum { MAX_BUCKETS = 2 * STRAKE_MOST_DEALING_RANKS + 1, BATCH = 512, GROUP = 8, LINE_BYTES = 64 };
 
-/* Bins are of even width between the sampled codes, and the outer two take all beyond. */
+/* Bins are of even width between the sampled codes, and the outer two take all beyond. Most codes
+ * of reals are of magnitudes below any in the sample, so that gap is closed first. */
 typedef struct binning {
   strake_coding coding;
-  uint64_t least;
+  uint64_t least, gap_start, gap_end;
   unsigned shift;
+  size_t count;
 } binning;
 
 struct strake_deal {
   binning bins;
-  uint64_t own_counts[BINS], counts[BINS];
-  uint16_t bucket_of[BINS];
+  uint64_t own_counts[MAX_BINS], counts[MAX_BINS];
+  uint16_t bucket_of[MAX_BINS];
   uint64_t next[MAX_BUCKETS]; /* where each bucket's next item goes */
 };
 
@@ -26,21 +29,42 @@ strake_status strake_deal_prepare(strake_share *share, strake_deal **deal) {
 
 static int64_t stride_of(strake_view view) { return strake_skip_items(view, 0).stride; }
 
+static uint64_t lesser(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static uint64_t greater(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+static inline uint64_t without_gap(binning bins, uint64_t code) {
+  if (!bins.coding.is_real) return code;
+  return lesser(code, bins.gap_start) + (greater(code, bins.gap_end) - bins.gap_end);
+}
+
 static strake_status choose_bins(const strake_share *share, binning *bins) {
-  const strake_coding coding = strake_coding_of(&share->sort);
-  const uint64_t n = share->sort.n, sign = UINT64_C(1) << 63;
-  int64_t greatest[] = {INT64_MIN, INT64_MIN}; /* of the codes and their inverses, less `sign` */
+  strake_coding coding = strake_coding_of(&share->sort);
+  /* A bit range is in the same order where it lies, which saves a shift for each key. */
+  coding.mask <<= coding.low_bit;
+  coding.flip <<= coding.low_bit;
+  coding.low_bit = 0;
+  const uint64_t n = share->sort.n, sign = UINT64_C(1) << 63, middle = coding.mask / 2;
+  enum { GREATEST, INVERSE_OF_LEAST, GAP_START, INVERSE_OF_GAP_END, MAXIMA };
+  uint64_t maxima[MAXIMA] = {[INVERSE_OF_GAP_END] = ~coding.mask};
   for (uint64_t i = 0; i < SAMPLES && n; i++) {
     const uint64_t item = i + 1 < SAMPLES ? i * (n / SAMPLES) : n - 1;
-    const int64_t code =
-        (int64_t)(strake_code(coding, strake_skip_items(share->sort.keys, item).data) ^ sign);
-    if (code > greatest[0]) greatest[0] = code;
-    if (~code > greatest[1]) greatest[1] = ~code;
+    const uint64_t code = strake_code(coding, strake_skip_items(share->sort.keys, item).data);
+    maxima[GREATEST] = greater(maxima[GREATEST], code);
+    maxima[INVERSE_OF_LEAST] = greater(maxima[INVERSE_OF_LEAST], ~code);
+    if (code < middle) maxima[GAP_START] = greater(maxima[GAP_START], code);
+    if (code > middle + 1) maxima[INVERSE_OF_GAP_END] = greater(maxima[INVERSE_OF_GAP_END], ~code);
   }
-  TRY(CALL_MPI(MPI_Allreduce, MPI_IN_PLACE, greatest, 2, MPI_INT64_T, MPI_MAX, share->group->comm));
-  *bins = (binning){coding, (uint64_t)~greatest[1] ^ sign, 0};
-  const uint64_t width = ((uint64_t)greatest[0] ^ sign) - bins->least;
-  while (width >> bins->shift >= BINS) bins->shift++;
+  for (int k = 0; k < MAXIMA; k++) maxima[k] ^= sign; /* to compare them as signed */
+  TRY(CALL_MPI(MPI_Allreduce, MPI_IN_PLACE, maxima, MAXIMA, MPI_INT64_T, MPI_MAX,
+               share->group->comm));
+  for (int k = 0; k < MAXIMA; k++) maxima[k] ^= sign;
+  *bins = (binning){.coding = coding,
+                    .gap_start = maxima[GAP_START],
+                    .gap_end = ~maxima[INVERSE_OF_GAP_END],
+                    .count = lesser((size_t)share->group->ranks * BINS_PER_RANK, MAX_BINS)};
+  bins->least = without_gap(*bins, ~maxima[INVERSE_OF_LEAST]);
+  const uint64_t width = without_gap(*bins, maxima[GREATEST]) - bins->least;
+  while (width >> bins->shift >= bins->count) bins->shift++;
   return STRAKE_OK;
 }
 
@@ -48,9 +72,10 @@ static strake_status choose_bins(const strake_share *share, binning *bins) {
 #define SPECIALISED static inline __attribute__((always_inline))
 
 SPECIALISED size_t bin_of(binning bins, const char *key) {
-  const uint64_t code = strake_code(bins.coding, key), bin = (code - bins.least) >> bins.shift;
-  if (__builtin_expect(code >= bins.least && bin < BINS, true)) return bin;
-  return code < bins.least ? 0 : BINS - 1;
+  const uint64_t code = without_gap(bins, strake_code(bins.coding, key));
+  const uint64_t bin = (code - bins.least) >> bins.shift;
+  if (__builtin_expect(code >= bins.least && bin < bins.count, true)) return bin;
+  return code < bins.least ? 0 : bins.count - 1;
 }
 
 typedef struct column {
@@ -60,21 +85,45 @@ typedef struct column {
   size_t size;
 } column;
 
-/* A processor may hold a load back until it knows where earlier stores go, so a group's lookups all
- * come before its stores. */
-SPECIALISED void count_group(strake_deal *deal, binning bins, column keys, int64_t first,
-                             int count) {
-  size_t found[GROUP];
-#pragma GCC unroll 8
-  for (int k = 0; k < count; k++) found[k] = bin_of(bins, keys.from + (first + k) * keys.stride);
-#pragma GCC unroll 8
-  for (int k = 0; k < count; k++) deal->own_counts[found[k]]++;
+static column column_of(const strake_share *share, size_t j, strake_view view) {
+  return (column){view.data, stride_of(view), share->outgoing[j], strake_type_size(view.type)};
 }
 
-SPECIALISED void count_keys(strake_deal *deal, binning bins, column keys, int64_t n) {
-  int64_t i = 0;
-  for (; i + GROUP <= n; i += GROUP) count_group(deal, bins, keys, i, GROUP);
-  for (; i < n; i++) count_group(deal, bins, keys, i, 1);
+/* Each item's bin waits for the move where the keys will later arrive. */
+static uint16_t *item_bins(const strake_share *share) {
+  return (uint16_t *)share->incoming[STRAKE_KEYS];
+}
+
+SPECIALISED void count_keys_of(const strake_share *share, strake_deal *deal, size_t size,
+                               bool is_real) {
+  binning bins = deal->bins;
+  bins.coding.size = size;
+  bins.coding.is_real = is_real;
+  bins.coding.low_bit = 0;
+  const column keys = column_of(share, STRAKE_KEYS, share->sort.keys);
+  uint16_t *found = item_bins(share);
+  const int64_t n = (int64_t)share->sort.n;
+  /* One loop for both would run out of registers. */
+  for (int64_t first = 0; first < n; first += BATCH) {
+    const int64_t end = n - first < BATCH ? n : first + BATCH;
+#pragma GCC unroll 4
+    for (int64_t i = first; i < end; i++)
+      found[i] = (uint16_t)bin_of(bins, keys.from + i * keys.stride);
+#pragma GCC unroll 4
+    for (int64_t i = first; i < end; i++) deal->own_counts[found[i]]++;
+  }
+}
+
+static void count_keys(const strake_share *share, strake_deal *deal) {
+  const size_t size = deal->bins.coding.size;
+  const bool is_real = deal->bins.coding.is_real;
+  memset(deal->own_counts, 0, deal->bins.count * sizeof *deal->own_counts);
+  if (size == 1) count_keys_of(share, deal, 1, false);
+  if (size == 2) count_keys_of(share, deal, 2, is_real);
+  if (size == 4 && !is_real) count_keys_of(share, deal, 4, false);
+  if (size == 4 && is_real) count_keys_of(share, deal, 4, true);
+  if (size == 8 && !is_real) count_keys_of(share, deal, 8, false);
+  if (size == 8 && is_real) count_keys_of(share, deal, 8, true);
 }
 
 SPECIALISED void move_item(column items, int64_t i, uint64_t place) {
@@ -83,12 +132,13 @@ SPECIALISED void move_item(column items, int64_t i, uint64_t place) {
   memcpy(items.to + place * items.size, items.from + i * items.stride, items.size);
 }
 
-SPECIALISED void move_group(strake_deal *deal, binning bins, column keys, column values,
+/* A processor may hold a load back until it knows where earlier stores go, so a group's lookups all
+ * come before its stores. */
+SPECIALISED void move_group(strake_deal *deal, const uint16_t *bins, column keys, column values,
                             int64_t first, int count) {
   uint64_t places[GROUP];
 #pragma GCC unroll 8
-  for (int k = 0; k < count; k++)
-    places[k] = deal->bucket_of[bin_of(bins, keys.from + (first + k) * keys.stride)];
+  for (int k = 0; k < count; k++) places[k] = deal->bucket_of[bins[first + k]];
 #pragma GCC unroll 8
   for (int k = 0; k < count; k++) places[k] = deal->next[places[k]]++;
 #pragma GCC unroll 8
@@ -97,46 +147,35 @@ SPECIALISED void move_group(strake_deal *deal, binning bins, column keys, column
   for (int k = 0; k < count; k++) move_item(values, first + k, places[k]);
 }
 
-SPECIALISED void move_items(strake_deal *deal, binning bins, column keys, column values,
-                            size_t value_size, int64_t n) {
+SPECIALISED void move_sized(const strake_share *share, strake_deal *deal, column values,
+                            size_t key_size, size_t value_size) {
+  column keys = column_of(share, STRAKE_KEYS, share->sort.keys);
+  keys.size = key_size;
   values.size = value_size;
+  const uint16_t *bins = item_bins(share);
+  const int64_t n = (int64_t)share->sort.n;
   int64_t i = 0;
   for (; i + GROUP <= n; i += GROUP) move_group(deal, bins, keys, values, i, GROUP);
   for (; i < n; i++) move_group(deal, bins, keys, values, i, 1);
 }
 
-SPECIALISED void pass_of_kind(const strake_share *share, strake_deal *deal,
-                              const strake_view *given, size_t size, bool is_real) {
-  binning bins = deal->bins;
-  bins.coding.size = size;
-  bins.coding.is_real = is_real;
-  const int64_t n = (int64_t)share->sort.n;
-  const column keys = {share->sort.keys.data, stride_of(share->sort.keys),
-                       share->outgoing[STRAKE_KEYS], size};
-  if (!given) {
-    count_keys(deal, bins, keys, n);
-    return;
-  }
-  const column values = {given->data, stride_of(*given), share->outgoing[STRAKE_VALUES],
-                         strake_type_size(given->type)};
+SPECIALISED void move_by_value_size(const strake_share *share, strake_deal *deal, column values,
+                                    size_t key_size) {
   switch (values.size) {
-    case 0: move_items(deal, bins, keys, values, 0, n); break;
-    case 4: move_items(deal, bins, keys, values, 4, n); break;
-    case 8: move_items(deal, bins, keys, values, 8, n); break;
-    default: move_items(deal, bins, keys, values, values.size, n); break;
+    case 0: move_sized(share, deal, values, key_size, 0); break;
+    case 4: move_sized(share, deal, values, key_size, 4); break;
+    case 8: move_sized(share, deal, values, key_size, 8); break;
+    default: move_sized(share, deal, values, key_size, values.size); break;
   }
 }
 
-/* With no `values` it counts the keys, and otherwise moves the items. */
-static void make_pass(const strake_share *share, strake_deal *deal, const strake_view *values) {
-  const size_t size = deal->bins.coding.size;
-  const bool is_real = deal->bins.coding.is_real;
-  if (size == 1) pass_of_kind(share, deal, values, 1, false);
-  if (size == 2) pass_of_kind(share, deal, values, 2, is_real);
-  if (size == 4 && !is_real) pass_of_kind(share, deal, values, 4, false);
-  if (size == 4 && is_real) pass_of_kind(share, deal, values, 4, true);
-  if (size == 8 && !is_real) pass_of_kind(share, deal, values, 8, false);
-  if (size == 8 && is_real) pass_of_kind(share, deal, values, 8, true);
+static void move_items(const strake_share *share, strake_deal *deal, column values) {
+  switch (deal->bins.coding.size) {
+    case 1: move_by_value_size(share, deal, values, 1); break;
+    case 2: move_by_value_size(share, deal, values, 2); break;
+    case 4: move_by_value_size(share, deal, values, 4); break;
+    default: move_by_value_size(share, deal, values, 8); break;
+  }
 }
 
 /* A bin with a cut is a bucket, and so are all the bins between two such. */
@@ -146,7 +185,7 @@ static void choose_buckets(strake_share *share, strake_deal *deal) {
   uint16_t bucket = 0;
   int rank = 1;
   deal->next[0] = 0;
-  for (size_t bin = 0; bin < BINS; bin++) {
+  for (size_t bin = 0; bin < deal->bins.count; bin++) {
     const uint64_t end = before + deal->counts[bin], own_end = own_before + deal->own_counts[bin];
     const bool has_cut = rank < ranks && share->starts[rank] < end;
     if (has_cut) deal->next[++bucket] = own_before;
@@ -164,12 +203,11 @@ static void choose_buckets(strake_share *share, strake_deal *deal) {
 
 strake_status strake_deal_items(strake_share *share, strake_deal *deal, strake_view values) {
   TRY(choose_bins(share, &deal->bins));
-  memset(deal->own_counts, 0, sizeof deal->own_counts);
-  make_pass(share, deal, NULL);
-  TRY(CALL_MPI(MPI_Allreduce, deal->own_counts, deal->counts, BINS, MPI_UINT64_T, MPI_SUM,
-               share->group->comm));
+  count_keys(share, deal);
+  TRY(CALL_MPI(MPI_Allreduce, deal->own_counts, deal->counts, (int)deal->bins.count, MPI_UINT64_T,
+               MPI_SUM, share->group->comm));
   choose_buckets(share, deal);
-  make_pass(share, deal, &values);
+  move_items(share, deal, column_of(share, STRAKE_VALUES, values));
   uint64_t sorted_to = 0; /* several cuts may share a window */
   for (int rank = 1; rank < share->group->ranks; rank++) {
     const strake_window *window = &share->windows[rank];

@@ -168,7 +168,7 @@ void test_sort(strake_policy *policy) {
   CHECK_OK(strake_alloc(policy, 4 * sizeof(record) * MOST_ITEMS, &memory));
   for (size_t draw = 0; draw < draws; draw++) {
     size_t n = sizes[next_random() % (sizeof sizes / sizeof *sizes)], first, end;
-    if (draw % 11 == 0 && ranks > 1) {
+    if (draw % 4 == 0 && ranks > 1) {
       /* One rank has enough for a deal, and the cuts fall among the rest. */
       const int richest = (int)(next_random() % (uint32_t)ranks);
       n = MOST_ITEMS;

@@ -128,7 +128,7 @@ static void count_sorts(strake_policy *policy, size_t n, void *items) {
     CHECK_OK(strake_mpi_sort(policy, MPI_COMM_WORLD,
                              &(strake_sort_args){.n = n, .keys = strake_array(STRAKE_U64, items)}));
     report();
-    const int64_t deal_bytes = n < 1 << 16 ? 0 : (128 << 10) + 256;
+    const int64_t deal_bytes = n < 1 << 16 ? 0 : (ranks < 64 ? ranks : 64) * 2048 + 256;
     CHECK(sent.rounds <= (spread == EQUAL || spread == RISING ? 1 : 2 * bits_in(n * ranks)));
     CHECK(sent.collectives <= (deal_bytes ? 14 : 10) + 4 * sent.rounds && sent.messages == 0);
     CHECK(sent.collective_bytes <= 488 + deal_bytes + ranks * (32 + 64 * sent.rounds));
