@@ -48,6 +48,27 @@ strake_status strake_cuda_leave(const strake_cuda_call *call, strake_status stat
   return status;
 }
 
+/* Neither a kernel's address nor a context's id is ever used again, so an entry stays true. */
+strake_status strake_cuda_function(const strake_cuda_call *call, const void *kernel,
+                                   CUfunction *function) {
+  enum { ENTRIES = 61 }; /* a prime, since addresses are aligned */
+  static _Thread_local struct entry {
+    const void *kernel;
+    unsigned long long context_id;
+    CUfunction function;
+  } entries[ENTRIES];
+  struct entry *entry = &entries[(uintptr_t)kernel % ENTRIES];
+  if (entry->kernel != kernel || entry->context_id != call->policy->context_id) {
+    const CUstreamCaptureMode mode = strake_relax_capture();
+    const strake_status status = STRAKE_CU(cuKernelGetFunction, function, (CUkernel)kernel);
+    strake_restore_capture(mode);
+    STRAKE_TRY(status);
+    *entry = (struct entry){kernel, call->policy->context_id, *function};
+  }
+  *function = entry->function;
+  return STRAKE_OK;
+}
+
 strake_status strake_cuda_check_may_wait(const strake_cuda_call *call, const char *what) {
   if (!call->is_captured) return STRAKE_OK;
   return STRAKE_INVALID("%s waits for the stream, which is being captured into a graph", what);

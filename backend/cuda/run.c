@@ -16,7 +16,7 @@ typedef struct runner {
   size_t job_size;
   bool lacks_kernel; /* and so nothing was queued */
   bool memset_was_refused;
-  const void *kernels[STRAKE_MAX_LAUNCHES];
+  CUfunction functions[STRAKE_MAX_LAUNCHES];
   strake_cuda_plan plan;
 } runner;
 
@@ -30,26 +30,18 @@ static strake_status make_plan(runner *run, size_t part) {
   return run->planner->plan(run->job, plan);
 }
 
-/* The driver would otherwise leave this to the first launch. */
-static strake_status load_into_context(const void *kernel) {
-  CUfunction function;
-  const CUstreamCaptureMode mode = strake_relax_capture();
-  const strake_status status = STRAKE_CU(cuKernelGetFunction, &function, (CUkernel)kernel);
-  strake_restore_capture(mode);
-  return status;
-}
-
 static strake_status load_kernels(runner *run) {
   const strake_cuda_plan *plan = &run->plan;
   const strake_kernel_request *requests[STRAKE_MAX_LAUNCHES];
   for (size_t i = 0; i < plan->count; i++)
     requests[i] = plan->launches[i].request.key.text ? &plan->launches[i].request : NULL;
+  const void *kernels[STRAKE_MAX_LAUNCHES];
   const strake_status status =
-      strake_jit_kernels(requests, plan->count, !run->call.policy->never_compiles, run->kernels);
+      strake_jit_kernels(requests, plan->count, !run->call.policy->never_compiles, kernels);
   run->lacks_kernel = status == STRAKE_ERROR_UNAVAILABLE;
   STRAKE_TRY(status);
-  for (size_t i = 0; i < plan->count && run->call.is_warm_up; i++)
-    if (requests[i]) STRAKE_TRY(load_into_context(run->kernels[i]));
+  for (size_t i = 0; i < plan->count; i++)
+    if (requests[i]) STRAKE_TRY(strake_cuda_function(&run->call, kernels[i], &run->functions[i]));
   return STRAKE_OK;
 }
 
@@ -68,12 +60,12 @@ static CUresult queue_memset(const strake_memset *set, CUstream stream) {
              : driver->cuMemsetD2D16Async(to, pitch, (uint16_t)value, count, rows, stream);
 }
 
-static strake_status queue_early(strake_launch *launch, const void *kernel, CUstream stream) {
+static strake_status queue_early(strake_launch *launch, CUfunction function, CUstream stream) {
   CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                              .value.programmaticStreamSerializationAllowed = 1};
   const CUlaunchConfig config = {
       launch->blocks, 1, 1, launch->threads, 1, 1, launch->shared_bytes, stream, &early, 1};
-  return STRAKE_CU(cuLaunchKernelEx, &config, (CUfunction)kernel, launch->parameters, NULL);
+  return STRAKE_CU(cuLaunchKernelEx, &config, function, launch->parameters, NULL);
 }
 
 static strake_status queue(runner *run, size_t i) {
@@ -82,10 +74,10 @@ static strake_status queue(runner *run, size_t i) {
   /* A graph can hold an early start only from CUDA 12.3. */
   if (launch->request.key.text && launch->starts_early &&
       (!run->call.is_captured || strake_driver.version >= 12030))
-    return queue_early(launch, run->kernels[i], stream);
+    return queue_early(launch, run->functions[i], stream);
   if (launch->request.key.text)
-    return STRAKE_CU(cuLaunchKernel, (CUfunction)run->kernels[i], launch->blocks, 1, 1,
-                     launch->threads, 1, 1, launch->shared_bytes, stream, launch->parameters, NULL);
+    return STRAKE_CU(cuLaunchKernel, run->functions[i], launch->blocks, 1, 1, launch->threads, 1, 1,
+                     launch->shared_bytes, stream, launch->parameters, NULL);
   const CUresult result = queue_memset(&launch->memset, stream);
   /* The driver states no limits on a memset's shape, but has some. */
   run->memset_was_refused = result == CUDA_ERROR_INVALID_VALUE && run->plan.count == 1;
