@@ -63,10 +63,17 @@ static strake_status sort_contenders(strake_temporaries *temporaries, const stra
                                                          .upper = flags,
                                                          .descending = job->smallest,
                                                          .nans_greatest = job->nans_greatest}));
-  STRAKE_TRY(strake_copy_if(policy, &(strake_copy_if_args){.n = job->n,
-                                                           .in = {job->keys, strake_index(), flags},
-                                                           .out = {keys, job->chosen},
-                                                           .count = count}));
+  STRAKE_TRY(strake_copy_if(
+      policy,
+      &(strake_copy_if_args){
+          .n = job->n, .in = {strake_index(), flags}, .out = {job->chosen}, .count = count}));
+  /* So few are kept that this costs less than reading every key again. */
+  const strake_gather_job gather = {.n = job->n,
+                                    .columns = 1,
+                                    .column = {{job->keys, keys, job->chosen, "keys", "keys"}},
+                                    .limit = count};
+  STRAKE_REQUIRE_SLOT(policy, gather);
+  STRAKE_TRY(policy->backend->gather(policy, &gather));
   strake_sort_args sort = sort_of(job, keys, job->chosen);
   sort.limit = count;
   return strake_sort(policy, &sort);
