@@ -29,16 +29,17 @@ class Tuning(NamedTuple):
     enough_tasks: int  # to leave columns whole
     wanted_tasks: int  # once they are cut
     least_chunk: int
+    longest_whole: int  # rows that are walked sooner than the extra steps would start
 
 
-def tuning_for(call: Call, item: ItemType, width: int, items: int) -> Tuning:
+def tuning_for(call: Call, item: ItemType, width: int, length: int, items: int) -> Tuning:
     if not call.is_on_host:
-        group = 16 if item.size <= 8 else 8 if item.size <= 16 else 4
-        return Tuning(1, group, 13, 1 << 15, 1 << 18, 2 * group)
+        group = 16 if item.size <= 8 and length >= 16 else 8 if item.size <= 16 else 4
+        return Tuning(1, group, 13, 1 << 15, 1 << 18, 2 * group, 16 * group)
     # Many rows at once would fight over the sets of a cache, but narrow ones need the longer loop.
     group = 4 if width >= 16 or item.size > 8 else 16
     is_serial = call.backend == "seq" or items < 1 << 18
-    return Tuning(1024 // item.size, group, 13, 1 if is_serial else 16, 256, 256)
+    return Tuning(1024 // item.size, group, 13, 1 if is_serial else 16, 256, 256, 512)
 
 
 def can_scan(fold: Fold, inputs: Sequence[Operand], outputs: int) -> bool:
@@ -233,7 +234,7 @@ def _chunk_length(tuning: Tuning, tasks: int, length: int) -> int:
     """A power of two, or more than `length` to leave the columns whole."""
     most = tuning.group << tuning.levels - 1
     if length <= most and (
-        tasks >= tuning.enough_tasks or length <= 2 * tuning.least_chunk
+        tasks >= tuning.enough_tasks or length <= tuning.longest_whole
     ):
         return length + 1
     share = max(tasks * length // tuning.wanted_tasks, tuning.least_chunk)
@@ -268,7 +269,7 @@ def scan_columns(
     *outer, width = shape = next(iter(columns.values())).shape
 
     accumulator = fold.accumulator
-    tuning = tuning_for(call, accumulator, width, math.prod(shape) * length)
+    tuning = tuning_for(call, accumulator, width, length, math.prod(shape) * length)
     chunk = _chunk_length(tuning, math.prod(outer) * -(-width // tuning.lanes), length)
     whole, count = length // chunk, -(-length // chunk)
     # Each column's totals are a row for the library's scan. With none, any address will do.

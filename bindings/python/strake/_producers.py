@@ -195,11 +195,11 @@ class _Torch(Producer):
         device = (
             self.torch.device("cpu") if gpu is None else self.torch.device("cuda", gpu)
         )
-        return (
-            self.torch.empty,
-            (shape,),
-            {"dtype": getattr(self.torch, item.name), "device": device},
-        )
+        return (self._empty, (shape, getattr(self.torch, item.name), device), {})
+
+    def _empty(self, shape: Shape, dtype: Any, device: Any) -> Any:
+        # PyTorch parses separate extents a microsecond sooner than a tuple.
+        return self.torch.empty(*(shape or [()]), dtype=dtype, device=device)
 
     def assign(self, array: Any, items: Any) -> None:
         array.copy_(self.torch.from_numpy(np.array(items)))
