@@ -131,7 +131,9 @@ TEST_P(ScanOperator, StructOf16Bytes) { expect_scans_struct(16); }
 TEST_P(ScanOperator, StructOf24Bytes) { expect_scans_struct(24); }
 TEST_P(ScanOperator, StructOf32Bytes) { expect_scans_struct(32); }
 TEST_P(ScanOperator, StructOf64Bytes) { expect_scans_struct(64); }
+TEST_P(ScanOperator, StructOf96Bytes) { expect_scans_struct(96); }
 TEST_P(ScanOperator, StructOf100Bytes) { expect_scans_struct(100); }
+TEST_P(ScanOperator, StructOf128Bytes) { expect_scans_struct(128); }
 TEST_P(ScanOperator, StructOf255Bytes) { expect_scans_struct(255); }
 TEST_P(ScanOperator, StructOf256Bytes) { expect_scans_struct(256); }
 TEST_P(ScanOperator, StructOf512Bytes) { expect_scans_struct(512); }

@@ -200,7 +200,8 @@ TEST_P(Source, ACompileErrorFollowsALineDirective) {
   const char *source =
       "typedef int number;\n#line 40\n\nint f(int x) { return undeclared_name; }\nint last;";
   EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE, "line 41"));
-  EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE, "\n    int f(int x) {"));
+  EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE,
+                    "    int f(int x) { return undeclared_name; }\nCompiler"));
   EXPECT_TRUE(
       computes("#line 40 \"model.c\"\nint f(int x) { return x + __LINE__; }", {41, 42, 43}));
 }

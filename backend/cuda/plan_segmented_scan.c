@@ -7,6 +7,8 @@
 enum { MARK_SIZE = FORM + 1, MARK_UNIT, SM, IS_ENCODING /* 0, for run_totals.cu */ };
 enum { THREADS, UNROLL }; /* of the kernel for empty totals, which also has FORM */
 enum { MAX_ITEMS = 32 };  /* a thread's heads are the bits of one word */
+/* With more on an SM, a thread would have too few registers to compare its keys. */
+enum { KEYED_WARPS = 32 };
 /* From here, one more launch takes less time than the tiles' own searches. */
 enum { AHEAD_TILES_PER_PROCESSOR = 24 };
 
@@ -79,6 +81,7 @@ strake_status strake_plan_segmented_scan(strake_cuda_plan *plan, strake_segmente
   strake_scan_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments);
   const bool is_reduction = strake_is_reduction(scan);
   tiles.items = strake_min(tiles.items, MAX_ITEMS);
+  if (job->keys.kind) tiles.blocks = strake_min(tiles.blocks, KEYED_WARPS / tiles.warps);
   const size_t tile_items = strake_tile_items(&tiles);
   const size_t count = strake_divide_up(is_reduction ? scan->n + 1 : places, tile_items);
   if (job->offsets.kind) {

@@ -96,8 +96,9 @@ static void set_constants(const strake_cuda_plan *plan, const strake_tiles *tile
   const size_t words = strake_divide_up(value_bytes(tiles), constants[WORD] - 4);
   constants[NODE_BYTES] =
       (uint32_t)(LINE_BYTES * strake_divide_up(words * constants[WORD], LINE_BYTES / 2));
-  constants[IS_LARGE] =
-      accumulator > 64 || accumulator > 16 * strake_type_align(tiles->accumulator);
+  /* Compile time follows the number of fields, which the alignment bounds. */
+  const size_t align = strake_type_align(tiles->accumulator);
+  constants[IS_LARGE] = accumulator > (align >= 4 ? 128 : 16 * align);
 }
 
 strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tiles, size_t rows,

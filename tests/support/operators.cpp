@@ -213,7 +213,9 @@ Operator scramble(size_t size) {
     case 24: return scramble_of<uint64_t, 3>();
     case 32: return scramble_of<uint64_t, 4>();
     case 64: return scramble_of<uint32_t, 16>();
+    case 96: return scramble_of<uint64_t, 12>();
     case 100: return scramble_of<uint32_t, 25>();
+    case 128: return scramble_of<uint32_t, 32>();
     case 255: return scramble_of<uint8_t, 255>();
     case 256: return scramble_of<uint32_t, 64>();
     case 512: return scramble_of<uint64_t, 64>();

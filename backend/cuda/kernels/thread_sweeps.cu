@@ -14,8 +14,9 @@ constexpr unsigned CHUNK_GROUPS = GROUP_ITEMS * sizeof(Acc) > 16
                                       : least(GROUPS,
                                               STRAKE_HAS_USER_OP ? least(4u, 16 / GROUP_ITEMS) : 4);
 constexpr unsigned CHUNKS = GROUPS / CHUNK_GROUPS;
-/* A group of 2 or 4 vectors leaves too few places in a line, so its vectors are swizzled too. */
-constexpr unsigned GROUP_SWIZZLES = !IS_LARGE && sizeof(Acc) % 32 == 0 ? sizeof(Acc) / 16 : 1;
+/* A group of 2, 4 or 8 vectors leaves too few places in a line, so its vectors are swizzled too. */
+constexpr unsigned GROUP_SWIZZLES =
+    !IS_LARGE && sizeof(Acc) >= 32 && 128 % sizeof(Acc) == 0 ? sizeof(Acc) / 16 : 1;
 constexpr unsigned SWIZZLES = least(GROUPS, 8 / GROUP_SWIZZLES);
 
 /* A balanced tree over LEAVES runs of LEAF_ITEMS items, where place i holds leaf i ^ swizzle.
