@@ -196,12 +196,14 @@ TEST_P(Source, ACompileErrorGivesTheUsersLineAndText) {
   EXPECT_TRUE(computes("int f(int x) { return x + 1; }", {2, 3, 4}));
 }
 
-TEST_P(Source, ACompileErrorFollowsALineDirective) {
-  const char *source =
-      "typedef int number;\n#line 40\n\nint f(int x) { return undeclared_name; }\nint last;";
-  EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE, "line 41"));
-  EXPECT_TRUE(fails(transform_with(source), STRAKE_ERROR_COMPILE,
-                    "    int f(int x) { return undeclared_name; }\nCompiler"));
+TEST_P(Source, FollowsALineDirective) {
+  for (const std::string directive : {"#line 40", " # line 40 // why", "#line 40 /* why */\r"}) {
+    const std::string start =
+        "typedef int number;\n" + directive + "\n\nint f(int x) { return x + ";
+    EXPECT_TRUE(
+        fails(transform_with((start + "oops; }").c_str()), STRAKE_ERROR_COMPILE, "line 41"));
+    EXPECT_TRUE(computes((start + "__LINE__; }").c_str(), {42, 43, 44}));
+  }
   EXPECT_TRUE(
       computes("#line 40 \"model.c\"\nint f(int x) { return x + __LINE__; }", {41, 42, 43}));
 }

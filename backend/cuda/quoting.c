@@ -172,11 +172,12 @@ static bool needs_popped_macro(const quoter *self, strake_token mark) {
          (self->macros->has_headers || memmem(rest, strlen(rest), name.text, name.length));
 }
 
-/* Numbers the lines after a #line as it says. */
+/* Numbers the lines after a #line as it says, and skips to the next token. */
 static void follow_line(quoter *self, strake_token number) {
-  if (!number.length || !isdigit((unsigned char)*number.text) || *self->done != '\n') return;
-  self->line = strtoul(number.text, NULL, 10);
-  self->done++;
+  const strake_token next = strake_next_token((strake_token){self->done - 1, 1, true, false});
+  if (!number.length || !isdigit((unsigned char)*number.text) || !next.length) return;
+  self->line = strtoul(number.text, NULL, 10) + count_lines(self->done, next.text) - 1;
+  self->done = next.text;
   const strake_token name = strake_next_in_directive(number);
   if (name.length && *name.text == '"') self->name = name;
 }

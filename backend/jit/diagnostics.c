@@ -8,6 +8,7 @@
 #include "backend/jit/source/spelling.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
+#include "policy/tokens.h"
 
 /* STRAKE_SOURCE puts everything on one line, so only the part near the error is quoted. */
 enum { QUOTE_REACH = 60 };
@@ -87,25 +88,24 @@ static const char *next_saved_line(const char *line) {
   return line + (strncmp(line, "\r\n", 2) == 0 ? 2 : *line != '\0');
 }
 
-/* The last line that has the number, as a #line may repeat numbers. Else the text's last line. */
-static const char *numbered_line(const char *text, unsigned long *number) {
-  const char *found = NULL;
-  for (unsigned long own = 1;; text = next_saved_line(text)) {
-    const bool renumbers = strncmp(text, "#line ", 6) == 0;
-    if (own == *number && !renumbers) found = text;
-    if (!*next_saved_line(text)) {
-      if (!found) *number = own;
-      return found ? found : text;
-    }
-    own = renumbers ? strtoul(text + 6, NULL, 10) : own + 1;
-  }
+static bool has_line_directive(const char *text) {
+  for (strake_token token = strake_first_token(text); token.length;
+       token = strake_next_token(token))
+    if (strake_opens_directive(token) && strake_token_is(strake_next_in_directive(token), "line"))
+      return true;
+  return false;
 }
 
 static strake_status report_in_text(const char *name, const char *text, const char *location,
                                     const char *cause, const char *log) {
   const unsigned long reported = strtoul(location + 1, NULL, 10);
-  unsigned long number = reported;
-  const char *line = numbered_line(text, &number), *hint = hint_for(cause);
+  unsigned long number = 1;
+  const char *line = text, *hint = hint_for(cause);
+  /* The number then does not say which line to quote. */
+  if (has_line_directive(text))
+    return STRAKE_FAIL(STRAKE_ERROR_COMPILE, "%s, line %lu: %.*s%s%s\nCompiler log:\n%s", name,
+                       reported, line_length(cause), cause, *hint ? "; " : "", hint, log);
+  for (; number < reported && *next_saved_line(line); number++) line = next_saved_line(line);
   const size_t length = (size_t)(line_end(line) - line);
   const size_t column = number < reported ? length : strake_min(error_column(location), length);
   const size_t from = column > QUOTE_REACH ? column - QUOTE_REACH : 0;
@@ -155,6 +155,9 @@ strake_status strake_report_compile_error(const strake_binding *binding,
   /* The parts that come from arguments have file names in <>. An error inside a macro of ours
    * reaches one in the notes below it. */
   const char *place = error;
+  if (*place != '<' && text && has_line_directive(text))
+    return STRAKE_FAIL(STRAKE_ERROR_COMPILE, "%.*s\nCompiler log:\n%s", line_length(error), error,
+                       log);
   while (*place && *place != '<') place = next_line(place);
   if (text && strncmp(place, STRAKE_SOURCE_FILE, strlen(STRAKE_SOURCE_FILE)) == 0)
     return report_in_text("source", text, place + strlen(STRAKE_SOURCE_FILE), cause, log);
