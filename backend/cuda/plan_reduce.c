@@ -6,7 +6,7 @@
 #include "policy/types.h"
 
 enum { BLOCKS = HAS_LIMIT + 1, WORD, NODE_BYTES, LINE_NODES, HAS_ROWS, SUMS_NARROW_ITEMS };
-enum { FORM = SUMS_NARROW_ITEMS + 1, IS_LARGE }; /* 0, for the files that a scan shares */
+enum { FORM = SUMS_NARROW_ITEMS + 1 }; /* 0, for the files that a scan shares */
 /* What a thread may hold at once. More takes too many registers, or too long to compile. */
 enum { MAX_ACCUMULATOR = 64, MAX_UNROLL = 16, MAX_STEP_ITEMS = 128, MAX_TOTAL_BYTES = 128 };
 /* Enough chunks that the last few leave the GPU idle only briefly, and few enough for one block to
@@ -28,7 +28,7 @@ static const strake_kernel_text text = {
      STRAKE_CONSTANT(SHIFTED_INPUTS), STRAKE_CONSTANT(SHIFTED_OUTPUTS), STRAKE_CONSTANT(HAS_LIMIT),
      STRAKE_CONSTANT(BLOCKS), STRAKE_CONSTANT(WORD), STRAKE_CONSTANT(NODE_BYTES),
      STRAKE_CONSTANT(LINE_NODES), STRAKE_CONSTANT(HAS_ROWS), STRAKE_CONSTANT(FORM),
-     STRAKE_CONSTANT(IS_LARGE), STRAKE_CONSTANT(SUMS_NARROW_ITEMS)}};
+     STRAKE_CONSTANT(SUMS_NARROW_ITEMS)}};
 
 /* A block to a row needs many rows that are long. It pays where the scan would stage more bytes
  * than it loads. */

@@ -80,7 +80,6 @@ static void set_constants(const strake_cuda_plan *plan, const strake_tiles *tile
   const strake_gpu *gpu = plan->gpu;
   const uint64_t *settings = plan->row->settings;
   const uint32_t sm = strake_kernel_sm(gpu);
-  const size_t accumulator = strake_type_size(tiles->accumulator);
   constants[WARPS] = (uint32_t)tiles->warps;
   constants[ITEMS] = (uint32_t)tiles->items;
   constants[ROUNDS] = (uint32_t)tiles->rounds;
@@ -96,9 +95,6 @@ static void set_constants(const strake_cuda_plan *plan, const strake_tiles *tile
   const size_t words = strake_divide_up(value_bytes(tiles), constants[WORD] - 4);
   constants[NODE_BYTES] =
       (uint32_t)(LINE_BYTES * strake_divide_up(words * constants[WORD], LINE_BYTES / 2));
-  /* Compile time follows the number of fields, which the alignment bounds. */
-  const size_t align = strake_type_align(tiles->accumulator);
-  constants[IS_LARGE] = accumulator > (align >= 4 ? 128 : 16 * align);
 }
 
 strake_status strake_plan_tiles(strake_cuda_plan *plan, const strake_tiles *tiles, size_t rows,

@@ -1,30 +1,54 @@
 /* The call's own operator, for the tile tree and the sweeps. */
 
-/* A large accumulator travels as opaque vectors and is combined by a real call. Copied field by
- * field wherever it goes, it would take many seconds to compile. */
-#if IS_LARGE
-struct alignas(most<size_t>(alignof(strake_acc), 16)) Acc {
-  uint4 bits[(sizeof(strake_acc) + 15) / 16];
+/* Initialises one scalar of a struct, whose inner braces may be left out. */
+struct AnyScalar {
+  template <class T>
+  requires(!__is_class(T) && !__is_union(T)) operator T() const;
 };
 
-__noinline__ __device__ void copy_item(void *to, const void *from) {
+template <class T, int COUNT, class... Scalars>
+constexpr bool has_scalars() {
+  if constexpr (sizeof...(Scalars) < COUNT)
+    return has_scalars<T, COUNT, AnyScalar, Scalars...>();
+  else
+    return requires { T{Scalars{}...}; };
+}
+
+/* A large accumulator travels as opaque vectors and is combined by a real call. Copied field by
+ * field wherever it goes, it would take many seconds to compile. */
+constexpr bool IS_LARGE = sizeof(strake_acc) > least<size_t>(16 * alignof(strake_acc), 64) &&
+                          (sizeof(strake_acc) > 128 || alignof(strake_acc) < 4 ||
+                           has_scalars<strake_acc, 33>());
+
+struct alignas(most<size_t>(alignof(strake_acc), 16)) OpaqueAcc {
+  uint4 bits[(sizeof(strake_acc) + 15) / 16];
+};
+using Acc = STRAKE_EITHER(IS_LARGE, OpaqueAcc, strake_acc);
+
+__noinline__ __device__ void copy_large(void *to, const void *from) {
   constexpr unsigned UNIT = widest_unit(sizeof(strake_acc));
 #pragma unroll 4
   for (unsigned i = 0; i < sizeof(strake_acc) / UNIT; i++)
     ((Unit<UNIT> *)to)[i] = ((const Unit<UNIT> *)from)[i];
 }
 
-__noinline__ __device__ void combine_items(const Acc &earlier, Acc &later) {
+__noinline__ __device__ void combine_large(const Acc &earlier, Acc &later) {
   (strake_acc &)later = strake_combine((const strake_acc &)earlier, (const strake_acc &)later);
 }
-#else
-using Acc = strake_acc;
 
-DEVICE void copy_item(void *to, const void *from) { *(Acc *)to = *(const Acc *)from; }
-DEVICE void combine_items(const Acc &earlier, Acc &later) {
-  later = strake_combine(earlier, later);
+DEVICE void copy_item(void *to, const void *from) {
+  if constexpr (IS_LARGE)
+    copy_large(to, from);
+  else
+    *(Acc *)to = *(const Acc *)from;
 }
-#endif
+
+DEVICE void combine_items(const Acc &earlier, Acc &later) {
+  if constexpr (IS_LARGE)
+    combine_large(earlier, later);
+  else
+    (strake_acc &)later = strake_combine((const strake_acc &)earlier, (const strake_acc &)later);
+}
 
 struct ScanOperator {
   using Value = Acc;
