@@ -75,6 +75,14 @@ const Family kFamilies[] = {
        a.scan = scan_args(d.size(), {d.array(STRAKE_F64)}, d.array(STRAKE_F64));
        a.scan.keys = d.column(blob_type(12));
      }},
+    {"reduce by offsets", STRAKE_CALL_reduce,
+     [](Draw &d, strake_any_args &a) {
+       a.reduce.n = d.size();
+       a.reduce.in[0] = d.array(STRAKE_F32);
+       a.reduce.out = d.array(STRAKE_F32);
+       a.reduce.offsets = d.array(STRAKE_I64);
+       a.reduce.segments = d.size(24);
+     }},
     {"reduce of rows", STRAKE_CALL_reduce,
      [](Draw &d, strake_any_args &a) {
        a.reduce.n = d.size();
