@@ -102,11 +102,12 @@ TEST_P(Meaning, DoesNotDependOnWhetherTheProcessorHasFma) {
 }
 
 TEST_P(Meaning, OfALibcHeaderOnTheHostIsAllOfIt) {
-  if (on_gpu()) GTEST_SKIP() << "NVRTC has no libc";
-  EXPECT_TRUE(
-      gives("#include <string.h>\n#include <stdlib.h>\n"
-            "double f(double x) { return strlen(\"abc\") + atoi(\"4\"); }",
-            {7, 7, 7}));
+  const char *source =
+      "#include <string.h>\n#include <stdlib.h>\n"
+      "double f(double x) { return strlen(\"abc\") + atoi(\"4\"); }";
+  // NVRTC has no libc.
+  EXPECT_TRUE(on_gpu() ? fails(transform_with(source), STRAKE_ERROR_COMPILE, "strlen")
+                       : gives(source, {7, 7, 7}));
 }
 
 TEST_P(Meaning, OfAParameterIsItsTypeToTheCompiler) {

@@ -39,7 +39,7 @@ Operator operator_for(strake_range item) {
   if (fits(4)) return sum(STRAKE_F32);
   if (fits(2)) return sum(STRAKE_U16);
   if (fits(1)) return sum(STRAKE_U8);
-  for (const size_t size : {3, 12, 16, 24, 100})
+  for (const size_t size : {3, 12, 16, 24, 32, 64, 100})
     if (fits(size)) return scramble(size);
   throw std::out_of_range("no operator has an item in that range");
 }

@@ -39,7 +39,7 @@ class TileOffsets {
     const size_t n = arguments.tiles.n, first = (size_t)tile * TILE_ITEMS + warp * WARP_ITEMS;
     WarpStage stage = {views, n, memory, first, items_within(first, n, WARP_ITEMS)};
     /* A lone tile has no ticket to wait for, so it does not wait for `begin` either. */
-    if (arguments.tiles.row_tiles > 1 && (first + WARP_ITEMS <= begin || first >= end))
+    if (arguments.tiles.row_tiles > 1 && (first + WARP_ITEMS <= read(begin) || first >= read(end)))
       stage.count = 0;
     stage.load(barrier, [&]() INLINED { mark_heads(arguments, tile, warp, heads); });
     stage.skipped = items_within(first, begin, WARP_ITEMS);
@@ -48,7 +48,9 @@ class TileOffsets {
   }
 
   /* Whether no segment has items in the tile, or ends there. */
-  DEVICE bool end_before(uint32_t tile) const { return tile && (size_t)tile * TILE_ITEMS > end; }
+  DEVICE bool end_before(uint32_t tile) const {
+    return tile && (size_t)tile * TILE_ITEMS > read(end);
+  }
 
   /* Sets a bit in `heads` for each place at which a segment starts, and finds the open segment. */
   DEVICE void mark_heads(const strake_scan_arguments &arguments, uint32_t tile, unsigned warp,
@@ -96,6 +98,10 @@ class TileOffsets {
  private:
   static constexpr int THREADS = 32 * WARPS, BATCH = STRAKE_OFFSETS_AT_ONCE;
   size_t bounds[2]; /* of the offsets that for_each visits */
+
+  /* Only where it is asked for: a lone tile would otherwise read it early, and race with start().
+   */
+  static DEVICE size_t read(const volatile size_t &shared) { return shared; }
 
   DEVICE void find_bounds(const strake_scan_arguments &arguments, uint32_t tile, unsigned warp) {
     const size_t count = arguments.segments + 1;
