@@ -32,7 +32,9 @@ class Tuning(NamedTuple):
     longest_whole: int  # rows that are walked sooner than the extra steps would start
 
 
-def tuning_for(call: Call, item: ItemType, width: int, length: int, items: int) -> Tuning:
+def tuning_for(
+    call: Call, item: ItemType, width: int, length: int, items: int
+) -> Tuning:
     if not call.is_on_host:
         group = 16 if item.size <= 8 and length >= 16 else 8 if item.size <= 16 else 4
         return Tuning(1, group, 13, 1 << 15, 1 << 18, 2 * group, 16 * group)
