@@ -123,14 +123,13 @@ static strake_status sum_reals(strake_temporaries *temporaries, strake_histogram
     STRAKE_TRY(convert(policy, job.n, weights, sorted, job.limit));
     weights = sorted;
   }
-  STRAKE_TRY(
-      strake_sort(policy, &(strake_sort_args){.n = job.n,
-                                              .keys = job.item_bins,
-                                              .values = weights,
-                                              .sorted_keys = sorted_bins,
-                                              .sorted_values = sorted,
-                                              .limit = job.limit,
-                                              .bits = 64 - (uint32_t)__builtin_clzll(job.bins)}));
+  /* The sort skips the bytes that are always 0 by itself, and a bit range would slow it. */
+  STRAKE_TRY(strake_sort(policy, &(strake_sort_args){.n = job.n,
+                                                     .keys = job.item_bins,
+                                                     .values = weights,
+                                                     .sorted_keys = sorted_bins,
+                                                     .sorted_values = sorted,
+                                                     .limit = job.limit}));
   STRAKE_TRY(strake_search(policy, &(strake_search_args){.n = job.bins + 1,
                                                          .needles = strake_index(),
                                                          .sorted_n = job.n,

@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "gpu/array.cuh"
 #include "gpu/cells.h"
 #include "gpu/driver.h"
@@ -80,7 +78,6 @@ Result measure_real_sums(const Device &device, Histogram<float> problem, size_t 
   sort.values = array_view(weights.data(0));
   sort.sorted_keys = array_view(sorted_keys.data(0));
   sort.sorted_values = array_view(sorted.data(0));
-  sort.bits = static_cast<uint32_t>(std::ceil(std::log2(bins)));
   strake_search_args search = {};
   search.n = bins + 1;
   search.needles = strake_index();
