@@ -65,7 +65,11 @@ class TileOffsets {
       if (to < first) return;
       const unsigned place = least<ItemIndex>(to - first, TILE_ITEMS);
       if (place < TILE_ITEMS) atomicOr(&heads[place / 32], 1u << place % 32);
-      if (from < first) open_tile = from / TILE_ITEMS, open_end = place, open_segment = segment;
+      if (from >= first) return;
+      /* Wrong offsets can make several segments open. */
+      atomicExch(&open_tile, from / TILE_ITEMS);
+      atomicExch(&open_end, place);
+      atomicExch((unsigned long long *)&open_segment, segment);
     });
     __syncthreads();
   }
