@@ -250,6 +250,7 @@ TEST_P(Compiling, ScansOfStructs) {
     args.init = strake_array(type, Planner::address(2));
     args.offsets = strake_array(STRAKE_U32, Planner::address(3));
     args.segments = 10;
+    args.accumulator = type;
     std::swap(args.out, args.total);
     EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
   }
