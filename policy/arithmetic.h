@@ -21,6 +21,9 @@ static inline size_t strake_floor_power_of_two(size_t a) {
 /* The largest power of two that divides `a`, and 0 for 0. */
 static inline size_t strake_lowest_bit(size_t a) { return a & (0 - a); }
 
+/* The widest access, of up to 16 bytes, that suits sizes and addresses with these bits. */
+static inline size_t strake_widest_unit(size_t bits) { return strake_lowest_bit(bits | 16); }
+
 static inline size_t strake_gcd(size_t a, size_t b) {
   while (b) {
     const size_t rest = a % b;

@@ -1,4 +1,4 @@
-/* Operators by the names that callers and tuning rows give them. */
+/* Operators by the names that callers and tuning rows give them, and what a scan does with one. */
 #ifndef STRAKE_POLICY_OPERATORS_H
 #define STRAKE_POLICY_OPERATORS_H
 
@@ -15,6 +15,10 @@ static inline const char *strake_builtin_operator_name(strake_operator op) {
 
 static inline const char *strake_operator_name(const strake_scan_job *job) {
   return job->user_op ? job->user_op : strake_builtin_operator_name(job->op);
+}
+
+static inline bool strake_scan_is_reduction(const strake_scan_job *job) {
+  return !job->out.kind && !job->finish;
 }
 
 #endif

@@ -98,8 +98,8 @@ static uint32_t values_of(const strake_segmented_sort_job *job) {
 }
 
 static uint32_t unit_of(size_t size, strake_view in, strake_view out) {
-  return (uint32_t)strake_lowest_bit(16 | size | (uintptr_t)in.data | (size_t)in.stride |
-                                     (uintptr_t)out.data | (size_t)out.stride);
+  return (uint32_t)strake_widest_unit(size | (uintptr_t)in.data | (size_t)in.stride |
+                                      (uintptr_t)out.data | (size_t)out.stride);
 }
 
 static size_t item_words(const strake_merge_sort_shape *shape) {

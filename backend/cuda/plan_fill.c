@@ -50,8 +50,6 @@ static void plan_memset(const strake_fill_job *job, strake_cuda_plan *plan) {
   strake_plan_memset(plan, set);
 }
 
-static size_t alignment_up_to_16(size_t bits) { return strake_lowest_bit(bits | 16); }
-
 /* Returns the rank. The repeats of a piece within a run make one more dimension. */
 static size_t lay_out_runs(const strake_fill_job *job, size_t from, fill_parameters *parameters) {
   strake_fill_arguments *runs = &parameters->runs;
@@ -91,7 +89,7 @@ static void plan_kernel(const strake_fill_job *job, size_t from, strake_cuda_pla
     stride_bits |= parameters->dimensions[d].stride;
     run_count *= parameters->dimensions[d].extent.value;
   }
-  const size_t step = alignment_up_to_16(stride_bits);
+  const size_t step = strake_widest_unit(stride_bits);
   const size_t latest_start = rank ? first % step + 16 - step : first % LONE_RUN_ORIGIN;
   runs->vectors_per_run =
       strake_divisor_of(strake_divide_up(latest_start + (size_t)runs->bytes, 16));
@@ -116,7 +114,7 @@ static void plan_kernel(const strake_fill_job *job, size_t from, strake_cuda_pla
       rank > 4 ? 1 : (uint32_t)plan->row->settings[STRAKE_GPU_FILL_THREAD_BYTES] / 16;
   constants[RANK] = (uint32_t)rank;
   constants[GRAIN] =
-      rank ? (uint32_t)alignment_up_to_16(first | (size_t)runs->bytes | stride_bits) : 1;
+      rank ? (uint32_t)strake_widest_unit(first | (size_t)runs->bytes | stride_bits) : 1;
   constants[PATTERN_WORDS] = (uint32_t)pattern_bytes / 4;
   launch->blocks = (uint32_t)strake_min(
       strake_divide_up(runs->vectors, (size_t)launch->threads * constants[UNROLL]),

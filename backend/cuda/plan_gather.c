@@ -26,8 +26,8 @@ void strake_plan_gather(strake_cuda_plan *plan, strake_gather_arguments *argumen
   const strake_tuning_key key = key_of(arguments->n, size);
   const uint64_t *settings = strake_tuning_find(plan->gpu->tuning, &key)->settings;
   const size_t unit =
-      strake_lowest_bit(16 | size | (uintptr_t)arguments->from | (size_t)arguments->from_stride |
-                        (uintptr_t)arguments->to | (size_t)arguments->to_stride);
+      strake_widest_unit(size | (uintptr_t)arguments->from | (size_t)arguments->from_stride |
+                         (uintptr_t)arguments->to | (size_t)arguments->to_stride);
   strake_launch *launch = strake_plan_kernel(plan, &text);
   uint32_t *constants = launch->request.key.constants;
   constants[THREADS] = launch->threads = (uint32_t)settings[STRAKE_GPU_TRANSFORM_THREADS];

@@ -15,8 +15,6 @@ typedef struct survey {
   bool has_large; /* too costly to copy for each item of a pack, or each step */
 } survey;
 
-static size_t widest_unit(size_t bytes) { return strake_min(strake_lowest_bit(bytes), 16); }
-
 /* Returns the bytes of memory that one item takes in all the views. */
 static size_t survey_views(const strake_view *views, size_t count, survey *found) {
   size_t bytes = 0;
@@ -26,7 +24,7 @@ static size_t survey_views(const strake_view *views, size_t count, survey *found
     if (!strake_view_in_memory(views[k])) continue;
     bytes += size;
     found->widest_item = strake_max(found->widest_item, size);
-    found->widest_unit = strake_max(found->widest_unit, widest_unit(size));
+    found->widest_unit = strake_max(found->widest_unit, strake_widest_unit(size));
     found->has_strided |= views[k].kind == STRAKE_VIEW_STRIDED;
     if (!found->leader && views[k].kind == STRAKE_VIEW_ARRAY) found->leader = &views[k];
   }
@@ -49,8 +47,9 @@ static size_t items_to_boundary(strake_view array) {
 
 static bool any_shifted(const strake_view *views, size_t count, size_t head, size_t pack_items) {
   for (size_t k = 0; k < count; k++)
-    if (views[k].kind == STRAKE_VIEW_ARRAY && (uintptr_t)strake_view_item(views[k], head) %
-                                                  widest_unit(pack_items * (size_t)views[k].stride))
+    if (views[k].kind == STRAKE_VIEW_ARRAY &&
+        (uintptr_t)strake_view_item(views[k], head) %
+            strake_widest_unit(pack_items * (size_t)views[k].stride))
       return true;
   return false;
 }
@@ -91,7 +90,7 @@ strake_launch *strake_plan_packs(strake_cuda_plan *plan, const strake_kernel_tex
     /* A shifted pack is read with the bytes around it, which must be in the array too. */
     tail = constants[SHIFTED_INPUTS] ? pack_items : 0;
     if (head < strake_max(tail, least_head))
-      head += LINE_BYTES / widest_unit((size_t)found.leader->stride);
+      head += LINE_BYTES / strake_widest_unit((size_t)found.leader->stride);
   }
   strake_pack_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_pack_arguments);
   const size_t packs = (job->n - strake_min(head + tail, job->n)) / pack_items;

@@ -42,7 +42,7 @@ static bool suits_rows(const strake_gpu *gpu, const strake_segmented_job *job) {
 bool strake_reduces_in_registers(const strake_gpu *gpu, const strake_segmented_job *job) {
   const strake_scan_job *scan = &job->scan;
   const size_t size = strake_type_size(scan->accumulator);
-  if (scan->out.kind || scan->finish || job->keys.kind || job->offsets.kind) return false;
+  if (!strake_scan_is_reduction(scan) || job->keys.kind || job->offsets.kind) return false;
   return size <= MAX_ACCUMULATOR && size <= 16 * strake_type_align(scan->accumulator) &&
          (!job->row_length || suits_rows(gpu, job));
 }

@@ -20,7 +20,7 @@ static const strake_kernel_text short_rows_text = {
 
 static strake_algorithm algorithm_of(const strake_segmented_job *job) {
   if (job->row_length) return STRAKE_SCAN_ROWS;
-  if (strake_is_reduction(&job->scan))
+  if (strake_scan_is_reduction(&job->scan))
     return job->offsets.kind ? STRAKE_REDUCE_SEGMENTS : STRAKE_REDUCE;
   return job->keys.kind || job->offsets.kind ? STRAKE_SCAN_SEGMENTS : STRAKE_SCAN;
 }
@@ -128,7 +128,7 @@ static void list_operands(void *given, strake_cuda_operands *operands) {
   strake_add_operand(operands, "init", &scan->init, 1);
   strake_add_operand(operands, "limit", &scan->limit, 1);
   strake_add_operand(operands,
-                     scan->out.kind || scan->finish ? "total" : "total, or a reduction's out",
+                     strake_scan_is_reduction(scan) ? "total, or a reduction's out" : "total",
                      &scan->total, strake_max(job->segments, 1));
 }
 

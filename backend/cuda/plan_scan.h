@@ -25,8 +25,4 @@ strake_launch *strake_plan_scan_launch(strake_cuda_plan *plan, const strake_kern
 strake_status strake_plan_segmented_scan(strake_cuda_plan *plan, strake_segmented_job *job,
                                          strake_tiles tiles, size_t places);
 
-static inline bool strake_is_reduction(const strake_scan_job *scan) {
-  return !scan->out.kind && !scan->finish;
-}
-
 #endif

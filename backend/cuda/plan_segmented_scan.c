@@ -3,6 +3,7 @@
 #include "backend/cuda/plan_tile_search.h"
 #include "policy/arithmetic.h"
 #include "policy/error.h"
+#include "policy/operators.h"
 
 enum { MARK_SIZE = FORM + 1, MARK_UNIT, SM, IS_ENCODING /* 0, for run_totals.cu */ };
 enum { THREADS, UNROLL }; /* of the kernel for empty totals, which also has FORM */
@@ -79,7 +80,7 @@ strake_status strake_plan_segmented_scan(strake_cuda_plan *plan, strake_segmente
                                          strake_tiles tiles, size_t places) {
   strake_scan_job *scan = &job->scan;
   strake_scan_arguments *arguments = STRAKE_PLAN_ARGUMENTS(plan, strake_scan_arguments);
-  const bool is_reduction = strake_is_reduction(scan);
+  const bool is_reduction = strake_scan_is_reduction(scan);
   tiles.items = strake_min(tiles.items, MAX_ITEMS);
   if (job->keys.kind) tiles.blocks = strake_min(tiles.blocks, KEYED_WARPS / tiles.warps);
   const size_t tile_items = strake_tile_items(&tiles);

@@ -19,7 +19,7 @@ static size_t exchanged_bytes(const strake_transform_job *job, const strake_laun
   size_t most = 0;
   for (size_t k = 0; k < job->outputs && !constants[SHIFTED_OUTPUTS]; k++) {
     const size_t pack = constants[PACK_ITEMS] * strake_type_size(job->out[k].type);
-    const size_t unit = strake_min(strake_lowest_bit(pack), 16), bytes = (pack / unit | 1) * unit;
+    const size_t unit = strake_widest_unit(pack), bytes = (pack / unit | 1) * unit;
     if (job->out[k].kind == STRAKE_VIEW_ARRAY && pack > unit && pack <= MAX_EXCHANGED_PACK &&
         launch->threads * bytes <= MAX_EXCHANGE_BYTES)
       most = strake_max(most, bytes);

@@ -6,6 +6,7 @@
 
 #include "backend/cpu/plan.h"
 #include "backend/cpu/vector/loops.h"
+#include "policy/operators.h"
 
 typedef struct strake_scan_setup {
   const strake_scan_job *job;
@@ -48,9 +49,5 @@ void strake_scan_write(const strake_scan_setup *setup, size_t first, size_t coun
 /* Stores the totals from number `first` on, which are every `step`th of the prefixes. */
 void strake_scan_write_totals(const strake_scan_setup *setup, size_t first, size_t count,
                               const void *prefixes, size_t step);
-
-static inline bool strake_scan_is_reduction(const strake_scan_job *job) {
-  return !job->out.kind && !job->finish;
-}
 
 #endif
