@@ -208,19 +208,18 @@ static PyObject *make_sizeless_key(call *self) {
 
 /* ---- Replaying ---- */
 
-/* Each allocation is (function, args, keywords, the type that it gave when planned). */
+/* Each allocation is (function, args, the type that it gave when planned). */
 static bool allocate_arrays(call *self, PyObject *plan) {
   PyObject *allocations = PyTuple_GetItem(plan, ALLOCATIONS);
   for (Py_ssize_t i = 0; i < PyTuple_Size(allocations); i++) {
     PyObject *each = PyTuple_GetItem(allocations, i);
     if (self->array_count == MAX_ARRAYS) return false;
-    PyObject *array =
-        PyObject_Call(PyTuple_GetItem(each, 0), PyTuple_GetItem(each, 1), PyTuple_GetItem(each, 2));
+    PyObject *array = PyObject_CallObject(PyTuple_GetItem(each, 0), PyTuple_GetItem(each, 1));
     if (!array) return false;
     self->arrays[self->array_count++] = array;
     layout found;
     PyObject *type = (PyObject *)Py_TYPE(array), *reader = PyDict_GetItem(readers, type);
-    if (type != PyTuple_GetItem(each, 3) || !reader ||
+    if (type != PyTuple_GetItem(each, 2) || !reader ||
         !read_array(array, method_of(reader), &found))
       return false;
     self->addresses[self->array_count - 1] = found.data;

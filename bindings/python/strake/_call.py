@@ -206,9 +206,9 @@ class Call:
             raise InvalidError(
                 "this call needs a new array on the GPU; import PyTorch or CuPy"
             )
-        function, args, keywords = producer.allocation(shape, item, self.gpu)
-        array = function(*args, **keywords)
-        self._record.allocations.append((function, args, keywords, type(array)))
+        function, args = producer.allocation(shape, item, self.gpu)
+        array = function(*args)
+        self._record.allocations.append((function, args, type(array)))
         return array, self._add(array, producer.address(array))
 
     def new(self, shape: Shape, item: ItemType) -> tuple[Any, Memory]:

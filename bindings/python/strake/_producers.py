@@ -20,8 +20,8 @@ LEGACY_STREAM = 1
 PER_THREAD_STREAM = 2
 _BY_ARRAY_STRUCT, _BY_EXCHANGE, _BY_DLPACK = range(3)
 
-# A function, its arguments with the shape first, and its keywords.
-Allocation: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
+# A function, and its arguments with the shape first.
+Allocation: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...]]
 Reader: TypeAlias = tuple[int, Callable[[Any], bool] | None]
 
 # By type, how the extension puts an argument in a call's key. None is for a hashable constant. An
@@ -68,7 +68,7 @@ class Producer:
 
     def allocation(self, shape: Shape, item: ItemType, gpu: int | None) -> Allocation:
         dtype = self.dtype(item)
-        return (np.empty, (shape, dtype), {})
+        return (np.empty, (shape, dtype))
 
     def assign(self, array: Any, items: Any) -> None:
         array[...] = items
@@ -90,9 +90,9 @@ class Producer:
 
     def scratch(self, gpu: int | None, size: int) -> tuple[object, int]:
         """A block's owner and address, from the library's allocator on its current stream."""
-        function, args, keywords = self.allocation((size,), _types.UINT8, gpu)
+        function, args = self.allocation((size,), _types.UINT8, gpu)
         try:
-            block = function(*args, **keywords)
+            block = function(*args)
         except (MemoryError, RuntimeError) as error:
             raise OutOfMemoryError(f"no scratch of {size} bytes: {error}") from error
         return block, self.address(block)
@@ -195,7 +195,7 @@ class _Torch(Producer):
         device = (
             self.torch.device("cpu") if gpu is None else self.torch.device("cuda", gpu)
         )
-        return (self._empty, (shape, getattr(self.torch, item.name), device), {})
+        return (self._empty, (shape, getattr(self.torch, item.name), device))
 
     def _empty(self, shape: Shape, dtype: Any, device: Any) -> Any:
         # PyTorch parses separate extents a microsecond sooner than a tuple.
@@ -237,7 +237,7 @@ class _CuPy(Producer):
         return int(array.data.ptr)
 
     def allocation(self, shape: Shape, item: ItemType, gpu: int | None) -> Allocation:
-        return (self._empty, (shape, self.dtype(item), gpu), {})
+        return (self._empty, (shape, self.dtype(item), gpu))
 
     def _empty(self, shape: Shape, dtype: Any, gpu: int) -> Any:
         return self._on(gpu, self.cupy.ndarray, shape, dtype)

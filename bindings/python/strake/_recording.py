@@ -61,7 +61,7 @@ class Recording:
                 allocations
                 if is_fixed
                 else tuple(
-                    [(f, (new, *args[1:]), *more) for f, args, *more in allocations]
+                    [(f, (new, *args[1:]), kind) for f, args, kind in allocations]
                 )
             )
             return (locate, sized, (core.resized(step, n, shape[-1]),), *rest)
