@@ -185,9 +185,7 @@ static strake_status run_transform(strake_policy *policy, const strake_workload 
                                                            .out = {out}});
 }
 
-/* The second half of `out` takes the offsets, of segments with a mean length of 16. */
-/* Segments of about 16 items over half of the input. Their offsets go in the second half of `out`.
- */
+/* Segments of about 16 items over half of the input. The offsets go in the second half of `out`. */
 static strake_status make_offsets(strake_policy *policy, const strake_workload *workload,
                                   strake_view out, strake_view *offsets) {
   static const char source[] =
