@@ -266,6 +266,34 @@ TEST_P(Transform, CopiesTheLargestAndTheMostAlignedStruct) {
                          nullptr, {lines}, {lines}, {1, 0}));
 }
 
+// On cuda such a struct is copied by a loop. The table's initialiser needs the plain struct.
+TEST_P(Transform, ALargeStructByValueMeansWhatItDoesInC) {
+  const std::string source = R"(
+      typedef struct page { uint8_t bytes[601]; } page;
+      typedef struct { page pages[2]; } spread;
+      static uint8_t spoil(page p) { return p.bytes[3] = 9; }
+      static void set(struct page *p, int at, uint8_t byte) { p->bytes[at] = byte; }
+      page f(page x) {
+        page zeros = {0}, copy = x;
+        spread both;
+        both.pages[0] = x = x;
+        both.pages[1] = (page){{1, 2}};
+        const spread other = both;
+        set(&copy, 600, spoil(copy) + zeros.bytes[x.bytes[0]] + other.pages[1].bytes[1]);
+        set(&copy, 0, other.pages[0].bytes[600]);
+        return sizeof(page) == 601 ? copy : zeros;
+      })";
+  const std::string table = R"(
+      static const page table[2] = {{{0}}, {{1}}};
+      page g(page x) { return table[1].bytes[0] ? f(x) : table[0]; })";
+  const Items pages = random_bits(define_type("page", 601, 1), 70, 1);
+  Items expected = pages;
+  for (size_t i = 0; i < pages.count(); i++)
+    expected.at(i)[0] = std::exchange(expected.at(i)[600], 11);
+  EXPECT_TRUE(transforms(target(), source.c_str(), "f", {pages}, {expected}));
+  EXPECT_TRUE(transforms(target(), (source + table).c_str(), "g", {pages}, {expected}));
+}
+
 TEST_P(Transform, TakesAStructValueUpToTheLimit) {
   constexpr size_t kEntries = STRAKE_MAX_VALUE_BYTES / 4;
   const Items entries = random_bits(STRAKE_U32, kEntries, 1);

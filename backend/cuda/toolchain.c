@@ -7,8 +7,10 @@
 #include "backend/cuda/nvrtc.h"
 #include "backend/cuda/nvrtc_table.h"
 #include "backend/cuda/quoting.h"
+#include "backend/jit/source/looped_structs.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
+#include "policy/environment.h"
 #include "policy/error.h"
 
 static const struct {
@@ -117,7 +119,19 @@ static strake_status compile_with(const strake_kernel_key *key, const char *text
 
 static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
                              strake_blob *log) {
-  return compile_with(key, text.data, &(strake_source_files){0}, image, log);
+  const strake_source_files none = {0};
+  strake_status status = compile_with(key, text.data, &none, image, log);
+  if (status != STRAKE_ERROR_COMPILE || !strstr(text.data, "#ifdef " STRAKE_PLAIN_STRUCTS))
+    return status;
+  strake_log("compile %s: again, with no struct copied by a loop", key->text->name);
+  free(log->data);
+  *log = (strake_blob){NULL, 0};
+  char *plain;
+  if (asprintf(&plain, "#define " STRAKE_PLAIN_STRUCTS "\n%s", text.data) < 0)
+    return STRAKE_OUT_OF_MEMORY();
+  status = compile_with(key, plain, &none, image, log);
+  free(plain);
+  return status;
 }
 
 static strake_status preprocess(const strake_kernel_key *key, strake_blob macros,
@@ -170,9 +184,13 @@ static strake_status load(const strake_kernel_key *key, strake_blob image, const
   return status;
 }
 
-static const char *const prelude[] = {strake_text_jit_integer_limits, strake_text_cuda_prelude,
-                                      strake_text_jit_dialect,        strake_text_jit_numeric,
-                                      strake_text_cuda_interface,     NULL};
+static const char *const prelude[] = {strake_text_jit_integer_limits,
+                                      strake_text_cuda_prelude,
+                                      strake_text_jit_dialect,
+                                      strake_text_jit_numeric,
+                                      strake_text_cuda_interface,
+                                      strake_text_cuda_looped_structs,
+                                      NULL};
 
 const strake_toolchain strake_cuda_toolchain = {.prelude = prelude,
                                                 .epilogue = strake_text_cuda_signature,

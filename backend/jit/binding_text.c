@@ -121,12 +121,12 @@ static void write_outputs_body(FILE *text, const strake_binding *binding, strake
       if (is_storage_type(shape->out[k].type))
         fprintf(text, "  float strake_y%zu = 0;\n", k);
       else
-        fprintf(text, "  strake_out%zu strake_y%zu = STRAKE_ZERO;\n", k, k);
+        fprintf(text, "  strake_out%zu strake_y%zu = STRAKE_ZERO_OF(strake_out%zu);\n", k, k, k);
     }
     write_call(text, binding, role, values, shape->outputs);
     fputs(";\n", text);
   }
-  fputs("  strake_outputs strake_out = STRAKE_ZERO;\n", text);
+  fputs("  strake_outputs strake_out = STRAKE_ZERO_OF(strake_outputs);\n", text);
   for (size_t k = 0; k < shape->outputs; k++) {
     char alias[NAME_SIZE], value[NAME_SIZE];
     snprintf(alias, sizeof alias, "strake_out%zu", k);
@@ -159,7 +159,7 @@ static void write_when(FILE *text, const strake_binding *binding) {
 
 /* The rest of strake_apply, where each output is an input. One of the same type keeps its bits. */
 static void write_moves(FILE *text, const strake_binding_shape *shape) {
-  fputs("  strake_outputs strake_out = STRAKE_ZERO;\n", text);
+  fputs("  strake_outputs strake_out = STRAKE_ZERO_OF(strake_outputs);\n", text);
   for (size_t k = 0; k < shape->outputs; k++) {
     char alias[NAME_SIZE], value[NAME_SIZE];
     snprintf(alias, sizeof alias, "strake_out%zu", k);

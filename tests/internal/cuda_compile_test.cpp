@@ -26,6 +26,7 @@ std::vector<uint32_t> sms_to_compile() {
 class Compiling : public ::testing::TestWithParam<uint32_t> {
  protected:
   Planner planner{GetParam()};
+  size_t image_bytes = 0;  // of the last kernel
 
   void SetUp() override {
     const bool has_nvrtc = strake_nvrtc_load() == STRAKE_OK;
@@ -54,6 +55,7 @@ class Compiling : public ::testing::TestWithParam<uint32_t> {
       // Such an import is an instruction that the driver emulates.
       EXPECT_EQ(std::string(image.data, image.size).find("__cuda_syscall"), std::string::npos)
           << plan.launches[i].request.key.text->name;
+      image_bytes = image.size;
       std::free(image.data);
       images_++;
     }
@@ -176,6 +178,23 @@ TEST_P(Compiling, ACopyOfTheLargestStructGoesByItsBytes) {
                      {strake_array(type, Planner::address(1))});
   EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
   EXPECT_FALSE(planner.launch.request.binding.shape.is_bound);
+}
+
+// Copied field by field, it would take over 100 KiB of code, and a minute to compile.
+TEST_P(Compiling, TheLargestStructByValueIsCopiedByALoop) {
+  const strake_type type = define_type("page", STRAKE_MAX_TYPE_SIZE, 1);
+  for (const std::string declaration :
+       {"typedef struct { char bytes[4096]; } page;\n#define PAGE page\n",
+        "typedef struct page { char bytes[4096]; } page;\n#define PAGE struct page\n",
+        "typedef struct tag page; struct tag { char bytes[4096]; };\n#define PAGE struct tag\n"}) {
+    const std::string source = declaration + R"(
+        page f(PAGE x) { PAGE y = {0}; y.bytes[x.bytes[0]] = 1; return x.bytes[1] ? (PAGE){0} : y; })";
+    const strake_transform_args args =
+        transform_args(1000, source.c_str(), "f", {strake_array(type, Planner::address(0))},
+                       {strake_array(type, Planner::address(1))});
+    EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
+    EXPECT_LT(image_bytes, 64 * kKiB) << declaration;
+  }
 }
 
 TEST_P(Compiling, ALargeTransformByOffsets) {

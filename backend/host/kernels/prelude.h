@@ -23,6 +23,7 @@ void *memset(void *, int, size_t);
 int printf(const char *, ...);
 
 #define STRAKE_AUTO __auto_type
+#define STRAKE_ZERO_OF(T) STRAKE_ZERO
 #define STRAKE_ZERO \
   { 0 }
 #define STRAKE_EITHER(is_first, First, Second) \

@@ -104,7 +104,9 @@ static void read_text(strake_declarations *all, const char *expansion) {
     const strake_token second = strake_next_code(token), third = strake_next_code(second);
     const bool opens_linkage =
         strake_token_is(token, "extern") && *second.text == '"' && strake_token_is(third, "{");
+    const size_t earlier = all->count;
     token = opens_linkage ? third : read_declaration(all, token);
+    for (size_t i = earlier; all->list && i < all->count; i++) all->list[i].end = token.text;
   }
   for (strake_token token = first; token.length; token = strake_next_token(token)) {
     if (!strake_opens_directive(token)) continue;
@@ -148,6 +150,13 @@ static strake_declaration *find(const strake_declarations *all, strake_token nam
   return at < all->count ? all->by_name[at] : NULL;
 }
 
+static void link_struct(const strake_declarations *all, strake_declaration *name) {
+  strake_declaration *tag = name->type.length ? find(all, name->type, STRAKE_DECLARED_TAG) : name;
+  if (tag->struct_name) return;
+  tag->struct_name = name->struct_name = name;
+  name->struct_end = tag->end > name->end ? tag->end : name->end;
+}
+
 /* What only the whole text shows. */
 static void settle(strake_declarations *all, const char *expansion) {
   for (size_t i = 0; i + 1 < all->count; i++) {
@@ -160,6 +169,8 @@ static void settle(strake_declarations *all, const char *expansion) {
     each->names_struct = each->names_struct &&
                          find(all, each->name, STRAKE_DECLARED_OTHER) == each &&
                          (!each->type.length || find(all, each->type, STRAKE_DECLARED_TAG));
+  for (strake_declaration *each = all->list; each < all->list + all->count; each++)
+    if (each->names_struct) link_struct(all, each);
   for (strake_token token = strake_first_token(expansion), next; token.length; token = next) {
     next = strake_next_code(token);
     strake_declaration *tag =
@@ -259,7 +270,8 @@ bool strake_find_parameter(const strake_declarations *declarations, const char *
   const bool has_words = each.has_type || strake_token_is_word(parameter->first);
   parameter->name = each.name;
   parameter->end = each.end;
-  return has_words && !is_void && !each.is_derived && !each.body.length;
+  const bool is_struct = strake_token_is(each.aggregate, "struct");
+  return has_words && !is_void && !is_struct && !each.is_derived && !each.body.length;
 }
 
 void strake_write_parameter_type(const strake_parameter *parameter, FILE *out) {

@@ -3,32 +3,9 @@
 #include <string.h>
 
 #include "backend/jit/source/includes.h"
+#include "backend/jit/source/looped_structs.h"
 
 enum { ORDINARY_NAMES = STRAKE_DECLARED_FUNCTION | STRAKE_DECLARED_OTHER };
-
-/* Copies text, but for the tokens that are replaced. */
-typedef struct copier {
-  const char *written;
-  FILE *out;
-} copier;
-
-static void copy_up_to(copier *copy, const char *end) {
-  if (end <= copy->written) return;
-  fwrite(copy->written, 1, (size_t)(end - copy->written), copy->out);
-  copy->written = end;
-}
-
-static void replace(copier *copy, strake_token token, const char *format) {
-  copy_up_to(copy, token.text);
-  fprintf(copy->out, format, (int)token.length, token.text);
-  copy->written = token.text + token.length;
-}
-
-static void blank(copier *copy, strake_token token) {
-  copy_up_to(copy, token.text);
-  fprintf(copy->out, "%*s", (int)token.length, "");
-  copy->written = token.text + token.length;
-}
 
 static strake_token next_alike(strake_token token) {
   return token.in_directive ? strake_next_in_directive(token) : strake_next_code(token);
@@ -68,9 +45,11 @@ static bool is_about_a_macro(strake_token directive) {
   return strake_token_is_any(strake_next_in_directive(directive), words);
 }
 
-static void write_code(const strake_user_source *source, FILE *text) {
+static void write_code(const strake_user_source *source, bool loops_structs, FILE *text) {
   const strake_declarations *declared = &source->declarations;
   const strake_declaration *function = declared->list, *last = function + declared->count;
+  const strake_declaration *ended = declared->list;
+  fputs("#line 1 \"" STRAKE_SOURCE_FILE "\"\n", text);
   copier copy = {source->expansion, text};
   strake_token before = STRAKE_NO_TOKEN;
   long in_braces = 0;
@@ -84,7 +63,9 @@ static void write_code(const strake_user_source *source, FILE *text) {
     while (function < last &&
            (!function->no_return || !function->is_used || function->no_return < token.text))
       function++;
-    if (token.text < copy.written) {
+    for (; loops_structs && ended < last && ended->end && ended->end <= token.text; ended++)
+      strake_loop_declaration(ended, source->looped_above, &copy);
+    if (token.text < copy.written || (loops_structs && strake_loop_use(declared, token, &copy))) {
       /* It has been replaced. */
     } else if (function < last && function->no_return == token.text) {
       replace(&copy, token, "return " STRAKE_MISSING_RETURN "();%.*s");
@@ -99,6 +80,12 @@ static void write_code(const strake_user_source *source, FILE *text) {
     before = token;
   }
   fputs(copy.written, text);
+  /* Unfinished source is reported here, while the compiler still names it. The function is an
+   * error only inside braces. */
+  fputs(
+      "\n\nenum { strake_end_of_source }; static inline __attribute__((__unused__)) void "
+      "strake_unclosed_brace_in_source(void) {}\n",
+      text);
 }
 
 static bool is_private(const strake_user_source *source, const strake_declaration *declaration) {
@@ -150,14 +137,14 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
     fprintf(text, "#define %.*s " STRAKE_PRIVATE_PREFIX "%.*s\n", length, each->name.text, length,
             each->name.text);
   }
-  fputs("#line 1 \"" STRAKE_SOURCE_FILE "\"\n", text);
-  write_code(source, text);
-  /* Unfinished source is reported here, while the compiler still names it. The function is an
-   * error only inside braces. */
-  fputs(
-      "\n\nenum { strake_end_of_source }; static inline __attribute__((__unused__)) void "
-      "strake_unclosed_brace_in_source(void) {}\n",
-      text);
+  const bool loops_structs = source->looped_above && strake_may_loop_structs(source->expansion);
+  if (loops_structs) fputs("#ifdef " STRAKE_PLAIN_STRUCTS "\n", text);
+  write_code(source, false, text);
+  if (loops_structs) {
+    fputs("#else\n", text);
+    write_code(source, true, text);
+    fputs("#endif\n", text);
+  }
   /* Kernels share structs with the library, which the source's packing must not reach. */
   fputs("#pragma pack()\n#line 1 \"the source's macros\"\n", text);
   for (const strake_declaration *each = list; each < list + count; each++)

@@ -14,7 +14,8 @@ typedef struct strake_user_source {
   const char *expansion;
   strake_declarations declarations;
   bool for_cxx;
-  bool keeps_macros; /* for the text that follows it */
+  bool keeps_macros;   /* for the text that follows it */
+  size_t looped_above; /* bytes, or 0: see looped_structs.h */
 } strake_user_source;
 
 /* Writes the source with its file-scope names made private. For C++, compound literals become

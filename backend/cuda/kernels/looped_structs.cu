@@ -1,0 +1,43 @@
+/* NVRTC copies a struct one scalar at a time, and takes time by the square of their number. So the
+ * typedef of a large one names a derived type instead, which is copied by a loop. Source that
+ * cannot take that is compiled again as it was written. */
+template <class Word>
+__noinline__ void strake_copy_words(Word *to, const Word *from, unsigned count) {
+#pragma unroll 4
+  for (unsigned i = 0; i < count; i++) to[i] = from[i];
+}
+
+template <class Plain>
+struct strake_looped : Plain {
+  strake_looped() = default;
+  strake_looped(const strake_looped &from) { strake_copy(from); }
+  strake_looped(const Plain &from) { strake_copy(from); }
+  strake_looped &operator=(const strake_looped &from) {
+    strake_copy(from);
+    return *this;
+  }
+
+  void strake_copy(const Plain &from) {
+    using Word = typename STRAKE_EITHER(alignof(Plain) < 4, uint8_t, uint32_t);
+    strake_copy_words((Word *)this, (const Word *)&from, sizeof(Plain) / sizeof(Word));
+  }
+};
+
+/* For `{0}`, which from sm_100 becomes a store for each scalar. */
+template <class T>
+T strake_zeroed() {
+  if constexpr (__is_trivially_copyable(T)) {
+    return {};
+  } else {
+    T item;
+#pragma unroll 4
+    for (unsigned i = 0; i < sizeof item; i++) ((char *)&item)[i] = 0;
+    return item;
+  }
+}
+#define STRAKE_ZERO_OF(T) strake_zeroed<T>()
+
+#define STRAKE_LOOPED_ABOVE(bytes, Plain)                                                          \
+  STRAKE_EITHER(                                                                                   \
+      (sizeof(Plain) > bytes || sizeof(Plain) > bytes / 2 * alignof(Plain)) && !__is_union(Plain), \
+      strake_looped<Plain>, Plain)
