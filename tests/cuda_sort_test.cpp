@@ -110,6 +110,23 @@ TEST_P(CudaSort, ShortcutsTakeEveryKindOfValueAndALimit) {
   }
 }
 
+// Scattered keys have their values arranged first. Nearly sorted ones do only in place.
+TEST_P(CudaSort, ManyLargeValues) {
+  constexpr size_t kCount = (6 << 20) + 77;
+  const Items scattered = masked_keys(STRAKE_U32, kCount, 0x1FFFFF);
+  const Items near = tabulate(STRAKE_U32, kCount, [](size_t i) { return i / 8 ^ i % 3; });
+  for (const bool in_place : {false, true})
+    for (const Items &keys : {scattered, near})
+      EXPECT_TRUE(sorts(target(), keys, {16, false, in_place, in_place}));
+}
+
+TEST_P(CudaSort, ManyLargeValuesWithOtherKeys) {
+  constexpr size_t kCount = (5 << 20) + 1;
+  EXPECT_TRUE(sorts(target(), bell_keys(STRAKE_F64, kCount), {24, true, false, false}));
+  EXPECT_TRUE(sorts(target(), random_bits(STRAKE_I32, kCount, 1), {20, false, true, false}));
+  EXPECT_TRUE(sorts(target(), random_bits(STRAKE_U8, kCount, 2), {20, false, false, true}));
+}
+
 TEST_P(CudaSort, TheLargestTiles) {
   const OwnedPolicy tuned = open_with("thread_bytes=512 shortcuts=off");
   for (const size_t n : {size_t{3} * 81 * 512, size_t{300001}}) {

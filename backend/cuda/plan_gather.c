@@ -12,7 +12,8 @@ enum { THREAD_UNITS = 4, MOST_BLOCKS_PER_PROCESSOR = 400 };
 static const strake_kernel_text text = {
     "cuda gather",
     (const char *const[]){strake_text_cuda_bytes, strake_text_cuda_limit,
-                          strake_text_cuda_parallel_for, strake_text_cuda_gather, NULL},
+                          strake_text_cuda_early_start, strake_text_cuda_parallel_for,
+                          strake_text_cuda_gather, NULL},
     {STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(UNROLL), STRAKE_CONSTANT(UNIT_BYTES),
      STRAKE_CONSTANT(ITEM_UNITS), STRAKE_CONSTANT(INDEX_BYTES), STRAKE_CONSTANT(FROM_INDEX),
      STRAKE_CONSTANT(HAS_LIMIT)}};

@@ -9,6 +9,8 @@
 
 /* Larger values stay where they are while their indices are sorted, and are then gathered. */
 enum { MAX_CARRIED_BYTES = 8 };
+/* A gather wastes little on larger values, or on so few that L2 holds many of them. */
+enum { MAX_ARRANGED_BYTES = 24, LEAST_ARRANGED_TOTAL = 96 << 20 };
 
 /* A status word of four bytes counts up to this. */
 static const size_t narrow_items = (size_t)1 << 30;
@@ -23,6 +25,7 @@ typedef struct sort_request {
 typedef struct plan_arguments {
   strake_sort_arguments sort;
   strake_gather_arguments gather, copy_back;
+  strake_arrange_arguments arrange;
 } plan_arguments;
 
 static bool has_bit_range(const strake_sort_job *job) {
@@ -46,6 +49,23 @@ static strake_sort_order order_of(const strake_sort_job *job) {
   return order;
 }
 
+/* Of n keys or indices, in the output of arranged values. */
+static size_t lent_bytes(size_t n, size_t size) {
+  return strake_round_up(n * size, STRAKE_MEMORY_ALIGN);
+}
+
+/* The copy is then the only large scratch: until the gather, the output holds the spare buffer,
+ * and the places too unless it is the input. */
+static bool may_arrange(const sort_request *request, size_t key_bytes) {
+  const strake_sort_job *job = &request->job;
+  const size_t n = job->n, size = job->value_size;
+  const size_t indices = request->values.data == request->sorted_values.data ? 1 : 2;
+  return size > MAX_CARRIED_BYTES && size <= MAX_ARRANGED_BYTES && size % 4 == 0 &&
+         n * size >= LEAST_ARRANGED_TOTAL && n < narrow_items && !job->limit.kind &&
+         ((uintptr_t)request->values.data | (uintptr_t)request->sorted_values.data) % 16 == 0 &&
+         lent_bytes(n, key_bytes) + (indices - 1) * lent_bytes(n, 4) + 4 * n <= n * size;
+}
+
 static strake_sort_shape shape_of(const sort_request *request) {
   const strake_sort_job *job = &request->job;
   strake_sort_shape shape = {.key_bytes = (uint32_t)strake_type_size(job->key_type),
@@ -65,6 +85,10 @@ static strake_sort_shape shape_of(const sort_request *request) {
       shape.value_bytes ? (uint32_t)strake_lowest_bit(shape.value_bytes | addresses) : 1;
   shape.has_records =
       shape.key_bytes == 4 * shape.value_words && shape.value_bytes >= shape.key_bytes;
+  if (may_arrange(request, shape.key_bytes)) {
+    shape.arranged_bytes = (uint32_t)job->value_size;
+    shape.arranged_unit = (uint32_t)strake_widest_unit(job->value_size);
+  }
   return shape;
 }
 
@@ -82,36 +106,65 @@ static size_t plan_spare(strake_cuda_plan *plan, const strake_sort_shape *shape,
   return offset;
 }
 
-static void plan_passes(strake_cuda_plan *plan, const strake_sort_shape *shape,
-                        strake_sort_arguments *sort) {
+/* Returns where the control block is. */
+static size_t plan_passes(strake_cuda_plan *plan, const strake_sort_shape *shape,
+                          plan_arguments *arguments) {
+  strake_sort_arguments *sort = &arguments->sort;
   strake_plan_memset(plan, (strake_memset){.first = (void *const *)&sort->control,
                                            .width = 4,
                                            .count = STRAKE_SORT_CONTROL_BYTES / 4});
-  strake_plan_sort_passes(plan, shape, sort);
+  strake_plan_sort_passes(plan, shape, sort, &arguments->arrange);
   const size_t status_bytes = (size_t)sort->tiles * STRAKE_SORT_BINS * (shape->is_wide ? 8 : 4);
-  strake_plan_workspace(plan, &sort->control, STRAKE_SORT_CONTROL_BYTES + status_bytes);
+  return strake_plan_workspace(plan, &sort->control, STRAKE_SORT_CONTROL_BYTES + status_bytes);
 }
 
-/* In place, the values go through the spare buffer, which the passes have done with. */
-static void plan_large_values(strake_cuda_plan *plan, const sort_request *request,
-                              size_t index_bytes, size_t spare, plan_arguments *arguments) {
+static void plan_gather(strake_cuda_plan *plan, const sort_request *request, size_t index_bytes,
+                        plan_arguments *arguments) {
   const size_t size = request->job.value_size;
-  strake_gather_arguments *gather = &arguments->gather, *copy_back = &arguments->copy_back;
-  *copy_back = (strake_gather_arguments){.n = request->job.n,
-                                         .from_stride = (int64_t)size,
-                                         .to = request->sorted_values.data,
-                                         .to_stride = (int64_t)size,
-                                         .limit = arguments->sort.limit};
-  *gather = *copy_back;
-  gather->from = request->values.data;
+  strake_gather_arguments *gather = &arguments->gather;
+  *gather = (strake_gather_arguments){.n = request->job.n,
+                                      .from = request->values.data,
+                                      .from_stride = (int64_t)size,
+                                      .to = request->sorted_values.data,
+                                      .to_stride = (int64_t)size,
+                                      .limit = arguments->sort.limit};
   strake_plan_workspace_at(
       plan, &gather->indices,
       strake_plan_workspace(plan, &arguments->sort.sorted_values, gather->n * index_bytes));
   strake_plan_gather(plan, gather, size, index_bytes, false);
-  if (gather->from != gather->to) return;
-  strake_plan_workspace_at(plan, &gather->to, spare);
+  plan->launches[plan->count - 1].starts_early = strake_kernel_sm(plan->gpu) >= 90;
+}
+
+/* In place, the values go through the spare buffer, which the passes have done with. */
+static void plan_copy_back(strake_cuda_plan *plan, size_t spare, plan_arguments *arguments) {
+  strake_gather_arguments *copy_back = &arguments->copy_back;
+  *copy_back = arguments->gather;
+  copy_back->from = arguments->gather.to = NULL;
+  strake_plan_workspace_at(plan, &arguments->gather.to, spare);
   strake_plan_workspace_at(plan, &copy_back->from, spare);
-  strake_plan_gather(plan, copy_back, size, 0, false);
+  strake_plan_gather(plan, copy_back, (size_t)copy_back->to_stride, 0, false);
+}
+
+static void plan_arranged(strake_cuda_plan *plan, const sort_request *request,
+                          const strake_sort_shape *shape, plan_arguments *arguments) {
+  strake_sort_arguments *sort = &arguments->sort;
+  strake_arrange_arguments *arrange = &arguments->arrange;
+  char *const output = request->sorted_values.data;
+  *arrange = (strake_arrange_arguments){.values = request->values.data,
+                                        .is_in_place = request->values.data == output};
+  sort->spare_keys = output;
+  sort->spare_values = output + lent_bytes(sort->n, shape->key_bytes);
+  if (arrange->is_in_place)
+    strake_plan_workspace(plan, &sort->values, 4 * sort->n);
+  else
+    sort->values = sort->spare_values + lent_bytes(sort->n, 4);
+  const size_t control = plan_passes(plan, shape, arguments);
+  plan_gather(plan, request, 4, arguments);
+  strake_plan_workspace_at(plan, &arguments->gather.reads_copy,
+                           control + offsetof(strake_sort_control, is_arranged));
+  strake_plan_workspace_at(
+      plan, &arguments->gather.copy,
+      strake_plan_workspace(plan, &arrange->copy, sort->n * shape->arranged_bytes));
 }
 
 static strake_status plan_sort(void *given, strake_cuda_plan *plan) {
@@ -139,6 +192,11 @@ static strake_status plan_sort(void *given, strake_cuda_plan *plan) {
       .order = order_of(job)};
   if (!sort->sorted_keys) strake_plan_workspace(plan, &sort->sorted_keys, job->n * shape.key_bytes);
 
+  if (shape.arranged_bytes) {
+    plan->route = "arrange,passes";
+    plan_arranged(plan, request, &shape, arguments);
+    return STRAKE_OK;
+  }
   const size_t gathered_bytes = !is_carried && values_stay ? job->n * job->value_size : 0;
   size_t spare = 0;
   if (strake_plan_block_sort(plan, &shape, sort)) {
@@ -146,10 +204,11 @@ static strake_status plan_sort(void *given, strake_cuda_plan *plan) {
     if (gathered_bytes) spare = strake_plan_workspace(plan, &sort->spare_keys, gathered_bytes);
   } else {
     plan->route = "passes";
-    plan_passes(plan, &shape, sort);
+    plan_passes(plan, &shape, arguments);
     spare = plan_spare(plan, &shape, gathered_bytes, sort);
   }
-  if (!is_carried) plan_large_values(plan, request, shape.value_bytes, spare, arguments);
+  if (!is_carried) plan_gather(plan, request, shape.value_bytes, arguments);
+  if (gathered_bytes) plan_copy_back(plan, spare, arguments);
   return STRAKE_OK;
 }
 

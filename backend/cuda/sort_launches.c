@@ -18,35 +18,41 @@ enum {
   IS_WIDE,
   HAS_LIMIT,
   SCRAMBLES,
-  WORD_BYTES
+  WORD_BYTES,
+  MAY_ARRANGE,
+  UNIT_BYTES,
+  ITEM_UNITS
 };
 
-#define SORT_KERNEL(name, ...)                                                                  \
-  {                                                                                             \
-    "cuda sort " name,                                                                          \
-        (const char *const[]){strake_text_cuda_sort_interface,                                  \
-                              strake_text_cuda_bytes,                                           \
-                              strake_text_cuda_limit,                                           \
-                              strake_text_cuda_warp,                                            \
-                              strake_text_cuda_early_start,                                     \
-                              strake_text_cuda_global_memory,                                   \
-                              strake_text_cuda_sort_order,                                      \
-                              strake_text_cuda_sort_items,                                      \
-                              __VA_ARGS__,                                                      \
-                              NULL},                                                            \
-    {                                                                                           \
-      STRAKE_CONSTANT(SM), STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(ITEMS),                    \
-          STRAKE_CONSTANT(BLOCKS), STRAKE_CONSTANT(SHARED_BYTES), STRAKE_CONSTANT(KEY_BYTES),   \
-          STRAKE_CONSTANT(ORDER), STRAKE_CONSTANT(VALUE_BYTES), STRAKE_CONSTANT(VALUE_UNIT),    \
-          STRAKE_CONSTANT(VALUE_WORDS), STRAKE_CONSTANT(HAS_RECORDS), STRAKE_CONSTANT(IS_WIDE), \
-          STRAKE_CONSTANT(HAS_LIMIT), STRAKE_CONSTANT(SCRAMBLES), STRAKE_CONSTANT(WORD_BYTES)   \
-    }                                                                                           \
+#define SORT_KERNEL(name, ...)                                                                   \
+  {                                                                                              \
+    "cuda sort " name,                                                                           \
+        (const char *const[]){strake_text_cuda_sort_interface,                                   \
+                              strake_text_cuda_bytes,                                            \
+                              strake_text_cuda_limit,                                            \
+                              strake_text_cuda_warp,                                             \
+                              strake_text_cuda_early_start,                                      \
+                              strake_text_cuda_global_memory,                                    \
+                              strake_text_cuda_sort_order,                                       \
+                              strake_text_cuda_sort_items,                                       \
+                              __VA_ARGS__,                                                       \
+                              NULL},                                                             \
+    {                                                                                            \
+      STRAKE_CONSTANT(SM), STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(ITEMS),                     \
+          STRAKE_CONSTANT(BLOCKS), STRAKE_CONSTANT(SHARED_BYTES), STRAKE_CONSTANT(KEY_BYTES),    \
+          STRAKE_CONSTANT(ORDER), STRAKE_CONSTANT(VALUE_BYTES), STRAKE_CONSTANT(VALUE_UNIT),     \
+          STRAKE_CONSTANT(VALUE_WORDS), STRAKE_CONSTANT(HAS_RECORDS), STRAKE_CONSTANT(IS_WIDE),  \
+          STRAKE_CONSTANT(HAS_LIMIT), STRAKE_CONSTANT(SCRAMBLES), STRAKE_CONSTANT(WORD_BYTES),   \
+          STRAKE_CONSTANT(MAY_ARRANGE), STRAKE_CONSTANT(UNIT_BYTES), STRAKE_CONSTANT(ITEM_UNITS) \
+    }                                                                                            \
   }
 
 static const strake_kernel_text block_text = SORT_KERNEL("block", strake_text_cuda_sort_block);
 static const strake_kernel_text histogram_text =
     SORT_KERNEL("histogram", strake_text_cuda_sort_sample, strake_text_cuda_sort_plan,
                 strake_text_cuda_sort_histogram);
+static const strake_kernel_text arrange_text =
+    SORT_KERNEL("arrange", strake_text_cuda_sort_arrange);
 static const strake_kernel_text passes_text =
     SORT_KERNEL("passes", strake_text_cuda_sort_tile, strake_text_cuda_sort_look_back,
                 strake_text_cuda_sort_rank, strake_text_cuda_sort_proof,
@@ -135,11 +141,22 @@ static void plan_histogram(strake_cuda_plan *plan, strake_sort_shape shape,
   plan_kernel(plan, &histogram_text, &shape, sizes, arguments);
 }
 
+static void plan_arrange(strake_cuda_plan *plan, const strake_sort_shape *shape,
+                         strake_sort_arguments *arguments, strake_arrange_arguments *arrange) {
+  const size_t items = shape->arranged_bytes > 16 ? 4 : 8, tile = items * STRAKE_SORT_BINS;
+  const geometry sizes = {STRAKE_SORT_BINS, items, tile * shape->arranged_bytes, tile, 4};
+  strake_launch *launch = plan_kernel(plan, &arrange_text, shape, sizes, arguments);
+  launch->request.key.constants[UNIT_BYTES] = shape->arranged_unit;
+  launch->request.key.constants[ITEM_UNITS] = shape->arranged_bytes / shape->arranged_unit;
+  strake_launch_pass(launch, arrange, sizeof *arrange);
+}
+
 static void plan_round(strake_cuda_plan *plan, const strake_sort_shape *shape, geometry tile,
                        size_t round, strake_sort_arguments *arguments) {
   static const uint32_t numbers[] = {0, 1};
   strake_launch *launch = plan_kernel(plan, &passes_text, shape, tile, arguments);
   launch->request.key.constants[SCRAMBLES] = plan->gpu->scrambles_ranks;
+  launch->request.key.constants[MAY_ARRANGE] = shape->arranged_bytes != 0;
   strake_launch_pass(launch, (void *)&numbers[round], sizeof *numbers);
 }
 
@@ -169,7 +186,7 @@ static void plan_ties(strake_cuda_plan *plan, const strake_sort_shape *shape,
 }
 
 void strake_plan_sort_passes(strake_cuda_plan *plan, const strake_sort_shape *shape,
-                             strake_sort_arguments *arguments) {
+                             strake_sort_arguments *arguments, strake_arrange_arguments *arrange) {
   const uint64_t *settings = plan->row->settings;
   const geometry tile = choose_tile(plan, shape);
   arguments->tile_items = (uint32_t)tile.block_items;
@@ -180,6 +197,7 @@ void strake_plan_sort_passes(strake_cuda_plan *plan, const strake_sort_shape *sh
   if (settings[STRAKE_GPU_SORT_PREFETCH]) arguments->features |= STRAKE_SORT_PREFETCH;
 
   plan_histogram(plan, *shape, arguments);
+  if (shape->arranged_bytes) plan_arrange(plan, shape, arguments, arrange);
   plan_round(plan, shape, tile, 0, arguments);
   if (!settings[STRAKE_GPU_SORT_SHORTCUTS] || shape->key_bytes < 4 || shape->is_wide ||
       shape->order == STRAKE_ORDER_BIT_RANGE)

@@ -12,6 +12,7 @@ typedef struct strake_sort_shape {
   uint32_t key_bytes, order;
   uint32_t value_bytes, value_unit, value_words;
   bool has_records, is_wide, has_limit;
+  uint32_t arranged_bytes, arranged_unit; /* of the large values for sort_arrange.cu; or 0 */
 } strake_sort_shape;
 
 /* In registers and in shared memory. */
@@ -26,6 +27,6 @@ bool strake_plan_block_sort(strake_cuda_plan *plan, const strake_sort_shape *sha
 /* Appends the histogram, the passes, and any shortcut that the plan's row allows. Sets the tiles
  * and features in `arguments`. */
 void strake_plan_sort_passes(strake_cuda_plan *plan, const strake_sort_shape *shape,
-                             strake_sort_arguments *arguments);
+                             strake_sort_arguments *arguments, strake_arrange_arguments *arrange);
 
 #endif

@@ -45,6 +45,7 @@ typedef struct strake_sort_control {
   uint32_t arrived, tie_work;
   uint32_t start_over; /* the shortcut gave up, so round 1 runs */
   strake_sort_round round[2];
+  uint32_t is_arranged; /* see sort_arrange.cu */
 } strake_sort_control;
 
 enum { STRAKE_SORT_CONTROL_BYTES = (sizeof(strake_sort_control) + 255) / 256 * 256 };
@@ -62,6 +63,13 @@ typedef struct strake_sort_arguments {
   strake_limit limit;
   strake_sort_order order;
 } strake_sort_arguments;
+
+/* For large values. The sort's own `values` get their places in the copy. */
+typedef struct strake_arrange_arguments {
+  const char *values;
+  char *copy;
+  uint32_t is_in_place; /* then the copy is always made */
+} strake_arrange_arguments;
 
 /* A window's block, and what it holds. */
 enum { STRAKE_WINDOW_THREADS = 256, STRAKE_WINDOW_ITEMS = 18, STRAKE_WINDOW_INDEX_BITS = 13 };

@@ -1,5 +1,6 @@
 /* Runs all the passes of a round, from the lowest place. A block waits only for tiles whose tickets
- * running blocks hold, so any grid and any order of starting make progress. */
+ * running blocks hold, so any grid and any order of starting make progress.
+ *   MAY_ARRANGE  whether `values` are places from sort_arrange.cu, if that made its copy */
 constexpr bool CAN_HOLD_TILES = !VALUE_BYTES || VALUE_UNIT == VALUE_BYTES;
 
 DEVICE bool is_clerk() { return threadIdx.x == THREADS - 1; }
@@ -84,7 +85,8 @@ DEVICE void start_pass(const Block &block, const strake_sort_round &round) {
   s.writes_records = !to_output;
   s.encodes = has_codes && p == 0 && !round.source_is_coded;
   s.decodes = has_codes && is_last && to_output;
-  s.makes_indices = source == STRAKE_SORT_INPUT && !job.values;
+  s.makes_indices =
+      source == STRAKE_SORT_INPUT && (MAY_ARRANGE ? !job.control->is_arranged : !job.values);
   s.place = place;
   s.by_rank = tied_places >> place & 1;
   if (tied_places) s.distrusts_atomics = true;
