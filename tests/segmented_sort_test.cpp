@@ -46,6 +46,23 @@ TEST_P(SegmentedSort, SortsTheEndsOfSegmentsOnEveryRun) {
     ASSERT_TRUE(sorts(target(), keys, form));
 }
 
+// On a GPU these take one launch, in which a block counts or merges.
+TEST_P(SegmentedSort, ASmallInputByOffsets) {
+  Random random(1);
+  SortForm positions = {0, true, false};
+  positions.index_type = STRAKE_U16;
+  positions.has_positions = true;
+  for (const size_t longest : {3, 70, 600, 4000})
+    for (SortForm form : {SortForm{}, SortForm{3}, SortForm{24}, positions}) {
+      Order lengths(4000 / longest);
+      for (size_t &length : lengths) length = random.below(longest + 1);
+      form.offsets = offsets_of(lengths, 67);
+      const size_t n = form.offsets.back() + 5;
+      EXPECT_TRUE(sorts(target(), repeated_keys(STRAKE_I32, n, 50), form));
+      EXPECT_TRUE(sorts(target(), special_reals(STRAKE_F64, n), form));
+    }
+}
+
 TEST_P(SegmentedSort, RowsOfEveryLength) {
   SortForm form = {0, false, false};
   form.index_type = STRAKE_I64;

@@ -47,14 +47,19 @@ enum {
           STRAKE_CONSTANT(KEYS), STRAKE_CONSTANT(KEY_BYTES), STRAKE_CONSTANT(KEY_UNIT),       \
           STRAKE_CONSTANT(VALUES), STRAKE_CONSTANT(VALUE_BYTES), STRAKE_CONSTANT(VALUE_UNIT), \
           STRAKE_CONSTANT(IS_WIDE), STRAKE_CONSTANT(IS_STRIDED), STRAKE_CONSTANT(HAS_LIMIT),  \
-          STRAKE_CONSTANT(BY_OFFSETS)                                                         \
+          STRAKE_CONSTANT(BY_OFFSETS), STRAKE_CONSTANT(OFFSET_BYTES),                         \
+          STRAKE_CONSTANT(STRIDED_OFFSETS)                                                    \
     }                                                                                         \
   }
 
 static const strake_kernel_text step_texts[] = {
-    [STRAKE_SORT_TILES] =
-        MERGE_SORT_KERNEL("tiles", strake_text_cuda_merge_sort_stage,
-                          strake_text_cuda_merge_sort_moves, strake_text_cuda_merge_sort_tiles),
+    [STRAKE_SORT_TILES] = MERGE_SORT_KERNEL(
+        "tiles", strake_text_cuda_merge_sort_stage, strake_text_cuda_merge_sort_moves,
+        strake_text_cuda_merge_sort_tile, strake_text_cuda_merge_sort_tiles),
+    [STRAKE_SORT_SMALL] =
+        MERGE_SORT_KERNEL("small", strake_text_cuda_merge_sort_stage,
+                          strake_text_cuda_merge_sort_moves, strake_text_cuda_merge_sort_tile,
+                          strake_text_cuda_segment_starts, strake_text_cuda_merge_sort_small),
     [STRAKE_FIND_SPLITS] = MERGE_SORT_KERNEL("splits", strake_text_cuda_merge_sort_splits),
     [STRAKE_MERGE_RUNS] =
         MERGE_SORT_KERNEL("pass", strake_text_cuda_merge_sort_stage,
@@ -73,7 +78,11 @@ enum {
   MOST_ITEM_WORDS = 68, /* that a thread holds */
   OTHER_REGISTERS = 24,
   SPLIT_THREADS = 64,
-  SEGMENT_THREADS = 256
+  SEGMENT_THREADS = 256,
+  SMALL_THREADS = 512,
+  SMALL_SPAN = 64,
+  FEW_ITEMS_PER_PROCESSOR = 1024,
+  MOST_SMALL_SEGMENTS = 4 * SMALL_THREADS /* since each block reads all their offsets */
 };
 
 static uint32_t keys_of(const strake_segmented_sort_job *job) {
@@ -116,13 +125,12 @@ static size_t thread_registers(const strake_merge_sort_shape *shape) {
 }
 
 /* Cuts the row's settings to what the registers and shared memory hold. */
-static void fit_block(const strake_gpu *gpu, const uint64_t *settings,
-                      strake_merge_sort_shape *shape) {
+static void fit_block(const strake_gpu *gpu, const uint64_t *settings, uint64_t threads,
+                      uint64_t items, strake_merge_sort_shape *shape) {
   enum { REGISTERS = 64 << 10, RESERVED_BYTES = 1024 };
-  const size_t items =
-      strake_min(settings[STRAKE_GPU_MERGE_SORT_ITEMS], MOST_ITEM_WORDS / item_words(shape));
+  items = strake_min(items, MOST_ITEM_WORDS / item_words(shape));
   shape->items = (uint32_t)(items - 1) | 1;
-  shape->threads = (uint32_t)settings[STRAKE_GPU_MERGE_SORT_THREADS];
+  shape->threads = (uint32_t)threads;
   shape->ways = (uint32_t)settings[STRAKE_GPU_MERGE_SORT_WAYS];
   while (shared_bytes(shape) > gpu->shared_bytes ||
          shape->threads * thread_registers(shape) > REGISTERS)
@@ -158,13 +166,29 @@ strake_merge_sort_shape strake_shape_merge_sort(strake_cuda_plan *plan,
   shape.moved_value_bytes = shape.values >= STRAKE_VALUES_INDEX ? index_bytes : shape.value_bytes;
   const size_t item = 4 * item_words(&shape);
   const size_t length = job->row_length ? job->row_length : strake_divide_up(job->n, job->segments);
-  fit_block(plan->gpu,
-            strake_plan_row(plan, (strake_tuning_key){.algorithm = STRAKE_SORT_SEGMENTS,
-                                                      .item = item,
-                                                      .size = length * item,
-                                                      .type = strake_type_name(job->keys.type),
-                                                      .op = job->order.less}),
-            &shape);
+  const uint64_t *settings =
+      strake_plan_row(plan, (strake_tuning_key){.algorithm = STRAKE_SORT_SEGMENTS,
+                                                .item = item,
+                                                .size = length * item,
+                                                .type = strake_type_name(job->keys.type),
+                                                .op = job->order.less});
+  uint64_t threads = settings[STRAKE_GPU_MERGE_SORT_THREADS],
+           items = settings[STRAKE_GPU_MERGE_SORT_ITEMS];
+  if (job->offsets.kind && job->segments <= MOST_SMALL_SEGMENTS) {
+    fit_block(plan->gpu, settings, SMALL_THREADS, items, &shape);
+    const size_t capacity = (size_t)shape.threads * shape.items, head_bytes = capacity / 8 + 32;
+    shape.is_small =
+        job->n <= capacity && shared_bytes(&shape) + head_bytes <= plan->gpu->shared_bytes;
+  }
+  if (shape.is_small) return shape;
+  /* A row's tile is for a full GPU. With SMs to spare, more threads with less to do end sooner, but
+   * not if that takes a pass which one tile would save. */
+  if (!job->offsets.kind && job->n <= (size_t)plan->gpu->processors * FEW_ITEMS_PER_PROCESSOR) {
+    const uint64_t half = strake_max(items / 2 | 1, 3);
+    threads = strake_max(threads, SMALL_THREADS);
+    if (length <= threads * half || length > threads * items) items = half;
+  }
+  fit_block(plan->gpu, settings, threads, items, &shape);
   return shape;
 }
 
@@ -201,26 +225,42 @@ strake_launch *strake_plan_merge_sort_step(strake_cuda_plan *plan, strake_merge_
     constants[IS_STRIDED] = shape->is_strided;
   }
   launch->blocks = (uint32_t)tiles;
-  launch->starts_early = constants[SM] >= 90 && (step != STRAKE_SORT_TILES || job->offsets.kind);
+  launch->starts_early =
+      constants[SM] >= 90 && !shape->is_small && (step != STRAKE_SORT_TILES || job->offsets.kind);
   strake_launch_pass(launch, arguments, sizeof *arguments);
   strake_launch_pass_views(launch, job->order.context, job->order.contexts);
   return launch;
 }
 
-void strake_plan_merge_sort_segments(strake_cuda_plan *plan, const strake_segmented_sort_job *job,
-                                     strake_merge_sort_arguments *arguments,
-                                     strake_offset_arguments *offsets) {
+static void pass_offsets(strake_launch *launch, const strake_segmented_sort_job *job,
+                         strake_offset_arguments *offsets) {
   *offsets = (strake_offset_arguments){.offsets = job->offsets.data,
                                        .offset_stride = job->offsets.stride,
                                        .offset_base = (uint64_t)job->offset_base,
                                        .segments = job->segments};
-  strake_launch *launch = strake_plan_kernel(plan, &segments_text);
   uint32_t *constants = launch->request.key.constants;
-  constants[THREADS] = launch->threads = SEGMENT_THREADS;
   constants[OFFSET_BYTES] = (uint32_t)strake_type_size(job->offsets.type);
   constants[STRIDED_OFFSETS] = job->offsets.kind == STRAKE_VIEW_STRIDED;
+  strake_launch_pass(launch, offsets, sizeof *offsets);
+}
+
+void strake_plan_merge_sort_segments(strake_cuda_plan *plan, const strake_segmented_sort_job *job,
+                                     strake_merge_sort_arguments *arguments,
+                                     strake_offset_arguments *offsets) {
+  strake_launch *launch = strake_plan_kernel(plan, &segments_text);
+  launch->request.key.constants[THREADS] = launch->threads = SEGMENT_THREADS;
   launch->blocks = (uint32_t)strake_min(strake_divide_up(job->segments, SEGMENT_THREADS),
                                         (size_t)plan->gpu->processors * 32);
   strake_launch_pass(launch, arguments, sizeof *arguments);
-  strake_launch_pass(launch, offsets, sizeof *offsets);
+  pass_offsets(launch, job, offsets);
+}
+
+void strake_plan_small_merge_sort(strake_cuda_plan *plan, strake_segmented_sort_job *job,
+                                  const strake_merge_sort_shape *shape,
+                                  strake_merge_sort_arguments *arguments,
+                                  strake_offset_arguments *offsets) {
+  arguments->span_items = SMALL_SPAN;
+  pass_offsets(strake_plan_merge_sort_step(plan, STRAKE_SORT_SMALL, job, shape,
+                                           job->n / SMALL_SPAN + 1, arguments),
+               job, offsets);
 }

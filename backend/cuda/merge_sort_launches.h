@@ -13,6 +13,7 @@ typedef struct strake_merge_sort_shape {
   uint32_t values, value_bytes, value_unit;
   uint32_t moved_key_bytes, moved_value_bytes; /* between passes */
   bool is_wide, is_strided;
+  bool is_small; /* it has offsets, and takes one launch */
   uint32_t threads, items, blocks, ways;
 } strake_merge_sort_shape;
 
@@ -21,6 +22,7 @@ strake_merge_sort_shape strake_shape_merge_sort(strake_cuda_plan *plan,
                                                 const strake_segmented_sort_job *job);
 
 typedef enum strake_merge_sort_step {
+  STRAKE_SORT_SMALL,
   STRAKE_SORT_TILES,
   STRAKE_FIND_SPLITS,
   STRAKE_MERGE_RUNS
@@ -36,5 +38,10 @@ strake_launch *strake_plan_merge_sort_step(strake_cuda_plan *plan, strake_merge_
 void strake_plan_merge_sort_segments(strake_cuda_plan *plan, const strake_segmented_sort_job *job,
                                      strake_merge_sort_arguments *arguments,
                                      strake_offset_arguments *offsets);
+
+void strake_plan_small_merge_sort(strake_cuda_plan *plan, strake_segmented_sort_job *job,
+                                  const strake_merge_sort_shape *shape,
+                                  strake_merge_sort_arguments *arguments,
+                                  strake_offset_arguments *offsets);
 
 #endif

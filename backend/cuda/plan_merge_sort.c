@@ -134,6 +134,11 @@ static strake_status plan_merge_sort(void *given, strake_cuda_plan *plan) {
   if (shape.values == STRAKE_VALUES_DISTANT && job->overwrites_values)
     set_aside(plan, sort, shape.value_bytes, &sort->input.values, &arguments->value_copy);
 
+  if (shape.is_small) {
+    plan->route = "small";
+    strake_plan_small_merge_sort(plan, job, &shape, sort, &arguments->offsets);
+    return STRAKE_OK;
+  }
   const size_t blocks =
       job->row_length ? plan_rows(job, &shape, sort) : plan_offsets(plan, job, arguments);
   strake_plan_merge_sort_step(plan, STRAKE_SORT_TILES, job, &shape, blocks, sort);
