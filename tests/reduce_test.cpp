@@ -106,6 +106,12 @@ TEST_P(Reduce, Offsets) {
   EXPECT_TRUE(reduces(target(), scramble(12), kWithInit, uneven_offsets(12)));
 }
 
+TEST_P(Reduce, FewOffsetsOfASmallInput) {
+  const std::vector<SegmentedCase> cases = small_offsets();
+  EXPECT_TRUE(reduces(target(), sum(STRAKE_F32), kNoInit, cases));
+  EXPECT_TRUE(reduces(target(), scramble(12), kWithInit, cases));
+}
+
 TEST_P(Reduce, GivesTheBitsOfTheScansTotal) {
   constexpr size_t kCount = 100001;
   const Operator op = sum(STRAKE_F32);

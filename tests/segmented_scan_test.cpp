@@ -123,6 +123,11 @@ TEST_P(SegmentedScan, UnevenOffsets) {
       scans_segments(target(), sum(STRAKE_U8), kExclusive, uneven(1, by_offsets, STRAKE_U32)));
 }
 
+TEST_P(SegmentedScan, FewOffsetsOfASmallInput) {
+  EXPECT_TRUE(scans_segments(target(), sum(STRAKE_F32), kInclusiveWithTotal, small_offsets()));
+  EXPECT_TRUE(scans_segments(target(), scramble(12), kExclusiveWithInitAndTotal, small_offsets()));
+}
+
 // None of these structs has any source.
 TEST_P(SegmentedScan, KeysOfAnySizeAndStride) {
   const Bounds bounds = random_bounds(40001, 20);

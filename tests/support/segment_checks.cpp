@@ -262,6 +262,16 @@ SegmentedAnswer scan_segments(const Operator &op, const Items &items, const Segm
   return answer;
 }
 
+std::vector<SegmentedCase> small_offsets() {
+  std::vector<SegmentedCase> cases;
+  for (const size_t n : {1, 7, 256, 257, 2700, 8191, 8192, 8193})
+    for (const size_t longest : {3, 40, 700, 9000})
+      cases.push_back({by_offsets(random_bounds(n, longest, n + longest))});
+  cases.push_back({by_offsets({0, 0, 8, 256, 512, 4096, 8192, 8192}, STRAKE_U16, -1)});
+  cases.push_back({by_offsets({0, 8192}, STRAKE_I64), Totals::kInMemory, 0, 0, true});
+  return cases;
+}
+
 AssertionResult scans_segments(Target target, const Operator &op, ScanForm form,
                                const std::vector<SegmentedCase> &cases, uint64_t seed) {
   return runs(target, op, form, cases, false, seed);

@@ -65,6 +65,9 @@ struct SegmentedCase {
   bool in_place = false;
 };
 
+// Around the most items for which cuda gives each segment a block.
+std::vector<SegmentedCase> small_offsets();
+
 AssertionResult scans_segments(Target target, const Operator &op, ScanForm form,
                                const std::vector<SegmentedCase> &cases, uint64_t seed = 1);
 
