@@ -126,6 +126,14 @@ static void plan_grid(const strake_cuda_plan *plan, histogram_request *request,
   launch->blocks = (uint32_t)strake_min(blocks, STRAKE_MAX_BLOCKS);
 }
 
+/* Finding a bin takes longer than most transforms do, so a thread has more loads in flight. */
+static void plan_bins_alone(strake_launch *launch) {
+  uint32_t *constants = launch->request.key.constants;
+  constants[BLOCKS] = 1;
+  constants[UNROLL] *= 2;
+  launch->blocks = (launch->blocks + 1) / 2;
+}
+
 /* Puts it before the plan's one launch. */
 static void plan_clear(strake_cuda_plan *plan, histogram_request *request) {
   const strake_launch counting = plan->launches[--plan->count];
@@ -155,7 +163,10 @@ static strake_status plan_histogram(void *given, strake_cuda_plan *plan) {
                                                     .out_stride = job->out.stride,
                                                     .edges = job->edges.data,
                                                     .edge_stride = job->edges.stride};
-  strake_launch *launch = strake_plan_packs(plan, &text, STRAKE_HISTOGRAM, &request->items, 0);
+  /* With nothing to count or to stage, short-lived blocks move the items faster. */
+  const bool is_transform = job->item_bins.kind && !job->edges.kind;
+  strake_launch *launch = strake_plan_packs(
+      plan, &text, is_transform ? STRAKE_TRANSFORM : STRAKE_HISTOGRAM, &request->items, 0);
   strake_bind_histogram(job, &launch->request.binding);
   strake_launch_pass(launch, &request->arguments, sizeof request->arguments);
 
@@ -168,7 +179,10 @@ static strake_status plan_histogram(void *given, strake_cuda_plan *plan) {
                                             : STRAKE_ONLY_COUNTS;
   constants[IS_F16] = job->in[0].type == STRAKE_F16;
   constants[IS_BF16] = job->in[0].type == STRAKE_BF16;
-  plan_grid(plan, request, launch);
+  if (is_transform)
+    plan_bins_alone(launch);
+  else
+    plan_grid(plan, request, launch);
   if (job->out.kind && !request->arguments.clears) plan_clear(plan, request);
   return STRAKE_OK;
 }

@@ -106,6 +106,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
   Binner binner = {job, job.edges, job.edge_stride};
   Counters counters = {job, (Counter *)shared};
   const Histogram histogram = {views, arguments.head, binner, counters};
+  if constexpr (BESIDE == STRAKE_WRITES_BINS && RULE != STRAKE_BY_EDGES)
+    return for_each_pack(arguments, histogram, histogram);
   binner.stage_edges((char *)shared);
   counters.clear();
   if (job.clears) clear_sums(job);
