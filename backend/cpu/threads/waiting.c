@@ -8,7 +8,7 @@
 #include "policy/arithmetic.h"
 
 enum { POLLS_PER_CLOCK = 32 };
-enum { LINGER_NS = 2000, SPIN_NS = 20000, YIELD_NS = 200000, LONGEST_NAP_NS = 1000000 };
+enum { LINGER_NS = 2000, SPIN_NS = 200000, YIELD_NS = 1000000, LONGEST_NAP_NS = 1000000 };
 
 static void relax(void) {
 #if defined(__x86_64__)
