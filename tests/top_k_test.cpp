@@ -120,6 +120,22 @@ class TopK : public PolicyTest {
 };
 RUN_ON(TopK, all_specs());
 
+class TopKInShortParts : public TopK {};
+RUN_ON(TopKInShortParts, Specs{"cpu:threads=16"});
+
+// Each part first keeps 16. The second has as many of the best as that, or one more or fewer.
+TEST_P(TopKInShortParts, APartMayHoldMoreThanItsShare) {
+  constexpr size_t kCount = 131077;
+  for (const size_t crowd : {0, 15, 16, 17, 50}) {
+    Random random(crowd);
+    const Items keys = tabulate(STRAKE_F32, kCount, [&](size_t i) {
+      return i - 9000 < crowd ? 1e6 : i / 8192 == 1 ? 0 : random.below(20000);
+    });
+    expect_selects(keys, {.k = 50});
+  }
+  for (const Items &keys : hard_keys(kCount)) expect_selects(keys, {.k = 17});
+}
+
 TEST_P(TopK, NoPlaceholderComesOut) {
   const Buffer keys = upload(numbers(STRAKE_F32, {-kInfinity, 3, -kInfinity, -kInfinity}));
   const Buffer at = output(STRAKE_I8, 3);

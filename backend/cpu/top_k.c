@@ -9,6 +9,8 @@
 
 /* Batches grow, since the bound tightens fast at first. */
 enum { LEAST_BATCH = 64, MOST_BATCH = 2048, STRIDED_BATCH = 256, LEAST_PART_PER_K = 16 };
+/* A shorter part spends most of its time on keeping its best, and is cheap to read again. */
+enum { SHORT_PART_BYTES = 128 << 10 };
 
 typedef struct selection {
   const strake_top_k_job *job;
@@ -19,9 +21,10 @@ typedef struct selection {
   /* A segment has a part for each whole `part_items`, if that makes two or more. Its parts then
    * take the numbers from first / part_items, which no other segment's do. */
   size_t part_items, parts;
+  size_t part_k;     /* how many winners a part keeps */
   size_t room_bytes; /* for each thread */
   char *rooms;
-  strake_ranked *winners; /* k for each part */
+  strake_ranked *winners;
 } selection;
 
 STRAKE_INLINE void offer_listed(const strake_key_codes *codes, const char *keys,
@@ -86,9 +89,8 @@ static void offer_all(const selection *run, size_t origin, size_t first, size_t 
   offer_range(run, origin, first, end, best);
 }
 
-static strake_best_items start(const selection *run, size_t member) {
-  return strake_no_best_items(run->job->k,
-                              (strake_ranked *)(void *)(run->rooms + member * run->room_bytes));
+static strake_best_items start(const selection *run, size_t member, size_t k) {
+  return strake_no_best_items(k, (strake_ranked *)(void *)(run->rooms + member * run->room_bytes));
 }
 
 static size_t parts_of(const selection *run, strake_span span) {
@@ -106,7 +108,7 @@ static strake_span span_around(const strake_top_k_job *job, size_t item) {
 
 static void select_in_parts(const void *context, size_t member, size_t first, size_t count) {
   const selection *run = context;
-  const size_t k = run->job->k;
+  const size_t k = run->part_k;
   for (size_t part = first; part < first + count; part++) {
     const strake_span span = span_around(run->job, (part + 1) * run->part_items - 1);
     const size_t parts = parts_of(run, span), j = part - span.first / run->part_items;
@@ -117,19 +119,19 @@ static void select_in_parts(const void *context, size_t member, size_t first, si
       continue;
     }
     const size_t each = span.length / parts;
-    strake_best_items best = start(run, member);
+    strake_best_items best = start(run, member, k);
     offer_all(run, span.first, j * each, j + 1 < parts ? (j + 1) * each : span.length, &best);
     strake_best_prune(&best);
-    strake_select_ranked(best.items, k, strake_divide_up(k, parts) - 1);
+    strake_select_ranked(best.items, k, strake_divide_up(run->job->k, parts) - 1);
     memcpy(winners, best.items, k * sizeof *winners);
   }
 }
 
 /* Each part's winners start with its even share of k. Those are k in all, so the worst of them
  * bounds the rest, and the one thread that chooses has few to look at. */
-static void offer_winners(const strake_ranked *winners, size_t parts, size_t length,
+static void offer_winners(const strake_ranked *winners, size_t parts, size_t k, size_t length,
                           strake_best_items *best) {
-  const size_t k = best->k, last = strake_divide_up(k, parts) - 1;
+  const size_t last = strake_divide_up(best->k, parts) - 1;
   strake_ranked worst = winners[last];
   for (size_t part = 1; part < parts; part++)
     if (strake_is_better(worst, winners[part * k + last])) worst = winners[part * k + last];
@@ -144,13 +146,37 @@ static void select_in_segments(const void *context, size_t member, size_t first,
   for (size_t segment = first; segment < first + count; segment++) {
     const strake_span span = strake_top_k_span(run->job, segment);
     const size_t parts = parts_of(run, span);
-    strake_best_items best = start(run, member);
+    strake_best_items best = start(run, member, k);
     if (parts)
-      offer_winners(run->winners + span.first / run->part_items * k, parts, span.length, &best);
+      offer_winners(run->winners + span.first / run->part_items * k, parts, k, span.length, &best);
     else
       offer_all(run, span.first, 0, span.length, &best);
     strake_store_best(run->job, segment, span, &best);
   }
+}
+
+/* Seldom does one of many short parts hold much more than its share of a lone segment's best, so
+ * each first keeps only a few. Returns false if one that was dropped could be among the best. */
+static bool select_from_few(selection *run) {
+  const strake_top_k_job *job = run->job;
+  const strake_span span = strake_top_k_span(job, 0);
+  const size_t few = STRAKE_FEW_BEST;
+  if (job->segments != 1 || span.length != job->n || job->k <= few ||
+      3 * job->k > run->parts * few || run->part_items * run->key_size > SHORT_PART_BYTES)
+    return false;
+  run->part_k = few;
+  strake_cpu_parallel_for(&run->plan, run->parts, run->plan.tile, select_in_parts, run);
+  strake_best_items best = start(run, 0, job->k);
+  offer_winners(run->winners, run->parts, few, span.length, &best);
+  strake_best_prune(&best);
+  for (size_t part = 0; part < run->parts; part++) {
+    bool has_loser = false;
+    for (size_t j = 0; j < few; j++)
+      has_loser |= !strake_is_better(run->winners[part * few + j], best.bound);
+    if (!has_loser) return false;
+  }
+  strake_store_best(job, 0, span, &best);
+  return true;
 }
 
 static void select_all(void *context, char *memory) {
@@ -158,6 +184,8 @@ static void select_all(void *context, char *memory) {
   const strake_top_k_job *job = run->job;
   run->rooms = memory;
   run->winners = (strake_ranked *)(void *)(memory + run->plan.threads * run->room_bytes);
+  if (select_from_few(run)) return;
+  run->part_k = job->k;
   if (run->parts)
     strake_cpu_parallel_for(&run->plan, run->parts, run->plan.tile, select_in_parts, run);
   strake_cpu_plan plan = run->plan;
