@@ -16,7 +16,7 @@ import numpy as np
 import strake
 import torch
 
-ROUNDS = 5
+ROUNDS = 9
 ROUND_SECONDS = 0.005
 SLOW_SECONDS = 0.25  # a peer that takes longer is left out at the larger sizes
 K = 100
@@ -104,8 +104,10 @@ def jobs(xp: Any) -> list[Job]:
     ]
 
 
-def seconds(work: Callable[[], Any], wait: Callable[[], None]) -> float:
-    def batch(calls: int) -> float:
+def seconds(works: list[Callable[[], Any]], wait: Callable[[], None]) -> list[float]:
+    """The rounds are interleaved, so that a change in the host's speed falls on all alike."""
+
+    def batch(work: Callable[[], Any], calls: int) -> float:
         wait()
         start = time.perf_counter()
         for _ in range(calls):
@@ -113,13 +115,17 @@ def seconds(work: Callable[[], Any], wait: Callable[[], None]) -> float:
         wait()
         return (time.perf_counter() - start) / calls
 
-    work()  # compiles, and fills the allocator's pool
-    once = batch(1)
-    if once > SLOW_SECONDS:
-        return once
-    return statistics.median(
-        batch(int(ROUND_SECONDS / once) + 1) for _ in range(ROUNDS)
-    )
+    for work in works:
+        work()  # compiles, and fills the allocator's pool
+    first = [batch(work, 1) for work in works]
+    rounds = [
+        [
+            once if once > SLOW_SECONDS else batch(work, int(ROUND_SECONDS / once) + 1)
+            for work, once in zip(works, first)
+        ]
+        for _ in range(ROUNDS)
+    ]
+    return [statistics.median(times) for times in zip(*rounds)]
 
 
 def curve(job: Job, sizes: list[int], device: str, xp: Any) -> None:
@@ -142,11 +148,12 @@ def curve(job: Job, sizes: list[int], device: str, xp: Any) -> None:
         del result
         cells = []
         for peer, array in ((job.torchs, x), (job.others, same)):
-            ours = seconds(functools.partial(job.ours, array), wait)
+            works = [functools.partial(f, array) for f in (job.ours, peer)]
             if peer in too_slow:
+                (ours,) = seconds([works[0]], wait)
                 cells.append(f"{1e6 * ours:12.1f}{'slow':>12}{'':8}")
                 continue
-            theirs = seconds(functools.partial(peer, array), wait)
+            ours, theirs = seconds([*works], wait)
             if theirs > SLOW_SECONDS / 4:
                 too_slow.add(peer)
             cells.append(f"{1e6 * ours:12.1f}{1e6 * theirs:12.1f}{theirs / ours:8.2f}")
@@ -160,9 +167,8 @@ def small_numpy_calls() -> None:
     print("\ncumsum of NumPy's arrays: Strake, NumPy")
     for n in (10, 100, 1000):
         x = np.ones(n, "float32")
-        times = (
-            seconds(functools.partial(f, x), lambda: None)
-            for f in (strake.cumsum, np.cumsum)
+        times = seconds(
+            [functools.partial(f, x) for f in (strake.cumsum, np.cumsum)], lambda: None
         )
         print(f"  {n:<6}" + "".join(f"{1e6 * t:12.2f}" for t in times))
 
