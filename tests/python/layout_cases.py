@@ -198,7 +198,7 @@ class Cases(cases.Library):
                 self.same(call(self.put(2 * x)), 2 * expected)
 
     def test_every_axis_has_the_bits_of_a_row(self):
-        for shape in [(70_001, 3), (1030, 517), (3, 40_001), (5, 1025, 70)]:
+        for shape in [(70_001, 3), (1030, 517), (3, 40_001), (5, 1025, 70), (3, 2, 9)]:
             x = np.random.default_rng(2).standard_normal(shape, dtype="float32")
             axis = len(shape) - 2
             rows = np.moveaxis(x, axis, -1).copy()

@@ -19,7 +19,7 @@ class OnTheHost(cases.Library, unittest.TestCase):
         self.addCleanup(patch.stop)
 
     def test_columns_have_the_bits_of_a_row(self):
-        lengths = [1, 15, 16, 17, 64, 65, 96, 127, 1000]
+        lengths = [1, 2, 3, 4, 7, 15, 16, 17, 64, 65, 96, 127, 1000]
         for shape in [
             *((n, 5) for n in lengths),
             (300_000, 3),

@@ -208,7 +208,8 @@ static PyObject *make_sizeless_key(call *self) {
 
 /* ---- Replaying ---- */
 
-/* Each allocation is (function, args, the type that it gave when planned). */
+/* Each allocation starts (function, args, the type that it gave when planned, its GPU or None). The
+ * function may use the current GPU, which can have changed. */
 static bool allocate_arrays(call *self, PyObject *plan) {
   PyObject *allocations = PyTuple_GetItem(plan, ALLOCATIONS);
   for (Py_ssize_t i = 0; i < PyTuple_Size(allocations); i++) {
@@ -222,6 +223,8 @@ static bool allocate_arrays(call *self, PyObject *plan) {
     if (type != PyTuple_GetItem(each, 2) || !reader ||
         !read_array(array, method_of(reader), &found))
       return false;
+    PyObject *gpu = PyTuple_GetItem(each, 3);
+    if (gpu != Py_None && found.device_id != PyLong_AsLong(gpu)) return false;
     self->addresses[self->array_count - 1] = found.data;
   }
   return true;

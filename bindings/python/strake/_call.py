@@ -67,9 +67,7 @@ class Call:
         self.after_stand_ins: list[Callable[[], None]] = []
         self._handle = record.locate = chosen._handle
         if self.gpu is not None:
-            locate = functools.partial(
-                chosen._on_current_stream, self._producer, self.gpu
-            )
+            locate = chosen._locator(self._producer, self.gpu)
             self._handle, record.locate = locate(), locate
 
     def never_replay(self) -> None:
@@ -206,9 +204,11 @@ class Call:
             raise InvalidError(
                 "this call needs a new array on the GPU; import PyTorch or CuPy"
             )
-        function, args = producer.allocation(shape, item, self.gpu)
+        gpu = None if producer is _producers.NUMPY else self.gpu
+        for_shape = functools.partial(producer.allocation, item=item, gpu=gpu)
+        function, args = for_shape(shape)
         array = function(*args)
-        self._record.allocations.append((function, args, type(array)))
+        self._record.allocations.append((function, args, type(array), gpu, for_shape))
         return array, self._add(array, producer.address(array))
 
     def new(self, shape: Shape, item: ItemType) -> tuple[Any, Memory]:

@@ -36,6 +36,10 @@ def tuning_for(
     call: Call, item: ItemType, width: int, length: int, items: int
 ) -> Tuning:
     if not call.is_on_host:
+        if length <= 4 and item.size <= 8:
+            # One column would keep too few loads in flight.
+            group = 2 if length <= 2 else 4
+            return Tuning(8 // group, group, 13, 0, 1, group, group)
         group = 16 if item.size <= 8 and length >= 16 else 8 if item.size <= 16 else 4
         return Tuning(1, group, 13, 1 << 15, 1 << 18, 2 * group, 16 * group)
     # Many rows at once would fight over the sets of a cache, but narrow ones need the longer loop.
@@ -54,6 +58,10 @@ def _at(name: str, item: ItemType, row: str = "") -> str:
     return f"*({item.c_name} *)(${name} + $i * ${name}_lane{down})"
 
 
+def _item(k: int, x: Memory, j: object) -> str:
+    return loaded(x.item, _at(f"in{k}", x.item, f"$row + {j}"))
+
+
 class _Kernel:
     """Writes the C text. Its variables are numbered by the row in a group."""
 
@@ -67,8 +75,11 @@ class _Kernel:
             exclusive,
         )
         self.acc = fold.accumulator.c_name
+        self.is_short = False  # then a task loads all its items before it stores any
 
     def _lanes(self, body: str) -> str:
+        if self.is_short:  # a fixed count keeps the arrays in registers
+            return f"for (int $i = 0; $i < {self.tuning.lanes}; $i++) if ($i < $lanes) {{\n{body}}}\n"
         pragma = INDEPENDENT if self.tuning.lanes > 1 else ""
         return f"{pragma}for (int64_t $i = 0; $i < $lanes; $i++) {{\n{body}}}\n"
 
@@ -118,7 +129,7 @@ class _Kernel:
         text = ""
         for k, x in enumerate(self.inputs):
             if isinstance(x, Memory):
-                value = loaded(x.item, _at(f"in{k}", x.item, f"$row + {j}"))
+                value = f"$held{k}[{j}][$i]" if self.is_short else _item(k, x, j)
                 text += f"{seen(x.item)} $x{k}_{j} = STRAKE_ZERO; {guard}$x{k}_{j} = {value};\n"
         return text
 
@@ -188,6 +199,33 @@ class _Kernel:
             value = loaded(fold.init.item, "*$init")
         return f"STRAKE_AUTO $given = {value};\nconst {self.acc} $initial = {converted('$given', fold.accumulator)};\n"
 
+    def _store_total(self, total: Memory) -> str:
+        return self._lanes(
+            f"const {self.acc} $y = $prefix[$i]; {_at('total', total.item)} = {converted('$y', total.item)};"
+        )
+
+    def _part_of_group(self, out: Memory | None, rows: int) -> str:
+        guards = [f"if ($row + {j} < $end) " for j in range(rows)]
+        return self._lanes(
+            self._tree(guards) + self._prefixes(out, guards) + "$prefix[$i] = $last;"
+        )
+
+    def short_columns(self, out: Memory | None, total: Memory | None) -> str:
+        """The body that scans columns of one group, which need no stack."""
+        self.is_short = True
+        group, lanes = self.tuning.group, self.tuning.lanes
+        arrays = [(k, x) for k, x in enumerate(self.inputs) if isinstance(x, Memory)]
+        held = "".join(f"{seen(x.item)} $held{k}[{group}][{lanes}];" for k, x in arrays)
+        loads = "".join(f"$held{k}[$j][$i] = {_item(k, x, '$j')};" for k, x in arrays)
+        return f"""{self._start()}
+        const int64_t $row = 0, $end = $length;
+        const bool $has_prefix = {int(self.fold.init is not None)};
+        {held} {self.acc} $prefix[{lanes}];
+        {self._lanes(f"for (int $j = 0; $j < {group}; $j++) if ($j < $end) {{ {loads} }}")}
+        {self._lanes("$prefix[$i] = $initial;")}
+        {self._part_of_group(out, self.tuning.group)}
+        {self._store_total(total) if total else ""}"""
+
     def prefixes(
         self, chunk_axis: int, out: Memory | None, total: Memory | None
     ) -> str:
@@ -213,12 +251,9 @@ class _Kernel:
             after_merge += self._lanes(
                 self._load(last) + self._store(out, last, "$prefix[$i]")
             )
-        guards = [f"if ($row + {j} < $end) " for j in range(last)]
-        rest = self._tree(guards) + self._prefixes(out, guards) + "$prefix[$i] = $last;"
-        store_total = ""
-        if total:
-            store = f"const {self.acc} $y = $prefix[$i]; {_at('total', total.item)} = {converted('$y', total.item)};"
-            store_total = f"if ($left <= $chunk) {{ {self._lanes(store)} }}"
+        store_total = (
+            f"if ($left <= $chunk) {{ {self._store_total(total)} }}" if total else ""
+        )
         return f"""{self._start()}
         const int64_t $number = $skipped + $at{chunk_axis}, $left = $length - $number * $chunk;
         const int64_t $end = $left < $chunk ? $left : $chunk;
@@ -228,7 +263,7 @@ class _Kernel:
         {self.acc} $before[{levels}][{lanes}], $prefix[{lanes}];
         {self._lanes(f"$prefix[$i] = $number ? {_at('chunks', accumulator, '-1')} : $initial;")}
         {self._groups(in_group, after_merge)}
-        if ($row < $end) {{ {self._lanes(rest)} }}
+        if ($row < $end) {{ {self._part_of_group(out, last)} }}
         {store_total}"""
 
 
@@ -319,5 +354,8 @@ def scan_columns(
         call.step(
             "scan", n=totals.size, row_length=whole, inputs=[view], out=view, **fields
         )
+    if not whole and length <= tuning.group and not call.is_on_host:
+        run(kernel.short_columns(out, total), 0, 1)
+        return
     first = 0 if out else count - 1
     run(kernel.prefixes(len(outer), out, total), first, count - first)

@@ -4,7 +4,7 @@ import functools
 import os
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeAlias
@@ -65,6 +65,16 @@ class Policy:
                 spec = ",".join([f"{self.backend}:{gpu}", *options])
                 self._by_gpu[gpu] = Policy(spec)
             return self._by_gpu[gpu]
+
+    def _locator(self, producer: Producer | None, gpu: int) -> Callable[[], object]:
+        """_on_current_stream, with a short way for the streams that it has met."""
+        locate = functools.partial(self._on_current_stream, producer, gpu)
+        if producer is None or producer.raw_stream is None:
+            return locate
+        raw_stream, lasting = producer.raw_stream, self._lasting
+        return lambda: (
+            lasting.get((raw_stream(gpu) or LEGACY_STREAM, 0, producer)) or locate()
+        )
 
     def _on_current_stream(self, producer: Producer | None, gpu: int) -> object:
         """The C policy on that library's stream, whose scratch is from its allocator."""

@@ -13,7 +13,7 @@ import numpy as np
 from . import _types
 from ._errors import InvalidError, OutOfMemoryError, UnsupportedError
 from ._library import core
-from ._memory import Shape
+from ._memory import Shape, packed_strides
 from ._types import ItemType
 
 LEGACY_STREAM = 1
@@ -51,6 +51,8 @@ class Producer:
     array_type: type = np.ndarray
     reader: Reader = (_BY_ARRAY_STRUCT, None)
     mark_written: Callable[[Any], None] | None = None
+    # Gives a GPU's current stream as a number, if streams are never destroyed.
+    raw_stream: Callable[[int], int] | None = None
 
     def gpu_of(self, name: str, array: Any) -> int | None:
         return None
@@ -123,6 +125,7 @@ class _Torch(Producer):
         self.torch = torch
         self.array_type = torch.Tensor
         self.mark_written = torch.autograd.graph.increment_version
+        self.raw_stream = getattr(torch._C, "_cuda_getCurrentRawStream", None)
         forward_ad, is_tracing = torch.autograd.forward_ad, torch._C._is_tracing
         has_modes = torch._C._is_torch_function_mode_enabled
         dispatch_modes = torch._C._len_torch_dispatch_stack
@@ -192,14 +195,17 @@ class _Torch(Producer):
             raise UnsupportedError(
                 "dtype: PyTorch has no structured types; use strake.Struct"
             )
-        device = (
-            self.torch.device("cpu") if gpu is None else self.torch.device("cuda", gpu)
+        torch, dtype = self.torch, getattr(self.torch, item.name)
+        # What compiled graphs call, from 2.3. It takes a third of the time of torch.empty.
+        guards = getattr(getattr(torch._C, "_dynamo", None), "guards", None)
+        quick = getattr(
+            guards, f"_empty_strided_{'cpu' if gpu is None else 'cuda'}", None
         )
-        return (self._empty, (shape, getattr(self.torch, item.name), device))
-
-    def _empty(self, shape: Shape, dtype: Any, device: Any) -> Any:
-        # PyTorch parses separate extents a microsecond sooner than a tuple.
-        return self.torch.empty(*(shape or [()]), dtype=dtype, device=device)
+        if quick and (gpu is None or gpu == torch.cuda.current_device()):
+            shape = tuple(map(int, shape))
+            return (quick, (shape, packed_strides(shape, 1), dtype))
+        device = torch.device("cpu") if gpu is None else torch.device("cuda", gpu)
+        return (functools.partial(torch.empty, dtype=dtype, device=device), (shape,))
 
     def assign(self, array: Any, items: Any) -> None:
         array.copy_(self.torch.from_numpy(np.array(items)))

@@ -60,9 +60,7 @@ class Recording:
             sized = (
                 allocations
                 if is_fixed
-                else tuple(
-                    [(f, (new, *args[1:]), kind) for f, args, kind in allocations]
-                )
+                else tuple([(*each[-1](new), *each[2:]) for each in allocations])
             )
             return (locate, sized, (core.resized(step, n, shape[-1]),), *rest)
 

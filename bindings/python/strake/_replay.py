@@ -87,8 +87,8 @@ def algorithm(function: Function) -> Function:
         if is_warming():
             return _plan(_plans, None, None, (), function, args, keywords)
         # A policy that is dropped takes its plans with it, and can then close.
-        policy = keywords.get("policy")
-        plans = policy._plans if isinstance(policy, Policy) else _plans
-        return call(plans, function, args, keywords, takes_inputs)
+        if keywords and isinstance(policy := keywords.get("policy"), Policy):
+            return call(policy._plans, function, args, keywords, takes_inputs)
+        return call(_plans, function, args, keywords, takes_inputs)
 
     return cast(Function, entry)

@@ -1,7 +1,7 @@
 """Runs C text over strided arrays of one shape, as a transform over tasks.
 
-A task is a run of `lanes` items along the last axis. On a GPU it is one item, so that neighbouring
-threads touch neighbouring items.
+A task is a run of `lanes` items along the last axis. On a GPU neighbouring threads must touch
+neighbouring items, so there a task is one item, or its items are as far apart as there are tasks.
 """
 
 import math
@@ -54,39 +54,49 @@ def run_tasks(
     last = len(shape) - 1
     counts = [*shape[:last], -(-shape[last] // lanes)]
     work = min(lanes, shape[last]) * items_per_lane // _ITEMS_PER_INDEX
-    spread = min(max(work.bit_length() - 1, 0), _MAX_SPREAD) if lanes > 1 else 0
+    is_run = lanes > 1 and call.is_on_host
+    spread = min(max(work.bit_length() - 1, 0), _MAX_SPREAD) if is_run else 0
     layout = {"spread": spread, "width": shape[last], **numbers}
     lines = []
-    if lanes > 1:
+    if is_run:
         lines += [
             "if ($task & (((uint64_t)1 << $spread) - 1)) return;",
             "$task >>= $spread;",
         ]
-    *inner, outermost = order or range(last, -1, -1)
+    axes = list(order or range(last, -1, -1))
+    if not is_run:  # then a task is short, and its divisions count
+        lines += [f"const int64_t $at{x} = 0;" for x in range(last) if counts[x] == 1]
+        axes = [x for x in axes if counts[x] > 1 or x == last]
+    *inner, outermost = axes
     for axis in inner:
         layout[f"count{axis}"] = counts[axis]
         lines.append(
             f"const int64_t $at{axis} = (int64_t)($task % (uint64_t)$count{axis});"
         )
         lines.append(f"$task /= (uint64_t)$count{axis};")
-    lines.append(
-        f"const int64_t $at{outermost} = (int64_t)$task, $first = $at{last} * {lanes};"
-    )
-    length = (
-        f"$width - $first < {lanes} ? $width - $first : {lanes}" if lanes > 1 else "1"
-    )
-    lines.append(f"const int64_t $lanes = {length};")
+    lines.append(f"const int64_t $at{outermost} = (int64_t)$task;")
+    if is_run:
+        first, apart = f"$at{last} * {lanes}", "1"
+        length = f"$width - $first < {lanes} ? $width - $first : {lanes}"
+    else:
+        first, apart = f"$at{last}", "$apart"
+        layout["apart"] = counts[last]
+        length = "1" + "".join(
+            f" + ($first + {i} * $apart < $width)" for i in range(1, lanes)
+        )
+    lines.append(f"const int64_t $first = {first}, $lanes = {length};")
     for name, memory in arrays.items():
         # A stride that the compiler knows lets it use vectors.
-        if lanes > 1 and memory.strides[last] == memory.item.size:
-            lines.append(f"const int64_t ${name}_lane = {memory.item.size};")
+        if is_run and memory.strides[last] == memory.item.size:
+            step = str(memory.item.size)
         else:
-            layout[f"{name}_lane"] = memory.strides[last]
+            layout[f"{name}_step"], step = memory.strides[last], f"${name}_step"
+        lines.append(f"const int64_t ${name}_lane = {step} * {apart};")
         layout.update(
             {f"{name}_by{axis}": memory.strides[axis] for axis in range(last)}
         )
         outer = "".join(f" + $at{axis} * ${name}_by{axis}" for axis in range(last))
-        lines.append(f"${name} += $first * ${name}_lane{outer};")
+        lines.append(f"${name} += $first * {step}{outer};")
 
     size = len(layout)
     layout_type = _types.of_fields(own(f"$layout{size}"), _types.INT64, size, None)
