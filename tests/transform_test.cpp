@@ -271,6 +271,7 @@ TEST_P(Transform, ALargeStructByValueMeansWhatItDoesInC) {
   const std::string source = R"(
       typedef struct page { uint8_t bytes[601]; } page;
       typedef struct { page pages[2]; } spread;
+      static size_t size_of(const struct page *page) { return sizeof(struct page); }
       static uint8_t spoil(page p) { return p.bytes[3] = 9; }
       static void set(struct page *p, int at, uint8_t byte) { p->bytes[at] = byte; }
       page f(page x) {
@@ -281,7 +282,7 @@ TEST_P(Transform, ALargeStructByValueMeansWhatItDoesInC) {
         const spread other = both;
         set(&copy, 600, spoil(copy) + zeros.bytes[x.bytes[0]] + other.pages[1].bytes[1]);
         set(&copy, 0, other.pages[0].bytes[600]);
-        return sizeof(page) == 601 ? copy : zeros;
+        return size_of(&x) == 601 ? copy : zeros;
       })";
   const std::string table = R"(
       static const page table[2] = {{{0}}, {{1}}};

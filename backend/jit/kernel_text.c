@@ -6,7 +6,6 @@
 #include "backend/jit/opaque_type.h"
 #include "backend/jit/source/spelling.h"
 #include "embedded.h"
-#include "policy/arithmetic.h"
 #include "policy/error.h"
 
 static void write_files(const char *const *files, FILE *text) {
@@ -35,16 +34,16 @@ static bool names_a_macro(const strake_binding *binding, const strake_declaratio
 }
 
 /* Up to these sizes, or half of them in single bytes, a struct compiles in a few seconds and may
- * stay in registers. A transform copies it in fewer places than the other calls do. */
-static size_t looped_above(const strake_binding *binding) {
+ * stay in registers. A transform of few arrays copies it in fewer places than other calls do. */
+static void choose_looping(const strake_binding *binding, strake_user_source *source) {
   const strake_binding_shape *shape = &binding->shape;
-  const size_t bytes = shape->accumulator || shape->keys || shape->ordered ? 256 : 512;
+  const bool copies_often =
+      shape->accumulator || shape->keys || shape->ordered || shape->inputs + shape->outputs > 3;
+  source->looped_above = copies_often ? 256 : 512;
   strake_type types[STRAKE_MAX_BOUND_TYPES];
   for (size_t k = strake_binding_types(binding, types); k-- > 0;)
-    if (!strake_type_is_opaque(types[k]) &&
-        strake_type_size(types[k]) > bytes / 2 * strake_min(strake_type_align(types[k]), 2))
-      return bytes;
-  return 0;
+    source->has_large_item |=
+        !strake_type_is_opaque(types[k]) && strake_type_size(types[k]) > source->looped_above / 2;
 }
 
 static bool write_binding(strake_binding binding, const strake_declarations *declared, FILE *text) {
@@ -63,7 +62,7 @@ strake_status strake_make_kernel_text(const strake_kernel_request *request,
                                       strake_user_source source, strake_blob *text) {
   const strake_kernel_key *key = &request->key;
   source.for_cxx = key->toolchain->is_cxx;
-  source.looped_above = source.for_cxx ? looped_above(&request->binding) : 0;
+  if (source.for_cxx) choose_looping(&request->binding, &source);
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++)
     if (request->binding.strings[role])
       strake_note_use(&source.declarations, request->binding.strings[role]);

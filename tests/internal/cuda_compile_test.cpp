@@ -186,9 +186,11 @@ TEST_P(Compiling, TheLargestStructByValueIsCopiedByALoop) {
   for (const std::string declaration :
        {"typedef struct { char bytes[4096]; } page;\n#define PAGE page\n",
         "typedef struct page { char bytes[4096]; } page;\n#define PAGE struct page\n",
-        "typedef struct tag page; struct tag { char bytes[4096]; };\n#define PAGE struct tag\n"}) {
+        "typedef struct tag page; struct tag { char bytes[4096]; };\n#define PAGE struct tag\n",
+        "struct tag { char bytes[4096]; }; typedef struct { struct tag all; } outer;\n#define PAGE "
+        "struct tag\ntypedef PAGE page;"}) {
     const std::string source = declaration + R"(
-        page f(PAGE x) { PAGE y = {0}; y.bytes[x.bytes[0]] = 1; return x.bytes[1] ? (PAGE){0} : y; })";
+        page f(PAGE x) { PAGE y = {0}, z = {0}; y.bytes[x.bytes[0]] = 1; return x.bytes[1] ? z : y; })";
     const strake_transform_args args =
         transform_args(1000, source.c_str(), "f", {strake_array(type, Planner::address(0))},
                        {strake_array(type, Planner::address(1))});

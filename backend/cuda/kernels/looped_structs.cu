@@ -7,9 +7,16 @@ __noinline__ void strake_copy_words(Word *to, const Word *from, unsigned count) 
   for (unsigned i = 0; i < count; i++) to[i] = from[i];
 }
 
+__noinline__ void strake_clear_bytes(void *to, unsigned count) {
+#pragma unroll 4
+  for (unsigned i = 0; i < count; i++) ((char *)to)[i] = 0;
+}
+
 template <class Plain>
 struct strake_looped : Plain {
   strake_looped() = default;
+  /* For {0}: only that converts to such a pointer. */
+  strake_looped(void (strake_looped::*)()) { strake_clear_bytes(this, sizeof(Plain)); }
   strake_looped(const strake_looped &from) { strake_copy(from); }
   strake_looped(const Plain &from) { strake_copy(from); }
   strake_looped &operator=(const strake_looped &from) {
@@ -23,15 +30,25 @@ struct strake_looped : Plain {
   }
 };
 
-/* For `{0}`, which from sm_100 becomes a store for each scalar. */
+template <class T>
+struct strake_plain_of {
+  using strake_type = T;
+};
+template <class Plain>
+struct strake_plain_of<strake_looped<Plain>> : strake_plain_of<Plain> {};
+template <class Plain>
+struct strake_plain_of<const strake_looped<Plain>> : strake_plain_of<Plain> {};
+template <class T>
+using strake_plain = typename strake_plain_of<T>::strake_type;
+
+/* From sm_100, {} becomes a store for each scalar. */
 template <class T>
 T strake_zeroed() {
   if constexpr (__is_trivially_copyable(T)) {
     return {};
   } else {
     T item;
-#pragma unroll 4
-    for (unsigned i = 0; i < sizeof item; i++) ((char *)&item)[i] = 0;
+    strake_clear_bytes(&item, sizeof item);
     return item;
   }
 }

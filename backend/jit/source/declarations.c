@@ -34,7 +34,10 @@ static void read_aggregates(strake_declarations *all, const strake_declarator *d
     strake_token tag, body;
     strake_read_aggregate_head(token, &tag, &body);
     if (!body.length) continue;
-    add(all, (strake_declaration){.name = tag, .kind = STRAKE_DECLARED_TAG});
+    add(all, (strake_declaration){.name = tag,
+                                  .kind = STRAKE_DECLARED_TAG,
+                                  .is_outer_struct = token.text == declarator->aggregate.text &&
+                                                     strake_token_is(token, "struct")});
     if (!strake_token_is(token, "enum")) continue;
     read_enumerators(all, body);
     token = strake_closing_token(body);
@@ -171,6 +174,8 @@ static void settle(strake_declarations *all, const char *expansion) {
                          (!each->type.length || find(all, each->type, STRAKE_DECLARED_TAG));
   for (strake_declaration *each = all->list; each < all->list + all->count; each++)
     if (each->names_struct) link_struct(all, each);
+  for (strake_declaration *each = all->list; each < all->list + all->count; each++)
+    if (each->is_outer_struct) link_struct(all, each);
   for (strake_token token = strake_first_token(expansion), next; token.length; token = next) {
     next = strake_next_code(token);
     strake_declaration *tag =

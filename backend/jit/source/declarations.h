@@ -24,13 +24,14 @@ typedef struct strake_declaration {
   strake_token type;       /* the typedef's name or the tag that its type starts with */
   const char *no_return;   /* the closing brace of a function that returns no value */
   const char *end;         /* the last token of its declaration */
-  /* For a struct's first typedef and for its tag: that typedef, which has the later of their ends.
-   */
+  /* For a struct's tag and its first typedef: that typedef, or else the tag. That one has the later
+   * of their ends. */
   const struct strake_declaration *struct_name;
   const char *struct_end;
-  bool names_struct; /* a typedef, and the first name of a struct or union itself */
-  bool is_called;    /* a tag that is also a function's name */
-  bool is_used;      /* a function that is named elsewhere too */
+  bool names_struct;    /* a typedef, and the first name of a struct or union itself */
+  bool is_outer_struct; /* the tag of a struct that is inside no other */
+  bool is_called;       /* a tag that is also a function's name */
+  bool is_used;         /* a function that is named elsewhere too */
 } strake_declaration;
 
 typedef struct strake_declarations {

@@ -13,7 +13,8 @@ static strake_token next_alike(strake_token token) {
 
 /* If `open` starts `(affine){a, b}`, makes that ` affine {a, b}`. After most words, a ( opens a
  * condition or an argument list instead. */
-static void rewrite_literal(copier *copy, strake_token before, strake_token open) {
+static void rewrite_literal(copier *copy, strake_token before, strake_token open,
+                            bool loops_structs) {
   static const char *const keywords[] = {"return", "else", "do", "sizeof", NULL};
   static const char *const prefixes[] = {"const", "struct", "union", NULL};
   if (strake_token_is_word(before) && !strake_token_is_any(before, keywords)) return;
@@ -24,7 +25,10 @@ static void rewrite_literal(copier *copy, strake_token before, strake_token open
       !strake_token_is(close, ")") || !strake_token_is(next_alike(close), "{"))
     return;
   for (strake_token token = open; token.text <= close.text; token = next_alike(token))
-    if (token.text != name.text) blank(copy, token);
+    if (token.text != name.text)
+      blank(copy, token);
+    else if (loops_structs && strake_needs_plain_struct(next_alike(close)))
+      replace(copy, name, "strake_plain<%.*s>");
 }
 
 /* An attribute may have the name of something that the source declares. */
@@ -64,7 +68,7 @@ static void write_code(const strake_user_source *source, bool loops_structs, FIL
            (!function->no_return || !function->is_used || function->no_return < token.text))
       function++;
     for (; loops_structs && ended < last && ended->end && ended->end <= token.text; ended++)
-      strake_loop_declaration(ended, source->looped_above, &copy);
+      strake_loop_declaration(declared, ended, source->looped_above, &copy);
     if (token.text < copy.written || (loops_structs && strake_loop_use(declared, token, &copy))) {
       /* It has been replaced. */
     } else if (function < last && function->no_return == token.text) {
@@ -74,7 +78,7 @@ static void write_code(const strake_user_source *source, bool loops_structs, FIL
     } else if (source->for_cxx && strake_token_is(token, "(") &&
                (in_braces || !strake_token_is(before, ")"))) {
       /* Not so `int (*pick(void))(int) {`. */
-      rewrite_literal(&copy, before, token);
+      rewrite_literal(&copy, before, token, loops_structs);
     }
     in_braces += strake_token_is(token, "{") - strake_token_is(token, "}");
     before = token;
@@ -117,7 +121,7 @@ static void write_macro(const strake_user_source *source, strake_token name, FIL
     if (wraps && strake_token_compare(token, name) == 0)
       replace(&copy, token, STRAKE_PRIVATE_PREFIX "%.*s");
     else if (source->for_cxx && strake_token_is(token, "("))
-      rewrite_literal(&copy, before, token);
+      rewrite_literal(&copy, before, token, false);
   }
   copy_up_to(&copy, strake_directive_end(name));
   fputc('\n', text);
@@ -137,7 +141,8 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
     fprintf(text, "#define %.*s " STRAKE_PRIVATE_PREFIX "%.*s\n", length, each->name.text, length,
             each->name.text);
   }
-  const bool loops_structs = source->looped_above && strake_may_loop_structs(source->expansion);
+  const bool loops_structs =
+      source->looped_above && strake_may_loop_structs(source->expansion, source->has_large_item);
   if (loops_structs) fputs("#ifdef " STRAKE_PLAIN_STRUCTS "\n", text);
   write_code(source, false, text);
   if (loops_structs) {

@@ -16,6 +16,7 @@ typedef struct strake_user_source {
   bool for_cxx;
   bool keeps_macros;   /* for the text that follows it */
   size_t looped_above; /* bytes, or 0: see looped_structs.h */
+  bool has_large_item;
 } strake_user_source;
 
 /* Writes the source with its file-scope names made private. For C++, compound literals become
