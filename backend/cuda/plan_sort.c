@@ -54,16 +54,17 @@ static size_t lent_bytes(size_t n, size_t size) {
   return strake_round_up(n * size, STRAKE_MEMORY_ALIGN);
 }
 
-/* The copy is then the only large scratch: until the gather, the output holds the spare buffer,
- * and the places too unless it is the input. */
+/* Scratch is then the copy and an index for each item. Until the gather, the output holds the spare
+ * buffer, and the places too unless it is the input. */
 static bool may_arrange(const sort_request *request, size_t key_bytes) {
   const strake_sort_job *job = &request->job;
   const size_t n = job->n, size = job->value_size;
-  const size_t indices = request->values.data == request->sorted_values.data ? 1 : 2;
+  const bool is_in_place = request->values.data == request->sorted_values.data;
   return size > MAX_CARRIED_BYTES && size <= MAX_ARRANGED_BYTES && size % 4 == 0 &&
          n * size >= LEAST_ARRANGED_TOTAL && n < narrow_items && !job->limit.kind &&
+         (is_in_place || key_bytes >= 4) &&
          ((uintptr_t)request->values.data | (uintptr_t)request->sorted_values.data) % 16 == 0 &&
-         lent_bytes(n, key_bytes) + (indices - 1) * lent_bytes(n, 4) + 4 * n <= n * size;
+         lent_bytes(n, key_bytes) + (is_in_place ? 0 : lent_bytes(n, 4)) + 4 * n <= n * size;
 }
 
 static strake_sort_shape shape_of(const sort_request *request) {
@@ -118,8 +119,9 @@ static size_t plan_passes(strake_cuda_plan *plan, const strake_sort_shape *shape
   return strake_plan_workspace(plan, &sort->control, STRAKE_SORT_CONTROL_BYTES + status_bytes);
 }
 
-static void plan_gather(strake_cuda_plan *plan, const sort_request *request, size_t index_bytes,
-                        plan_arguments *arguments) {
+/* Returns where the indices are. */
+static size_t plan_gather(strake_cuda_plan *plan, const sort_request *request, size_t index_bytes,
+                          plan_arguments *arguments) {
   const size_t size = request->job.value_size;
   strake_gather_arguments *gather = &arguments->gather;
   *gather = (strake_gather_arguments){.n = request->job.n,
@@ -128,11 +130,12 @@ static void plan_gather(strake_cuda_plan *plan, const sort_request *request, siz
                                       .to = request->sorted_values.data,
                                       .to_stride = (int64_t)size,
                                       .limit = arguments->sort.limit};
-  strake_plan_workspace_at(
-      plan, &gather->indices,
-      strake_plan_workspace(plan, &arguments->sort.sorted_values, gather->n * index_bytes));
+  const size_t indices =
+      strake_plan_workspace(plan, &arguments->sort.sorted_values, gather->n * index_bytes);
+  strake_plan_workspace_at(plan, &gather->indices, indices);
   strake_plan_gather(plan, gather, size, index_bytes, false);
   plan->launches[plan->count - 1].starts_early = strake_kernel_sm(plan->gpu) >= 90;
+  return indices;
 }
 
 /* In place, the values go through the spare buffer, which the passes have done with. */
@@ -154,12 +157,13 @@ static void plan_arranged(strake_cuda_plan *plan, const sort_request *request,
                                         .is_in_place = request->values.data == output};
   sort->spare_keys = output;
   sort->spare_values = output + lent_bytes(sort->n, shape->key_bytes);
+  sort->is_in_place |= arrange->is_in_place;
+  const size_t control = plan_passes(plan, shape, arguments);
+  const size_t indices = plan_gather(plan, request, 4, arguments);
   if (arrange->is_in_place)
-    strake_plan_workspace(plan, &sort->values, 4 * sort->n);
+    strake_plan_workspace_at(plan, &sort->values, indices);
   else
     sort->values = sort->spare_values + lent_bytes(sort->n, 4);
-  const size_t control = plan_passes(plan, shape, arguments);
-  plan_gather(plan, request, 4, arguments);
   strake_plan_workspace_at(plan, &arguments->gather.reads_copy,
                            control + offsetof(strake_sort_control, is_arranged));
   strake_plan_workspace_at(
