@@ -9,6 +9,7 @@
 #include "backend/cpu/threads/board.h"
 #include "backend/cpu/threads/waiting.h"
 #include "policy/arithmetic.h"
+#include "policy/cores.h"
 #include "policy/float_mode.h"
 #include "policy/thread.h"
 
@@ -115,6 +116,7 @@ static size_t provide_workers(size_t wanted) {
   if (!survives_fork || atomic_exchange(&pool.is_resizing, true)) return workers;
   workers = atomic_load(&pool.workers);
   if (!workers) strake_cpu_affinity(&pool.own_cores);
+  if (wanted >= strake_cpu_cores()) strake_cpu_wait_briefly();
   while (workers < wanted && start_worker(workers)) workers++;
   atomic_store(&pool.workers, workers);
   atomic_store(&pool.is_resizing, false);

@@ -1,6 +1,7 @@
 #include "backend/cpu/threads/waiting.h"
 
 #include <sched.h>
+#include <stdatomic.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -8,7 +9,16 @@
 #include "policy/arithmetic.h"
 
 enum { POLLS_PER_CLOCK = 32 };
-enum { LINGER_NS = 2000, SPIN_NS = 200000, YIELD_NS = 1000000, LONGEST_NAP_NS = 1000000 };
+enum { LINGER_NS = 2000, LONGEST_NAP_NS = 1000000 };
+
+/* A worker that sleeps during a slow call is late for the next, and makes that one slow too. But
+ * with more threads than cores, the one that is waited for may need this core. */
+static _Atomic uint32_t spin_ns = 200000, yield_ns = 1000000;
+
+void strake_cpu_wait_briefly(void) {
+  atomic_store(&spin_ns, 20000);
+  atomic_store(&yield_ns, 200000);
+}
 
 static void relax(void) {
 #if defined(__x86_64__)
@@ -27,8 +37,8 @@ static void read_clock(strake_cpu_wait *wait) {
 }
 
 bool strake_cpu_spin(strake_cpu_wait *wait) {
-  if (wait->waited_ns >= YIELD_NS) return false;
-  const bool yields = wait->waited_ns >= SPIN_NS;
+  if (wait->waited_ns >= atomic_load(&yield_ns)) return false;
+  const bool yields = wait->waited_ns >= atomic_load(&spin_ns);
   if (yields)
     sched_yield();
   else

@@ -22,4 +22,7 @@ bool strake_cpu_linger(strake_cpu_wait *wait);
 /* Like strake_cpu_spin, for a waiter that nobody will wake, which goes on to take short naps. */
 void strake_cpu_pause(strake_cpu_wait *wait);
 
+/* From now on, every wait yields and sleeps sooner. */
+void strake_cpu_wait_briefly(void);
+
 #endif
