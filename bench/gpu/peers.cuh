@@ -135,6 +135,7 @@ struct HistogramJob {
 struct TopKJob {
   const Array<float> &keys, &top_keys;
   const Array<uint32_t> &top_indices;
+  size_t rows;
 };
 
 struct DifferenceJob {

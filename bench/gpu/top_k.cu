@@ -72,19 +72,21 @@ Result measure_top_k(const Device &device, TopK problem) {
     problem.run_with_strake(device.policy(), keys.data(turn), offsets.data(0), top_keys.data(0),
                             positions.data(0));
   };
-  if (segments == 1) add_cccl_peers(race, device, TopKJob{keys, top_keys, positions});
+  if (!problem.is_skewed)
+    add_cccl_peers(race, device, TopKJob{keys, top_keys, positions, segments});
   race.limit = copy_limit(device, copy.buffer(), keys.buffer(), keys.bytes());
   return race.run(device.device_timing());
 }
 
 }  // namespace
 
-// CUB takes only a whole array. bench/torch_top_k.py times PyTorch on the rows.
+// CUB takes a whole array or short rows. bench/torch_top_k.py times PyTorch on the rows.
 void add_top_k_cells(Suite &suite, const Device &device) {
   constexpr size_t most = size_t{1} << 28, tokens = 131072;
   const TopK problems[] = {{100, 1, most},
                            {100, 1, most, TopK::ascending},
                            {100, 1, most, TopK::equal},
+                           {100, 1, most, TopK::spread},
                            {2000, 1, most},
                            {20000, 1, most},
                            {100, 1, 1 << 22},
