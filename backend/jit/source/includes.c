@@ -118,10 +118,19 @@ static const char *write_has_include(const gathering *all, strake_token word, FI
   return close.text + 1;
 }
 
+/* The start of the text, if there is none. */
+static const char *last_mention(const char *text, const char *word) {
+  for (const char *later; *text && (later = strstr(text + 1, word));) text = later;
+  return text;
+}
+
 static strake_status write_file(gathering *all, const char *text, FILE *out) {
   static const char *const directives[] = {"include", "include_next", "import", NULL};
   const char *written = text;
-  for (strake_token token = strake_first_token(text); token.length;
+  /* Tokens are slow to read, and a long header has its includes at the top. */
+  const char *include = last_mention(text, "include"), *import = last_mention(text, "import");
+  const char *last = include > import ? include : import;
+  for (strake_token token = strake_first_token(text); token.length && token.text <= last;
        token = strake_next_token(token)) {
     if (!token.in_directive || token.text < written) continue;
     const strake_token next = strake_next_in_directive(token);

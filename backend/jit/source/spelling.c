@@ -22,6 +22,10 @@ static void replace_digraphs(char *text) {
   static const char *const digraphs[][2] = {{"%:%:", "##  "}, {"%:", "# "},     {"<%", "{ "},
                                             {"%>", "} "},     {"<::>", "[  ]"}, {"<::", "<::"},
                                             {"<:", "[ "},     {":>", "] "}};
+  bool has_any = false;
+  for (size_t i = 0; i < STRAKE_COUNT_OF(digraphs); i++)
+    has_any |= strstr(text, digraphs[i][0]) != NULL;
+  if (!has_any) return;
   for (strake_token token = strake_first_token(text); token.length;
        token = strake_next_token(token))
     for (size_t i = 0; strake_token_is_mark(token, "%<:") && i < STRAKE_COUNT_OF(digraphs); i++) {
@@ -58,7 +62,9 @@ strake_status strake_plain_lines(const char *name, const char *text, strake_blob
 
 void strake_write_in_ascii(const char *text, size_t length, FILE *out) {
   const char *written = text, *end = text + length;
-  for (strake_token token = strake_first_token(text); token.text < end;
+  unsigned char all = 0;
+  for (const char *at = text; at < end; at++) all |= (unsigned char)*at;
+  for (strake_token token = strake_first_token(text); all >= 0x80 && token.text < end;
        token = strake_next_token(token)) {
     if (!strake_token_is_word(token)) continue;
     for (const char *at = token.text; at < token.text + token.length; at++) {
