@@ -44,7 +44,7 @@ DEVICE void store_items(const WarpStage &stage) {
   const auto &out = stage.views.out0;
   if constexpr (!STRAKE_HAS_FINISH && !PADDED_PITCH &&
                 IS_SAME<decltype(out), const ARRAY_View<strake_acc> &>)
-    if (!stage.skipped)
+    if (FORM != BY_OFFSET || !stage.skipped)
       return store_staged<STAGED_BYTES, alignof(strake_acc)>(
           (char *)&out[stage.first], stage.memory, stage.count * sizeof(strake_acc));
   finish_items(stage, PADDED_PITCH ? 0 : address_of(out, stage.first) / sizeof(strake_out0) % 32);

@@ -8,7 +8,9 @@ struct AnyScalar {
 
 template <class T, int COUNT, class... Scalars>
 constexpr bool has_scalars() {
-  if constexpr (sizeof...(Scalars) < COUNT)
+  if constexpr (sizeof(T) <= 64) /* never asked, and slow to compile */
+    return false;
+  else if constexpr (sizeof...(Scalars) < COUNT)
     return has_scalars<T, COUNT, AnyScalar, Scalars...>();
   else
     return requires { T{Scalars{}...}; };

@@ -141,28 +141,35 @@ class ThreadSweeps {
   }
 
   static DEVICE Group load_group(const void *from) {
-    if constexpr (GROUP_SWIZZLES == 1) return load_wide<Group>(from);
-    Bits<Group, 16> bits;
-    uint4 vectors[GROUP_SWIZZLES];
+    if constexpr (GROUP_SWIZZLES == 1) {
+      return load_wide<Group>(from);
+    } else {
+      Bits<Group, 16> bits;
+      uint4 vectors[GROUP_SWIZZLES];
 #pragma unroll
-    for (unsigned i = 0; i < GROUP_SWIZZLES; i++)
-      vectors[i] = ((const uint4 *)from)[i ^ vector_swizzle()];
-    swap_registers(vectors, vector_swizzle());
+      for (unsigned i = 0; i < GROUP_SWIZZLES; i++)
+        vectors[i] = ((const uint4 *)from)[i ^ vector_swizzle()];
+      swap_registers(vectors, vector_swizzle());
 #pragma unroll
-    for (unsigned i = 0; i < GROUP_SWIZZLES; i++) bits.unit[i] = vectors[i];
-    return bits.value;
+      for (unsigned i = 0; i < GROUP_SWIZZLES; i++) bits.unit[i] = vectors[i];
+      return bits.value;
+    }
   }
 
   static DEVICE void store_group(void *to, const Group &group) {
-    if constexpr (GROUP_SWIZZLES == 1) return store_wide(to, group);
-    Bits<Group, 16> bits;
-    bits.value = group;
-    uint4 vectors[GROUP_SWIZZLES];
+    if constexpr (GROUP_SWIZZLES == 1) {
+      store_wide(to, group);
+    } else {
+      Bits<Group, 16> bits;
+      bits.value = group;
+      uint4 vectors[GROUP_SWIZZLES];
 #pragma unroll
-    for (unsigned i = 0; i < GROUP_SWIZZLES; i++) vectors[i] = bits.unit[i];
-    swap_registers(vectors, vector_swizzle());
+      for (unsigned i = 0; i < GROUP_SWIZZLES; i++) vectors[i] = bits.unit[i];
+      swap_registers(vectors, vector_swizzle());
 #pragma unroll
-    for (unsigned i = 0; i < GROUP_SWIZZLES; i++) ((uint4 *)to)[i ^ vector_swizzle()] = vectors[i];
+      for (unsigned i = 0; i < GROUP_SWIZZLES; i++)
+        ((uint4 *)to)[i ^ vector_swizzle()] = vectors[i];
+    }
   }
 
   /* Returns the chunk's total. */
