@@ -266,27 +266,27 @@ TEST_P(Transform, CopiesTheLargestAndTheMostAlignedStruct) {
                          nullptr, {lines}, {lines}, {1, 0}));
 }
 
-// On cuda such a struct is copied by a loop. The table's initialiser needs the plain struct.
+// On cuda such a struct is copied by a loop. A pointer into a table needs it as it was written.
 TEST_P(Transform, ALargeStructByValueMeansWhatItDoesInC) {
   const std::string source = R"(
       typedef struct page { uint8_t bytes[601]; } page;
-      typedef struct { page pages[2]; } spread;
+      typedef union { page pages[2]; uint8_t first; } spread;
+      static const page table[2] = {{{0}}, {{1}}};
       static size_t size_of(const struct page *page) { return sizeof(struct page); }
       static uint8_t spoil(page p) { return p.bytes[3] = 9; }
       static void set(struct page *p, int at, uint8_t byte) { p->bytes[at] = byte; }
       page f(page x) {
-        page zeros = {0}, copy = x;
+        page zeros = {0}, copy = x, one = table[1];
         spread both;
         both.pages[0] = x = x;
         both.pages[1] = (page){{1, 2}};
         const spread other = both;
-        set(&copy, 600, spoil(copy) + zeros.bytes[x.bytes[0]] + other.pages[1].bytes[1]);
+        set(&copy, 600, spoil(copy) + zeros.bytes[x.bytes[0]] + other.pages[1].bytes[one.bytes[0]]);
         set(&copy, 0, other.pages[0].bytes[600]);
-        return size_of(&x) == 601 ? copy : zeros;
+        return size_of(&x) == 601 && other.first == x.bytes[0] ? copy : zeros;
       })";
   const std::string table = R"(
-      static const page table[2] = {{{0}}, {{1}}};
-      page g(page x) { return table[1].bytes[0] ? f(x) : table[0]; })";
+      page g(page x) { const page *one = &table[1]; return one->bytes[0] ? f(x) : *table; })";
   const Items pages = random_bits(define_type("page", 601, 1), 70, 1);
   Items expected = pages;
   for (size_t i = 0; i < pages.count(); i++)

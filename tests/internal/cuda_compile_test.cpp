@@ -187,10 +187,15 @@ TEST_P(Compiling, TheLargestStructByValueIsCopiedByALoop) {
        {"typedef struct { char bytes[4096]; } page;\n#define PAGE page\n",
         "typedef struct page { char bytes[4096]; } page;\n#define PAGE struct page\n",
         "typedef struct tag page; struct tag { char bytes[4096]; };\n#define PAGE struct tag\n",
+        "typedef union page { char bytes[4096], first; } page;\n#define PAGE union page\n",
+        "typedef struct __attribute__((packed)) { char bytes[4092]; int n; } page;\n#define PAGE "
+        "page\n",
         "struct tag { char bytes[4096]; }; typedef struct { struct tag all; } outer;\n#define PAGE "
         "struct tag\ntypedef PAGE page;"}) {
     const std::string source = declaration + R"(
-        page f(PAGE x) { PAGE y = {0}, z = {0}; y.bytes[x.bytes[0]] = 1; return x.bytes[1] ? z : y; })";
+        static const PAGE table[2] = {{{1}}, {{2}}};
+        page f(PAGE x) { if (x.bytes[2]) return table[x.bytes[3]];
+          PAGE y = {0}, z = {0}; y.bytes[x.bytes[0]] = 1; return x.bytes[1] ? z : y; })";
     const strake_transform_args args =
         transform_args(1000, source.c_str(), "f", {strake_array(type, Planner::address(0))},
                        {strake_array(type, Planner::address(1))});

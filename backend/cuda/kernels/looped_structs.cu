@@ -54,7 +54,6 @@ T strake_zeroed() {
 }
 #define STRAKE_ZERO_OF(T) strake_zeroed<T>()
 
-#define STRAKE_LOOPED_ABOVE(bytes, Plain)                                                          \
-  STRAKE_EITHER(                                                                                   \
-      (sizeof(Plain) > bytes || sizeof(Plain) > bytes / 2 * alignof(Plain)) && !__is_union(Plain), \
-      strake_looped<Plain>, Plain)
+#define STRAKE_LOOPED_ABOVE(bytes, Plain)                                            \
+  STRAKE_EITHER(sizeof(Plain) > bytes || sizeof(Plain) > bytes / 2 * alignof(Plain), \
+                strake_looped<Plain>, Plain)

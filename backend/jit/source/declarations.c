@@ -37,7 +37,7 @@ static void read_aggregates(strake_declarations *all, const strake_declarator *d
     add(all, (strake_declaration){.name = tag,
                                   .kind = STRAKE_DECLARED_TAG,
                                   .is_outer_struct = token.text == declarator->aggregate.text &&
-                                                     strake_token_is(token, "struct")});
+                                                     !strake_token_is(token, "enum")});
     if (!strake_token_is(token, "enum")) continue;
     read_enumerators(all, body);
     token = strake_closing_token(body);
@@ -275,7 +275,7 @@ bool strake_find_parameter(const strake_declarations *declarations, const char *
   const bool has_words = each.has_type || strake_token_is_word(parameter->first);
   parameter->name = each.name;
   parameter->end = each.end;
-  const bool is_struct = strake_token_is(each.aggregate, "struct");
+  const bool is_struct = each.aggregate.length && !strake_token_is(each.aggregate, "enum");
   return has_words && !is_void && !is_struct && !each.is_derived && !each.body.length;
 }
 

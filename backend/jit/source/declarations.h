@@ -29,7 +29,7 @@ typedef struct strake_declaration {
   const struct strake_declaration *struct_name;
   const char *struct_end;
   bool names_struct;    /* a typedef, and the first name of a struct or union itself */
-  bool is_outer_struct; /* the tag of a struct that is inside no other */
+  bool is_outer_struct; /* the tag of a struct or union that is inside no other */
   bool is_called;       /* a tag that is also a function's name */
   bool is_used;         /* a function that is named elsewhere too */
 } strake_declaration;

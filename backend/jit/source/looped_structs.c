@@ -6,20 +6,8 @@
 /* No name of the source's can hide this one. */
 #define LOOPED "strake_looped_"
 
-bool strake_may_loop_structs(const char *expansion, bool has_large_item) {
-  static const char *const packing[] = {"pack", "packed", "__packed__", NULL};
-  const char *body_end = expansion;
-  bool may_be_large = has_large_item;
-  for (strake_token token = strake_first_token(expansion); token.length;
-       token = strake_next_token(token)) {
-    if (strake_token_is_any(token, packing)) return false;
-    may_be_large |= token.text < body_end && strake_token_is(token, "[");
-    if (token.text < body_end || token.in_directive || !strake_token_is(token, "struct")) continue;
-    strake_token tag, body;
-    strake_read_aggregate_head(token, &tag, &body);
-    if (body.length) body_end = strake_closing_token(body).text;
-  }
-  return may_be_large;
+static bool starts_struct(strake_token token) {
+  return strake_token_is(token, "struct") || strake_token_is(token, "union");
 }
 
 static const strake_declaration *struct_named(const strake_declarations *declared,
@@ -28,49 +16,123 @@ static const strake_declaration *struct_named(const strake_declarations *declare
   return found ? found->struct_name : NULL;
 }
 
+/* {{.x = 1}} would name a member of the union itself, once that is inside a struct. */
+static bool opens_inner_designator(strake_token token) {
+  if (!strake_token_is(token, "{")) return false;
+  token = strake_next_code(token);
+  return strake_token_is(token, "{") && strake_token_is(strake_next_code(token), ".");
+}
+
+bool strake_may_loop_structs(const char *expansion, const strake_declarations *declared,
+                             bool has_large_item) {
+  static const char *const packing[] = {"pack", "packed", "__packed__", NULL};
+  const char *body_end = expansion;
+  bool may_be_large = has_large_item, packs = false, nests = false, has_union = false,
+       has_inner_designator = false;
+  for (strake_token token = strake_first_token(expansion); token.length;
+       token = strake_next_token(token)) {
+    packs |= strake_token_is_any(token, packing);
+    has_union |= strake_token_is(token, "union");
+    has_inner_designator |= opens_inner_designator(token);
+    if (token.text < body_end) {
+      const strake_declaration *name = strake_find_declared(declared, token, STRAKE_DECLARED_OTHER);
+      may_be_large |= strake_token_is(token, "[");
+      nests |= starts_struct(token) || (name && (name->struct_name || name->type.length));
+    } else if (!token.in_directive && starts_struct(token)) {
+      strake_token tag, body;
+      strake_read_aggregate_head(token, &tag, &body);
+      if (!body.length) continue;
+      body_end = strake_closing_token(body).text;
+      for (; token.text < body.text; token = strake_next_token(token))
+        packs |= strake_token_is_any(token, packing);
+    }
+  }
+  return may_be_large && !(packs && (nests || has_union)) && !(has_union && has_inner_designator);
+}
+
 bool strake_needs_plain_struct(strake_token open) {
   const strake_token first = strake_next_code(open);
   return !strake_token_is(first, "0") || !strake_token_is(strake_next_code(first), "}");
 }
 
-bool strake_loop_use(const strake_declarations *declared, strake_token token, copier *copy) {
-  const bool is_tag = strake_token_is(token, "struct");
+/* Follows a declaration with the typedef of the looped struct that it completes, if any. */
+static void end_declaration(const strake_looper *self, const strake_declaration *declaration,
+                            copier *copy) {
+  const strake_declaration *name = declaration->struct_name;
+  if (!name || declaration->end != name->struct_end) return;
+  const bool is_tag = name->kind == STRAKE_DECLARED_TAG;
+  const char *prefix = is_tag ? "struct " : PLAIN, *text = name->name.text;
+  const int length = (int)name->name.length;
+  const size_t number = (size_t)(name - self->declared->list);
+  copy_up_to(copy, declaration->end + 1);
+  fprintf(copy->out,
+          " typedef STRAKE_LOOPED_ABOVE(%zu, %s%.*s) " LOOPED "%zu; static_assert(alignof(" LOOPED
+          "%zu) == alignof(%s%.*s));",
+          self->above, prefix, length, text, number, number, prefix, length, text);
+  if (!is_tag) fprintf(copy->out, " typedef " LOOPED "%zu %.*s;", number, length, text);
+}
+
+/* Nothing derives from a union, so it becomes a struct that holds one with no name. */
+static bool rewrite_union(strake_looper *self, strake_token token, copier *copy) {
+  if (token.text == self->union_end) replace(copy, token, "}; %.*s");
+  if (!strake_token_is(token, "union")) return token.text == self->union_end;
+  strake_token tag, body;
+  strake_read_aggregate_head(token, &tag, &body);
+  const bool is_outer = !self->in_braces || struct_named(self->declared, tag, STRAKE_DECLARED_TAG);
+  if (!is_outer || (self->in_braces && body.length)) return false;
+  replace(copy, token, "struct");
+  if (!body.length) return false;
+  if (tag.length && struct_named(self->declared, tag, STRAKE_DECLARED_OTHER))
+    replace(copy, tag, PLAIN "%.*s");
+  replace(copy, body, "%.*s union {");
+  self->union_end = strake_closing_token(body).text;
+  return true;
+}
+
+/* Braces initialise only a plain struct. That converts to a looped variable, but an array or a
+ * constant of the program's must itself be plain. */
+static bool rewrite_name(const strake_looper *self, strake_token token, copier *copy) {
+  const bool is_tag = starts_struct(token);
   const strake_token last = is_tag ? strake_next_code(token) : token;
   const strake_declaration *name =
-      struct_named(declared, last, is_tag ? STRAKE_DECLARED_TAG : STRAKE_DECLARED_OTHER);
+      struct_named(self->declared, last, is_tag ? STRAKE_DECLARED_TAG : STRAKE_DECLARED_OTHER);
   if (!name) return false;
   if (token.text < name->struct_end) {
     if (!is_tag) replace(copy, token, PLAIN "%.*s");
-    return true;
+    return !is_tag;
   }
+  const strake_token variable = strake_next_code(last);
+  strake_token equals = strake_next_code(variable);
+  const bool is_table = strake_token_is(equals, "[") || self->follows_static || !self->in_braces;
+  while (strake_token_is(equals, "[")) equals = strake_next_code(strake_closing_token(equals));
+  const strake_token open = strake_next_code(equals);
+  const bool is_braced = strake_token_is(equals, "=") && strake_token_is(open, "{");
+
+  copy_up_to(copy, token.text);
+  if (is_braced && is_table) fputs(" strake_plain<", copy->out);
   if (is_tag) {
     blank(copy, token);
     blank(copy, last);
-    fprintf(copy->out, LOOPED "%zu", (size_t)(name - declared->list));
+    fprintf(copy->out, LOOPED "%zu", (size_t)(name - self->declared->list));
   }
-  const strake_token variable = strake_next_code(last), equals = strake_next_code(variable);
-  const strake_token open = strake_next_code(equals);
-  if (strake_token_is(equals, "=") && strake_token_is(open, "{") &&
-      strake_needs_plain_struct(open)) {
+  copy_up_to(copy, last.text + last.length);
+  if (is_braced && is_table) fputc('>', copy->out);
+  if (is_braced && !is_table && strake_needs_plain_struct(open)) {
     copy_up_to(copy, open.text);
     fprintf(copy->out, " strake_plain<decltype(%.*s)>", (int)variable.length, variable.text);
   }
   return true;
 }
 
-void strake_loop_declaration(const strake_declarations *declared,
-                             const strake_declaration *declaration, size_t above, copier *copy) {
-  const strake_declaration *name = declaration->struct_name;
-  if (!name || declaration->end != name->struct_end) return;
-  const bool is_tag = name->kind == STRAKE_DECLARED_TAG;
-  const char *prefix = is_tag ? "struct " : PLAIN, *text = name->name.text;
-  const int length = (int)name->name.length;
-  const size_t number = (size_t)(name - declared->list);
-  copy_up_to(copy, declaration->end + 1);
-  fprintf(copy->out,
-          " typedef STRAKE_LOOPED_ABOVE(%zu, %s%.*s) " LOOPED
-          "%zu;"
-          " static_assert(alignof(" LOOPED "%zu) == alignof(%s%.*s));",
-          above, prefix, length, text, number, number, prefix, length, text);
-  if (!is_tag) fprintf(copy->out, " typedef " LOOPED "%zu %.*s;", number, length, text);
+bool strake_loop_token(strake_looper *self, strake_token token, copier *copy) {
+  const strake_declaration *list = self->declared->list;
+  for (; self->ended < self->declared->count && list[self->ended].end &&
+         list[self->ended].end <= token.text;
+       self->ended++)
+    end_declaration(self, &list[self->ended], copy);
+  const bool is_done = token.text < copy->written || rewrite_name(self, token, copy) ||
+                       rewrite_union(self, token, copy);
+  self->in_braces += strake_token_is(token, "{") - strake_token_is(token, "}");
+  if (!strake_token_is(token, "const")) self->follows_static = strake_token_is(token, "static");
+  return is_done;
 }

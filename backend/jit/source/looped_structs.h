@@ -9,18 +9,24 @@
 /* A kernel's text holds the source both ways, and this macro chooses it as it was written. */
 #define STRAKE_PLAIN_STRUCTS "STRAKE_PLAIN_STRUCTS"
 
-/* Whether a struct may be large, as one that holds an array may. False if the source packs
- * anything, since a looped member would not be packed. */
-bool strake_may_loop_structs(const char *expansion, bool has_large_item);
+/* Whether a struct may be large, as one that holds an array may. False where looping could change a
+ * meaning, as it would not pack a looped member or a union. */
+bool strake_may_loop_structs(const char *expansion, const strake_declarations *declared,
+                             bool has_large_item);
 
 /* Whether the braces at `open` can initialise only a plain struct. A looped one takes {0}. */
 bool strake_needs_plain_struct(strake_token open);
 
-/* Rewrites what starts at `token`, if that names a struct. */
-bool strake_loop_use(const strake_declarations *declared, strake_token token, copier *copy);
+typedef struct strake_looper {
+  const strake_declarations *declared;
+  size_t above; /* bytes */
+  size_t ended; /* declarations */
+  long in_braces;
+  bool follows_static;
+  const char *union_end;
+} strake_looper;
 
-/* Follows a declaration with the typedef of the looped struct that it completes, if any. */
-void strake_loop_declaration(const strake_declarations *declared,
-                             const strake_declaration *declaration, size_t above, copier *copy);
+/* Called for each token outside directives. Returns whether it has seen to that token. */
+bool strake_loop_token(strake_looper *self, strake_token token, copier *copy);
 
 #endif

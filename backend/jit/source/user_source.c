@@ -52,7 +52,7 @@ static bool is_about_a_macro(strake_token directive) {
 static void write_code(const strake_user_source *source, bool loops_structs, FILE *text) {
   const strake_declarations *declared = &source->declarations;
   const strake_declaration *function = declared->list, *last = function + declared->count;
-  const strake_declaration *ended = declared->list;
+  strake_looper looper = {.declared = declared, .above = source->looped_above};
   fputs("#line 1 \"" STRAKE_SOURCE_FILE "\"\n", text);
   copier copy = {source->expansion, text};
   strake_token before = STRAKE_NO_TOKEN;
@@ -67,9 +67,7 @@ static void write_code(const strake_user_source *source, bool loops_structs, FIL
     while (function < last &&
            (!function->no_return || !function->is_used || function->no_return < token.text))
       function++;
-    for (; loops_structs && ended < last && ended->end && ended->end <= token.text; ended++)
-      strake_loop_declaration(declared, ended, source->looped_above, &copy);
-    if (token.text < copy.written || (loops_structs && strake_loop_use(declared, token, &copy))) {
+    if ((loops_structs && strake_loop_token(&looper, token, &copy)) || token.text < copy.written) {
       /* It has been replaced. */
     } else if (function < last && function->no_return == token.text) {
       replace(&copy, token, "return " STRAKE_MISSING_RETURN "();%.*s");
@@ -142,7 +140,8 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
             each->name.text);
   }
   const bool loops_structs =
-      source->looped_above && strake_may_loop_structs(source->expansion, source->has_large_item);
+      source->looped_above &&
+      strake_may_loop_structs(source->expansion, &source->declarations, source->has_large_item);
   if (loops_structs) fputs("#ifdef " STRAKE_PLAIN_STRUCTS "\n", text);
   write_code(source, false, text);
   if (loops_structs) {
