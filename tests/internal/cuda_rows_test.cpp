@@ -100,13 +100,33 @@ AssertionResult runs_its_calls(Target target, const strake_row &row, size_t item
   return AssertionResult(ran > 0) << "nothing in every_call() takes this row";
 }
 
+AssertionResult counts_bytes(Target target) {
+  constexpr size_t kCount = (size_t{3} << 20) + 1, kBins = 256;
+  const Items bytes = random_bits(STRAKE_U8, kCount, 1);
+  std::vector<uint32_t> counts(kBins);
+  for (size_t i = 0; i < kCount; i++) counts[*static_cast<const uint8_t *>(bytes.at(i))]++;
+  const Buffer in(target, bytes), out(target, poison(STRAKE_U32, kBins));
+  strake_histogram_args args{};
+  args.n = kCount;
+  args.bins = kBins;
+  args.in[0] = in.view();
+  args.high = kBins;
+  args.out = out.view();
+  require(strake_histogram(target.policy, &args));
+  return out.holds(Items(STRAKE_U32, kBins, counts.data()));
+}
+
 strake_type unsigned_type(size_t size) {
   return size == 1 ? STRAKE_U8 : size == 2 ? STRAKE_U16 : size <= 4 ? STRAKE_U32 : STRAKE_U64;
 }
 
+size_t item_of(const strake_row &row) {
+  return std::clamp<size_t>(4, row.item.least, row.item.most);
+}
+
 // The items of every_call() have 4 bytes, so an algorithm with rows for other sizes needs a case.
 AssertionResult runs(Target target, const strake_row &row) {
-  const size_t item = std::clamp<size_t>(4, row.item.least, row.item.most);
+  const size_t item = item_of(row);
   switch (row.algorithm) {
     case STRAKE_FILL:
       return fills(target, {{pattern(item), 0, {100001}, {}}, {pattern(item), 1, {33}, {}}});
@@ -130,6 +150,7 @@ AssertionResult runs(Target target, const strake_row &row) {
     case STRAKE_REDUCE_SEGMENTS:
     case STRAKE_COPY_IF: return agrees_with_seq(target, row, 0);
     case STRAKE_REDUCE_BY_KEY: return runs_its_calls(target, row, item > 4 ? 8 : 4);
+    case STRAKE_HISTOGRAM: return item == 1 ? counts_bytes(target) : runs_its_calls(target, row);
     case STRAKE_SORT:
       return sorts(target, random_bits(unsigned_type(item), 300001, 1), {item > 8 ? 4U : 0U});
     case STRAKE_SORT_SEGMENTS: {
@@ -139,6 +160,19 @@ AssertionResult runs(Target target, const strake_row &row) {
     }
     default: return runs_its_calls(target, row);
   }
+}
+
+// Needs no GPU, so that CI finds a new row that has no case.
+TEST(RowsForOtherItemSizes, EachHasACase) {
+  const OwnedPolicy seq = open_policy("seq");
+  std::set<std::pair<int, size_t>> seen;
+  for (const std::string &text : distinct_rows()) {
+    const strake_row row = parse_rows("format 1\n" + text).rows.at(0);
+    const size_t item = item_of(row);
+    if (item == 4 || !seen.emplace(row.algorithm, item).second) continue;
+    EXPECT_TRUE(runs({seq.get()}, row)) << text;
+  }
+  EXPECT_FALSE(seen.empty());
 }
 
 // The parts let shards share the work.
