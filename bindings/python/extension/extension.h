@@ -7,6 +7,7 @@
 #include <strake/strake.h>
 
 enum { MAX_AXES = 64 }; /* NumPy's limit */
+enum { DLPACK_COMPLEX = 5 };
 
 /* ---- module.c ---- */
 

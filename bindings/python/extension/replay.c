@@ -4,11 +4,12 @@
 #include "extension.h"
 
 enum { MAX_GIVEN = 12, MAX_ARRAYS = 32, MAX_WORDS = 256, MAX_OBJECTS = 64, MAX_DEPTH = 4 };
-enum { MAX_ALIGN = 16 }; /* a call on items that need more is not replayed */
+enum { MAX_ALIGN = 16 };             /* a call on items that need more is not replayed */
+enum { METHOD, IS_SPECIAL, PROBES }; /* a Reader's items */
 enum { LOCATE, ALLOCATIONS, STEPS, WRITTEN, MAKE_RESULT, RESULTS }; /* a plan's items */
 
 static PyObject *planner;
-/* By type: None for a constant, an array's (method, is_special), or a list of attributes' names. */
+/* By type: None for a constant, an array's Reader, or a list of attributes' names. */
 static PyObject *readers;
 static PyObject *dtype_name;
 
@@ -71,14 +72,33 @@ static bool add_overlaps(call *self, PyObject *array, const layout *found) {
   return true;
 }
 
-static bool is_special(PyObject *test, PyObject *array) {
-  if (test == Py_None) return false;
-  PyObject *answer = PyObject_CallFunctionObjArgs(test, array, NULL);
+/* `argument` may be NULL. */
+static bool answers(PyObject *function, PyObject *argument, const PyObject *expected) {
+  PyObject *answer = PyObject_CallFunctionObjArgs(function, argument, NULL);
   Py_XDECREF(answer);
-  return answer != Py_False;
+  return answer == expected;
 }
 
-static long method_of(PyObject *reader) { return PyLong_AsLong(PyTuple_GetItem(reader, 0)); }
+/* Each probe is (function, whether it takes the array, its usual answer). */
+static bool looks_usual(PyObject *probes, PyObject *array) {
+  for (Py_ssize_t i = PyTuple_Size(probes); i--;) {
+    PyObject *probe = PyTuple_GetItem(probes, i);
+    if (!answers(PyTuple_GetItem(probe, 0), PyTuple_GetItem(probe, 1) == Py_True ? array : NULL,
+                 PyTuple_GetItem(probe, 2)))
+      return false;
+  }
+  return true;
+}
+
+static bool is_special(PyObject *reader, PyObject *array, const layout *found) {
+  PyObject *test = PyTuple_GetItem(reader, IS_SPECIAL);
+  if (test == Py_None) return false;
+  if ((uint8_t)found->type != DLPACK_COMPLEX && looks_usual(PyTuple_GetItem(reader, PROBES), array))
+    return false;
+  return PyErr_Occurred() || !answers(test, array, Py_False);
+}
+
+static long method_of(PyObject *reader) { return PyLong_AsLong(PyTuple_GetItem(reader, METHOD)); }
 
 static bool is_packed(const layout *found) {
   int64_t stride = found->item_size;
@@ -90,8 +110,8 @@ static bool is_packed(const layout *found) {
 static bool add_array(call *self, PyObject *array, PyObject *reader, bool is_wrapped) {
   const long method = method_of(reader);
   layout found;
-  if (self->array_count == MAX_GIVEN || is_special(PyTuple_GetItem(reader, 1), array) ||
-      !read_array(array, method, &found))
+  if (self->array_count == MAX_GIVEN || !read_array(array, method, &found) ||
+      is_special(reader, array, &found))
     return false;
   if (method == BY_ARRAY_STRUCT) {
     PyObject *dtype = PyObject_GetAttr(array, dtype_name);
@@ -194,6 +214,36 @@ static PyObject *make_key(const call *self) {
   return words ? tuple_of(words, self->objects, self->object_count) : NULL;
 }
 
+static bool has_key(const call *self, PyObject *key) {
+  char *words;
+  Py_ssize_t bytes;
+  PyBytes_AsStringAndSize(PyTuple_GetItem(key, 0), &words, &bytes);
+  if ((size_t)bytes != self->word_count * sizeof *self->words ||
+      (size_t)PyTuple_Size(key) != 1 + self->object_count ||
+      memcmp(words, self->words, (size_t)bytes) != 0)
+    return false;
+  for (size_t i = 0; i < self->object_count; i++)
+    if (PyTuple_GetItem(key, (Py_ssize_t)i + 1) != self->objects[i]) return false;
+  return true;
+}
+
+/* Gives new references, or NULL. A function's last key and plan are also kept under the function,
+ * since a loop repeats them, and making and hashing a key is a tenth of a small call. */
+static PyObject *find_plan(const call *self, PyObject *plans, PyObject **key) {
+  PyObject *function = self->objects[0], *last = PyDict_GetItem(plans, function);
+  if (last && has_key(self, PyTuple_GetItem(last, 0))) {
+    *key = Py_NewRef(PyTuple_GetItem(last, 0));
+    return Py_NewRef(PyTuple_GetItem(last, 1));
+  }
+  *key = make_key(self);
+  PyObject *plan = *key ? Py_XNewRef(PyDict_GetItem(plans, *key)) : NULL;
+  if (!plan) return NULL;
+  last = PyTuple_Pack(2, *key, plan);
+  if (!last || PyDict_SetItem(plans, function, last) < 0) Py_CLEAR(plan);
+  Py_XDECREF(last);
+  return plan;
+}
+
 /* For a call on one contiguous array, the key that it shares with those of other sizes; else None.
  * It keeps which extents are 1, in numbers that no shape has. */
 static PyObject *make_sizeless_key(call *self) {
@@ -287,10 +337,9 @@ PyObject *call_or_replay(PyObject *Py_UNUSED(module), PyObject *const *args, Py_
   call self;
   self.is_packed = false;
   self.word_count = self.object_count = self.array_count = 0;
-  const bool has_key =
-      add_object(&self, args[1]) && add_arguments(&self, args[2], args[4] == Py_True, args[3]);
-  PyObject *key = has_key ? make_key(&self) : NULL;
-  PyObject *plan = key ? Py_XNewRef(PyDict_GetItem(args[0], key)) : NULL;
+  PyObject *key = NULL, *plan = NULL;
+  if (add_object(&self, args[1]) && add_arguments(&self, args[2], args[4] == Py_True, args[3]))
+    plan = find_plan(&self, args[0], &key);
   const size_t given = self.array_count;
   PyObject *result = NULL;
   if (plan && allocate_arrays(&self, plan)) {

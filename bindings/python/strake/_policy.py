@@ -1,6 +1,7 @@
 """Policies, and the copy of one that serves each CUDA stream."""
 
 import functools
+import itertools
 import os
 import threading
 import weakref
@@ -20,6 +21,19 @@ MAX_DISPOSABLE_STREAMS = 32
 
 is_warming_up = ContextVar("is_warming_up", default=False)
 _Key: TypeAlias = tuple[int, int, Producer | None]
+
+
+class _ByStream(dict[int, object]):
+    """C policies by the handle of the current stream, for streams that are never destroyed."""
+
+    def __init__(self, locate: Callable[[], object]) -> None:
+        self._locate = locate
+
+    def __missing__(self, stream: int) -> object:
+        handle = self._locate()
+        if stream != PER_THREAD_STREAM:
+            self[stream] = handle
+        return handle
 
 
 class Policy:
@@ -71,10 +85,9 @@ class Policy:
         locate = functools.partial(self._on_current_stream, producer, gpu)
         if producer is None or producer.raw_stream is None:
             return locate
-        raw_stream, lasting = producer.raw_stream, self._lasting
-        return lambda: (
-            lasting.get((raw_stream(gpu) or LEGACY_STREAM, 0, producer)) or locate()
-        )
+        # Built of C callables, since a Python frame is a twentieth of a small call.
+        streams = map(producer.raw_stream, itertools.repeat(gpu))
+        return map(_ByStream(locate).__getitem__, streams).__next__
 
     def _on_current_stream(self, producer: Producer | None, gpu: int) -> object:
         """The C policy on that library's stream, whose scratch is from its allocator."""

@@ -4,6 +4,7 @@ PyTorch and CuPy are not imported here. One that made an array is already loaded
 """
 
 import functools
+import operator
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
@@ -22,11 +23,20 @@ _BY_ARRAY_STRUCT, _BY_EXCHANGE, _BY_DLPACK = range(3)
 
 # A function, and its arguments with the shape first.
 Allocation: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...]]
-Reader: TypeAlias = tuple[int, Callable[[Any], bool] | None]
 
-# By type, how the extension puts an argument in a call's key. None is for a hashable constant. An
-# array has a method of reading it, and a test for those that must be planned each time. A wrapper
-# has the names of its attributes.
+
+class Reader(NamedTuple):
+    """How the extension reads an array."""
+
+    method: int
+    is_special: Callable[[Any], bool] | None = None  # and so is planned each time
+    # Each is (function, whether it takes the array, usual answer). They run without a Python frame,
+    # and if all answer as usual, an array that is not complex is not special.
+    probes: tuple[tuple[Callable[..., Any], bool, object], ...] = ()
+
+
+# By type, how the extension puts an argument in a call's key. None is for a hashable constant, and
+# a wrapper has the names of its attributes.
 readers: dict[type, Reader | list[str] | None] = {}
 
 
@@ -49,7 +59,7 @@ class Producer:
     """NumPy, and what the others have in common with it."""
 
     array_type: type = np.ndarray
-    reader: Reader = (_BY_ARRAY_STRUCT, None)
+    reader = Reader(_BY_ARRAY_STRUCT)
     mark_written: Callable[[Any], None] | None = None
     # Gives a GPU's current stream as a number, if streams are never destroyed.
     raw_stream: Callable[[int], int] | None = None
@@ -140,8 +150,18 @@ class _Torch(Producer):
                 or ((dispatch_modes() or has_modes()) and _is_making_graph())
             )
 
+        probes = (
+            (operator.attrgetter("requires_grad"), True, False),
+            (torch.Tensor.is_neg, True, False),
+            (functools.partial(getattr, forward_ad, "_current_level"), False, -1),
+            (is_tracing, False, False),
+            (dispatch_modes, False, 0),
+            (has_modes, False, False),
+        )
         has_table = hasattr(torch.Tensor, "__dlpack_c_exchange_api__")
-        self.reader = (_BY_EXCHANGE if has_table else _BY_DLPACK, is_special)
+        self.reader = Reader(
+            _BY_EXCHANGE if has_table else _BY_DLPACK, is_special, probes
+        )
 
     def gpu_of(self, name: str, array: Any) -> int | None:
         if array.is_cpu:
@@ -155,9 +175,8 @@ class _Torch(Producer):
     def _check(self, name: str, x: Any) -> None:
         torch = self.torch
         if (
-            x.requires_grad
-            or torch.autograd.forward_ad.unpack_dual(x).tangent is not None
-        ):
+            x.requires_grad and torch.is_grad_enabled()
+        ) or torch.autograd.forward_ad.unpack_dual(x).tangent is not None:
             raise InvalidError(
                 f"{name} has a gradient, which this call would lose; "
                 "use its detach(), or strake.torch"
@@ -222,7 +241,7 @@ class _CuPy(Producer):
     def __init__(self, cupy: Any) -> None:
         self.cupy = cupy
         self.array_type = cupy.ndarray
-        self.reader = (_BY_DLPACK, None)
+        self.reader = Reader(_BY_DLPACK)
 
     def _on(self, gpu: int | None, function: Callable[..., Any], *args: Any) -> Any:
         """CuPy allocates, and has a stream, only for the current device."""
