@@ -54,6 +54,43 @@ class Cases(Library):
         for error in (strake.InvalidError, IndexError):
             self.assertRaisesRegex(error, "axis", strake.cumsum, self.put(x), 3)
 
+    def test_an_axis_is_an_integer(self):
+        for function in (strake.cumsum, strake.sort):
+            for axis in (0.0, ()):
+                self.assertRaises(TypeError, function, self.put(digits(3, 4)), axis)
+
+    def test_cumsum_into_a_shifted_view_of_its_input(self):
+        x = digits(100, dtype="int64")
+        for _ in range(3):
+            given = self.put(x.copy())
+            strake.cumsum(given[:-1], out=given[1:])
+            self.same(given[1:], np.cumsum(x[:-1]))
+
+    def test_totals_along_an_axis_need_their_shape(self):
+        x = digits(2, 3, 4, dtype="int64")
+        wrong = self.put(np.zeros((3, 2), "int64"))
+        with self.assertRaisesRegex(strake.InvalidError, "out has the shape"):
+            strake.reduce(self.put(x), axis=2, out=wrong)
+        with self.assertRaisesRegex(strake.InvalidError, "total has the shape"):
+            strake.scan(self.put(x), axis=2, total=wrong)
+        for shape in ((2, 3), (2, 3, 1), (6,)):
+            out = strake.reduce(
+                self.put(x), axis=2, out=self.put(np.zeros(shape, "int64"))
+            )
+            self.same(out, x.sum(2).reshape(shape))
+
+    def test_with_an_axis_a_column_and_a_row_broadcast(self):
+        v = np.arange(1.0, 4)
+        given = self.put(v[:, None]), self.put(v)
+        times = {"source": "double f(double a, double b) { return a * b; }", "map": "f"}
+        for axis in (0, 1):
+            self.same(
+                strake.reduce(*given, axis=axis, **times), np.outer(v, v).sum(axis)
+            )
+            self.same(
+                strake.scan(*given, axis=axis, **times), np.outer(v, v).cumsum(axis)
+            )
+
     def test_floats_have_the_bits_of_seq(self):
         x = np.random.default_rng(1).standard_normal(100_003, dtype="float32")
         expected = strake.cumsum(x, policy="seq")

@@ -56,6 +56,11 @@ class Tensors(all_cases.AllCases):
             strake.cumsum(forward_ad.make_dual(x, x))
         with self.assertRaisesRegex(strake.InvalidError, "detach"):
             strake.cumsum(x.requires_grad_())
+        for _ in range(3):
+            with torch.no_grad():
+                self.holds(strake.cumsum(x), 1, 2, 3)
+                self.holds(strake.cumsum(torch.nn.Parameter(x)), 1, 2, 3)
+            self.assertRaises(strake.InvalidError, strake.cumsum, x)
 
     def test_a_lazy_flag_is_honoured(self):
         z = self.put(np.array([1 + 2j, 3j]))
@@ -299,6 +304,22 @@ class Operators:
             torch.testing.assert_close(
                 found, torch.tensor(expected, device=self.device)
             )
+
+    def test_a_single_number_is_not_rounded_to_16_bits(self):
+        ones = torch.ones(2000, dtype=torch.bfloat16, device=self.device)
+        for gate in (0.999, torch.tensor(0.999, dtype=torch.float64)):
+            found = self.ops.linear_recurrence(gate, ones)
+            self.assertEqual((found.dtype, found[-1].item()), (ones.dtype, 864))
+            self.assertTrue(torch.equal(found, strake.linear_recurrence(0.999, ones)))
+        zeros = torch.zeros(2, dtype=torch.float16, device=self.device)
+        found = self.ops.linear_recurrence(0.01, zeros, initial=1e5)
+        self.assertEqual(found.tolist(), [1000, 10])
+
+    def test_torch_func_inside_torch_compile(self):
+        a, b = self.random(2, 5, 3).detach(), self.random(2, 5, 3).detach()
+        gradient = torch.func.grad(self.layer)
+        compiled = torch.compile(gradient, backend="aot_eager")
+        torch.testing.assert_close(compiled(a, b), gradient(a, b))
 
     def test_vmap(self):
         x = self.random(3, 4, 5).detach()

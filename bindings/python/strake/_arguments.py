@@ -140,6 +140,14 @@ def stands_for(a: Shape, b: Shape) -> bool:
     return a == b or (1 in (len(a), len(b)) and math.prod(a) == math.prod(b))
 
 
+def check_totals(name: str, memory: Memory, shape: Shape) -> None:
+    """Axes of one item may be kept or dropped, and a flat array stands for any shape."""
+    if not stands_for(
+        *(tuple(x for x in each if x != 1) for each in (memory.shape, shape))
+    ):
+        raise InvalidError(f"{name} has the shape {memory.shape}, not {shape}")
+
+
 def broadcast_shape(shapes: Mapping[str, Shape]) -> Shape:
     common: Shape = ()
     for name, shape in shapes.items():
@@ -157,6 +165,15 @@ def common_shape(shapes: Mapping[str, Shape]) -> Shape:
     return (
         first if all(stands_for(x, first) for x in others) else broadcast_shape(shapes)
     )
+
+
+def _with_all_axes(shapes: Mapping[str, Shape]) -> dict[str, Shape]:
+    """For a call that counts axes: NumPy's rule if it applies, and else the most axes first."""
+    ordered = dict(sorted(shapes.items(), key=lambda x: -len(x[1])))
+    try:
+        return dict.fromkeys(ordered, np.broadcast_shapes(*ordered.values()))
+    except ValueError:
+        return ordered
 
 
 def fitted(memory: Memory, shape: Shape) -> Memory:
@@ -197,7 +214,7 @@ class Inputs:
         is_mixed = any(x is not self.item and not x.is_integer for x in arrays)
         self.likely = _types.widened(self.item) if is_mixed else self.item
         if has_axis:
-            self._shapes = dict(sorted(self._shapes.items(), key=lambda x: -len(x[1])))
+            self._shapes = _with_all_axes(self._shapes)
         self._shapes.update(
             {name: x.shape for name, x in {**others, **outputs}.items()}
         )

@@ -14,7 +14,7 @@ from ._operands import Array, ArrayT, DType, Number, ValuesAndIndices, is_array
 from ._policy import Where
 from ._replay import algorithm
 from ._source import own, seen
-from ._staging import as_type, input_items, output_in_shape, reshaped
+from ._staging import as_type, copied, input_items, output_in_shape, reshaped
 from ._types import ItemType
 
 
@@ -34,7 +34,10 @@ def _accumulate(
     new_shape = (memory.size,) if axis is None else memory.shape
     if axis is None or not memory.shape:
         memory = reshaped(call, memory, (memory.size,))
-    shape, axis = memory.shape, checked_axis(axis or 0, len(memory.shape))
+    shape, axis = (
+        memory.shape,
+        checked_axis(0 if axis is None else axis, len(memory.shape)),
+    )
     target = None if out is None else call.write("out", out)
     if target and not stands_for(target.shape, shape):
         raise InvalidError(f"out has the shape {target.shape}, not {shape}")
@@ -44,6 +47,8 @@ def _accumulate(
     if target is None:
         out, target = call.new(new_shape, fold.item)
     target = output_in_shape(call, target, shape)
+    if call.may_clash(target, memory):
+        memory = copied(call, memory)
     scan_along(
         call,
         fold,
@@ -111,7 +116,10 @@ def cumprod(
     reverse: bool = False,
     policy: Where = None,
 ) -> ArrayT:
-    """As numpy.cumprod. The arguments are those of `cumsum`."""
+    """As numpy.cumprod. The arguments are those of `cumsum`.
+
+    Products of runs of items are formed on the way, so with reals those must not overflow.
+    """
     return cast(ArrayT, _accumulate("*", x, axis, dtype, out, reverse, policy))
 
 

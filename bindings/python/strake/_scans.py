@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, overload
 from . import _types
 from ._arguments import (
     Inputs,
+    check_totals,
     checked_axis,
     checked_count,
     fitted,
@@ -151,6 +152,8 @@ def scan(
         )
     if totals and keys is None:
         sized("total", totals, math.prod(totals_shape))
+        if axis is not None:
+            check_totals("total", totals, totals_shape)
     if target is None:
         out, target = call.new(given.shape, fold.item)
 
@@ -273,6 +276,8 @@ def reduce(
         if out is None
         else sized("out", output_items(call, "out", out), math.prod(shape))
     )
+    if target and axis is not None:
+        check_totals("out", target, shape)
     fold = Fold(
         call,
         given,

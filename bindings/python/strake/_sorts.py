@@ -57,7 +57,7 @@ class Rows:
             memory if axis is not None else reshaped(call, memory, (memory.size,))
         )
         self.shape = self.memory.shape
-        self.axis = checked_axis(axis or 0, len(self.shape))
+        self.axis = checked_axis(0 if axis is None else axis, len(self.shape))
         self.length = self.shape[self.axis]
         self.is_last = self.axis == len(self.shape) - 1
         # One row is a plain call, which every backend has.

@@ -44,10 +44,14 @@ def _register(
         {key: staticmethod(method) for key, method in methods.items()},
     )
 
+    # Dynamo cannot trace the Function inside a transform.
+    transformed = torch.compiler.allow_in_graph(
+        lambda *arguments: function.apply(*arguments)
+    )
+
     def call(*arguments: Any) -> Tensor:
         is_transformed = torch._C._are_functorch_transforms_active()
-        is_eager = is_transformed and not torch.compiler.is_compiling()
-        result: Tensor = (function.apply if is_eager else operator)(*arguments)
+        result: Tensor = (transformed if is_transformed else operator)(*arguments)
         return result
 
     return call
@@ -191,6 +195,23 @@ _call_recurrence = _register(
 )
 
 
+def _recurrence_type(
+    given: list[Tensor | complex], arrays: list[Tensor]
+) -> torch.dtype:
+    dtype = arrays[0].dtype
+    for array in arrays:
+        dtype = torch.promote_types(dtype, array.dtype)
+    if not (dtype.is_floating_point or dtype.is_complex):
+        reals = [x for x in given if isinstance(x, Tensor) and x.is_floating_point()]
+        dtype = reals[0].dtype if reals else torch.get_default_dtype()
+    if any(
+        x.is_complex() if isinstance(x, Tensor) else isinstance(x, complex)
+        for x in given
+    ):
+        dtype = torch.promote_types(dtype, torch.complex64)
+    return dtype
+
+
 def linear_recurrence(
     a: Tensor | complex,
     b: Tensor | complex,
@@ -202,26 +223,22 @@ def linear_recurrence(
     """h[t] = a[t] * h[t - 1] + b[t] along `dim`, where h[-1] is `initial`, or else 0.
 
     `a` and `b` broadcast, and `initial` broadcasts to their shape without `dim`. `reverse` runs
-    from the end, with h[t + 1]. All three have gradients, of any order. A Python number does not
-    widen the tensors' type.
+    from the end, with h[t + 1]. All three have gradients, of any order. A Python number, or a tensor
+    with no axes, does not widen the result's type, and is not rounded to a 16-bit one.
     """
     _refuse_forward_mode()
-    given = (a, b, initial)
-    tensors = [x for x in given if isinstance(x, Tensor)]
-    if not isinstance(a, Tensor) and not isinstance(b, Tensor):
-        raise InvalidError("a or b must be a tensor")
-    dtype = tensors[0].dtype
-    for tensor in tensors:
-        dtype = torch.promote_types(dtype, tensor.dtype)
-    if not (dtype.is_floating_point or dtype.is_complex):
-        dtype = torch.get_default_dtype()
-    if any(isinstance(x, complex) for x in given):
-        dtype = torch.promote_types(dtype, torch.complex64)
+    given = [x for x in (a, b, initial) if x is not None]
+    arrays = [x for x in given if isinstance(x, Tensor) and x.dim()]
+    if not any(isinstance(x, Tensor) and x.dim() for x in (a, b)):
+        raise InvalidError("a or b must be a tensor with an axis")
+    dtype = working = _recurrence_type(given, arrays)
+    if any(not isinstance(x, Tensor) or x.dtype != dtype for x in given):
+        working = torch.promote_types(dtype, torch.float32)
 
     def as_tensor(x: Tensor | complex) -> Tensor:
-        if isinstance(x, Tensor):
-            return x.to(dtype)
-        return torch.full((), x, dtype=dtype, device=tensors[0].device)
+        if not isinstance(x, Tensor):
+            return torch.full((), x, dtype=working, device=arrays[0].device)
+        return x.to(x.device if x.dim() else arrays[0].device, working)
 
     a, b = as_tensor(a), as_tensor(b)
     shape = torch.broadcast_shapes(a.shape, b.shape)
@@ -229,4 +246,4 @@ def linear_recurrence(
     if initial is not None:
         initial = as_tensor(initial).expand(shape[:dim] + shape[dim + 1 :])
     a, b = a.expand(shape), b.expand(shape)
-    return _call_recurrence(a, b, initial, dim, reverse)
+    return _call_recurrence(a, b, initial, dim, reverse).to(dtype)
