@@ -99,15 +99,25 @@ class Search : public PolicyTest {
     args.upper = upper.view();
     args.descending = descending;
     ASSERT_TRUE(succeeds(strake_search(target.policy, &args)));
+    const Buffer lone_lower(target, poison(STRAKE_I32, n)),
+        lone_upper(target, poison(STRAKE_I32, n));
+    args.lower = lone_lower.view();
+    args.upper = {};
+    ASSERT_TRUE(succeeds(strake_search(target.policy, &args)));
+    args.lower = {};
+    args.upper = lone_upper.view();
+    ASSERT_TRUE(succeeds(strake_search(target.policy, &args)));
     const Number sign = descending ? -1 : 1;
     std::vector<Number> values(std::min(kept, keys.count()));
     for (size_t i = 0; i < values.size(); i++) values[i] = sign * keys.get(i);
-    EXPECT_TRUE(lower.holds(tabulate(STRAKE_I32, n, [&](size_t i) {
+    const Items firsts = tabulate(STRAKE_I32, n, [&](size_t i) {
       return std::lower_bound(values.begin(), values.end(), sign * i) - values.begin();
-    })));
-    EXPECT_TRUE(upper.holds(tabulate(STRAKE_I32, n, [&](size_t i) {
+    });
+    const Items ends = tabulate(STRAKE_I32, n, [&](size_t i) {
       return std::upper_bound(values.begin(), values.end(), sign * i) - values.begin();
-    })));
+    });
+    for (const Buffer *each : {&lower, &lone_lower}) EXPECT_TRUE(each->holds(firsts));
+    for (const Buffer *each : {&upper, &lone_upper}) EXPECT_TRUE(each->holds(ends));
   }
 };
 RUN_ON(Search, all_specs());
@@ -182,6 +192,36 @@ TEST_P(Search, IndicesGiveOffsets) {
   });
   for (strake_policy *each : {policy(), small.get()})
     for (const size_t kept : {0, 44000, 60000, 70000}) expect_offsets({each}, rows, kept, 30001);
+}
+
+TEST_P(Search, IndicesAmongKeysOfEveryDensity) {
+  const OwnedPolicy large = open_with_rows(GetParam(), kRows[1]);
+  // From 1600 keys to a row, down to a key in 3 rows.
+  const auto row_of = [](size_t i) { return i * i / 400000 * i / 400000 * i / 2000000 + i / 1600; };
+  for (const strake_type type : {STRAKE_U32, STRAKE_I64}) {
+    const Items rows = tabulate(type, 600000, [&](size_t i) { return row_of(i); });
+    for (strake_policy *each : {policy(), large.get()})
+      for (const size_t n : {size_t{4096}, row_of(599999) + 9000})
+        expect_offsets({each}, rows, rows.count(), n);
+  }
+}
+
+TEST_P(Search, IndicesAmongUnsortedKeysGivePlacesInTheArray) {
+  constexpr size_t n = 9000, count = 30000;
+  const Buffer keys = upload(tabulate(STRAKE_I32, count, [](size_t i) {
+    return i % 11 == 5 ? int64_t(i * 7919 % 100000) - 50000 : int64_t(i / 4);
+  }));
+  const Buffer lower = output(STRAKE_I32, n);
+  strake_search_args args{};
+  args.n = n;
+  args.needles = strake_index();
+  args.sorted_n = count;
+  args.sorted = keys.view();
+  args.lower = lower.view();
+  ASSERT_TRUE(succeeds(strake_search(policy(), &args)));
+  std::vector<int32_t> found(n);
+  require(strake_copy(policy(), found.data(), lower.data(), n * sizeof found[0]));
+  for (const int32_t place : found) ASSERT_TRUE(place >= 0 && size_t(place) <= count);
 }
 
 TEST_P(Search, IndicesPastTheKeysTypeAreComparedByValue) {

@@ -39,7 +39,8 @@ enum {
 static const strake_kernel_text text = {
     "cuda search",
     (const char *const[]){SHARED_FILES, strake_text_cuda_global_memory, strake_text_cuda_numbers,
-                          strake_text_cuda_search_table, strake_text_cuda_search, NULL},
+                          strake_text_cuda_warp, strake_text_cuda_search_table,
+                          strake_text_cuda_search_marks, strake_text_cuda_search, NULL},
     {SHARED_CONSTANTS, STRAKE_CONSTANT(THREADS), STRAKE_CONSTANT(NEEDLES),
      STRAKE_CONSTANT(TOGETHER), STRAKE_CONSTANT(BLOCKS), STRAKE_CONSTANT(TABLE_BYTES),
      STRAKE_CONSTANT(SEARCHED_AHEAD), STRAKE_CONSTANT(SM)}};

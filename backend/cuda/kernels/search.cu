@@ -3,7 +3,6 @@
  * those two. Other tiles share one table of all the keys.
  *   TOGETHER        how many of a thread's needles search global memory at once
  *   SEARCHED_AHEAD  whether an earlier launch has found the bounds of the tiles' first needles */
-constexpr unsigned TILE_NEEDLES = THREADS * NEEDLES;
 static_assert(NEEDLES % TOGETHER == 0 && THREADS >= 64 && TABLE_ITEMS > 0);
 
 struct Range {
@@ -73,6 +72,18 @@ DEVICE void search_tile(const Search &search, const Table &table, bool has_sampl
   }
 }
 
+/* Called by the whole block. `first` is the tile's first needle. */
+DEVICE void mark_tile(const Search &search, Marks &marks, Range range, size_t first) {
+  marks.find(search.sorted.from(range.low), range.high - range.low, first);
+  const Output<LOWER_BYTES> lower = {search, search.job.lower, first + threadIdx.x};
+  const Output<UPPER_BYTES> upper = {search, search.job.upper, first + threadIdx.x};
+#pragma unroll
+  for (unsigned j = 0; j < NEEDLES; j++) {
+    lower.store(j, range.low + marks.before(j * THREADS + threadIdx.x));
+    upper.store(j, range.low + marks.before(j * THREADS + threadIdx.x + 1));
+  }
+}
+
 DEVICE Range range_from_ahead(const Search &search, size_t tile) {
   const uint64_t *bounds = search.job.bounds + 2 * tile;
   return {least<Place>(load_global<8>(bounds), load_global<8>(bounds + 2)),
@@ -135,6 +146,10 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
         range = range_from_ahead(search, tile);
       }
       if (!SEARCHED_AHEAD) range = range_between(search, smallest, largest);
+      if (Marks::suit(search, range.high - range.low)) {
+        mark_tile(search, *(Marks *)shared, range, first);
+        continue;
+      }
       /* Neighbours share their first probes of a long range, so it gets a small table. */
       table.fill(search.sorted, range.low, range.high,
                  range.high - range.low <= TABLE_ITEMS ? TABLE_ITEMS

@@ -1,7 +1,7 @@
 /* A block's table in shared memory: evenly spaced keys from a range, or all of a short one.
  *   THREADS, NEEDLES  in a block, and of each thread
  *   TABLE_BYTES */
-constexpr unsigned TABLE_ITEMS = TABLE_BYTES / sizeof(Held);
+constexpr unsigned TILE_NEEDLES = THREADS * NEEDLES, TABLE_ITEMS = TABLE_BYTES / sizeof(Held);
 
 /* Each of COUNT bounds lies from its `at` to `length` keys further, and `at` moves to it. Places go
  * up by SCALE for each key. All take the same steps, so the loads overlap and nothing diverges.
