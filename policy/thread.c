@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -50,12 +51,15 @@ strake_status strake_thread_finish(strake_thread *thread, strake_status earlier)
   return earlier;
 }
 
-/* The main thread's grows as needed. */
+/* The main thread's grows up to its limit. */
 static size_t measure_stack(void) {
   pthread_attr_t attributes;
   size_t size = SIZE_MAX;
-  if (syscall(SYS_gettid) == getpid() || pthread_getattr_np(pthread_self(), &attributes) != 0)
-    return size;
+  if (syscall(SYS_gettid) == getpid()) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_STACK, &limit) == 0 ? (size_t)limit.rlim_cur : size;
+  }
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return size;
   pthread_attr_getstacksize(&attributes, &size);
   pthread_attr_destroy(&attributes);
   return size;

@@ -88,6 +88,8 @@ TEST_P(Cache, AHitDoesNotWriteToIt) {
 
 TEST_P(Cache, IsFilledFromAThreadWithASmallStack) { EXPECT_GT(compiles(play("small-stack")), 0U); }
 
+TEST_P(Cache, TheMainThreadMayHaveASmallStack) { play("small-main"); }
+
 TEST_P(Cache, ATruncatedEntryIsReplaced) {
   expect_replaces_damaged_entries([](std::string &entry) { entry.resize(entry.size() / 2); });
 }

@@ -8,9 +8,11 @@
 //   no-sigchld  as scan, with SIGCHLD ignored
 //   calls       makes every_call() at three sizes and alignments
 //   small-stack the same on a thread with a 64 KiB stack
+//   small-main  sorts on the main thread, with a 64 KiB limit on its stack
 //   header      scans by the "max" of a header, and prints the last item
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <csignal>
 #include <stdexcept>
@@ -109,12 +111,26 @@ void call_on_small_stack(Target target) {
   pthread_join(thread, nullptr);
 }
 
+void sort_a_million(Target target) {
+  constexpr size_t n = 1000000;
+  const Buffer keys(target, tabulate(STRAKE_U32, n, [](size_t i) { return i * 7919 % n; }));
+  strake_sort_args args{};
+  args.n = n;
+  args.keys = keys.view();
+  require(strake_sort(target.policy, &args));
+  check(keys.holds(tabulate(STRAKE_U32, n, [](size_t i) { return i; })));
+}
+
 void play(const std::string &scenario, const std::string &spec) {
   if (scenario == "one-core") confine_to_one_core();
   if (scenario == "no-sigchld") std::signal(SIGCHLD, SIG_IGN);
+  const rlimit small = {64 * kKiB, 64 * kKiB};
+  if (scenario == "small-main") setrlimit(RLIMIT_STACK, &small);
   const OwnedPolicy policy = open_policy(spec);
   const Target target{policy.get()};
-  if (scenario == "calls") {
+  if (scenario == "small-main") {
+    sort_a_million(target);
+  } else if (scenario == "calls") {
     make_every_call(target);
   } else if (scenario == "small-stack") {
     call_on_small_stack(target);
