@@ -413,6 +413,27 @@ TEST_P(Large, AMergeAndAUnionPast2To32Items) {
   strake_free(policy(), keys);
 }
 
+// The second input is one key throughout, which the first lacks.
+TEST_P(Large, AUnionStoresPast2To32Items) {
+  void *keys = nullptr;
+  require(strake_alloc(policy(), k2To31 + 1, &keys));
+  tabulate_bytes(keys, k2To31 + 1, "i >> 24");
+  uint64_t count = 0;
+  strake_merge_args args{};
+  args.a_n = k2To31;
+  args.b_n = k2To31 + 20;
+  args.a_keys = strake_array(STRAKE_U8, keys);
+  args.b_keys = strake_strided(STRAKE_U8, static_cast<char *>(keys) + k2To31, 0);
+  args.keys = allocate(STRAKE_U8, k2To32 + 20);
+  args.keep = STRAKE_UNION;
+  args.count = strake_result(STRAKE_U64, &count);
+  EXPECT_TRUE(succeeds(strake_merge(policy(), &args)));
+  EXPECT_EQ(count, k2To32 + 20);
+  expect_items(STRAKE_U8, "i >> 31 ? 128 : i >> 24",
+               [](uint64_t i) -> uint64_t { return i >> 31 ? 128 : i >> 24; });
+  strake_free(policy(), keys);
+}
+
 TEST_P(Large, ASearchAmongMoreThan2To32Keys) {
   strake_search_args args{};
   args.sorted_n = k2To32 + 20;
