@@ -9,6 +9,7 @@
 
 /* Batches grow, since the bound tightens fast at first. */
 enum { LEAST_BATCH = 64, MOST_BATCH = 2048, STRIDED_BATCH = 256, LEAST_PART_PER_K = 16 };
+enum { LEAST_TRIAL = 192 }; /* keys, before they are judged to be rising */
 /* A shorter part spends most of its time on keeping its best, and is cheap to read again. */
 enum { SHORT_PART_BYTES = 128 << 10 };
 
@@ -40,9 +41,12 @@ STRAKE_INLINE void pack_keys(char *to, const char *from, int64_t stride, size_t 
   for (size_t i = 0; i < count; i++) memcpy(to + i * size, from + (int64_t)i * stride, size);
 }
 
-/* Offers positions [first, end) of the segment that starts at item `origin`. */
-static void offer_range(const selection *run, size_t origin, size_t first, size_t end,
-                        strake_best_items *best) {
+/* Offers positions [first, end) of the segment that starts at item `origin`, and returns where it
+ * stopped. That is early if many keys still beat the bound when it has had time to tighten. */
+static __attribute__((noinline)) size_t offer_unless_rising(const selection *run, size_t origin,
+                                                            size_t first, size_t end,
+                                                            strake_best_items *best) {
+  const size_t settled = first + strake_max(4 * strake_best_room(best->k), LEAST_TRIAL);
   const strake_view view = run->job->keys;
   const bool is_strided = view.kind == STRAKE_VIEW_STRIDED;
   uint16_t list[MOST_BATCH];
@@ -50,7 +54,7 @@ static void offer_range(const selection *run, size_t origin, size_t first, size_
   for (size_t batch = LEAST_BATCH; first < end;) {
     const size_t count = strake_min(batch, end - first);
     const bool ties_lose = best->bound.position < first;
-    if (ties_lose && best->bound.rank == 0) return;
+    if (ties_lose && best->bound.rank == 0) break;
     const uint64_t cutoff =
         ties_lose ? best->bound.rank - 1 : strake_last_tied_code(&run->codes, best->bound.rank);
     const char *keys = strake_view_item(view, origin + first);
@@ -60,8 +64,20 @@ static void offer_range(const selection *run, size_t origin, size_t first, size_
     }
     const size_t found = run->loops.contenders(&run->codes, keys, count, cutoff, list);
     STRAKE_BY_SIZE(run->key_size, offer_listed, &run->codes, keys, list, found, first, best)
+    if (first >= settled && 4 * found > count) return first + count;
     first += count;
     batch = strake_min(2 * batch, is_strided ? STRIDED_BATCH : MOST_BATCH);
+  }
+  return end;
+}
+
+/* Where keys rise, each is the best so far. So the later half of the rest then goes first. */
+static void offer_range(const selection *run, size_t origin, size_t first, size_t end,
+                        strake_best_items *best) {
+  while ((first = offer_unless_rising(run, origin, first, end, best)) < end) {
+    const size_t middle = first + (end - first) / 2;
+    offer_range(run, origin, middle, end, best);
+    end = middle;
   }
 }
 
@@ -77,7 +93,7 @@ static void find_first_bound(const selection *run, size_t first, size_t count,
   best->bound.rank = strake_first_tied_code(&run->codes, code);
 }
 
-/* The end goes first, or else every item of an ascending range would be the best so far. */
+/* The end goes first, which gives an ascending range its bound at once. */
 static void offer_all(const selection *run, size_t origin, size_t first, size_t end,
                       strake_best_items *best) {
   find_first_bound(run, origin + first, end - first, best);

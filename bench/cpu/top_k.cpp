@@ -132,6 +132,7 @@ void add_top_k_cells(Suite &suite, strake_policy *policy) {
   const TopK problems[] = {{100, 1, 100'000'000},
                            {100, 1, program_items},
                            {100, 1, 1'000'000, TopK::ascending},
+                           {100, 1, 1'000'000, TopK::padded},
                            {20000, 1, program_items},
                            {50, 1, 131072},
                            {50, 64, 131072},

@@ -85,6 +85,7 @@ void add_top_k_cells(Suite &suite, const Device &device) {
   constexpr size_t most = size_t{1} << 28, tokens = 131072;
   const TopK problems[] = {{100, 1, most},
                            {100, 1, most, TopK::ascending},
+                           {100, 1, most, TopK::padded},
                            {100, 1, most, TopK::equal},
                            {100, 1, most, TopK::spread},
                            {2000, 1, most},
@@ -93,6 +94,7 @@ void add_top_k_cells(Suite &suite, const Device &device) {
                            {50, 1, tokens},
                            {50, 64, tokens},
                            {50, 1024, tokens},
+                           {50, 1024, tokens, TopK::padded},
                            {32, 16384, 4096},
                            {8, 1 << 18, 128},
                            {10, 1 << 16, 1024, TopK::bell, true}};

@@ -10,7 +10,7 @@
 namespace bench {
 
 struct TopK {
-  enum Keys { bell, ascending, equal, spread };
+  enum Keys { bell, ascending, equal, spread, padded };
 
   size_t k;
   size_t segments, mean_length;
@@ -27,16 +27,18 @@ struct TopK {
   }
 
   // The bell is the sum of three uniform numbers, and so has thin tails, as logits do.
-  // Spread keys have even exponents too, which suits a selection by digits.
+  // Spread keys have even exponents too, which suits a selection by digits. Padded ones rise for
+  // nine tenths of each row, and are then 0.
   HOST_DEVICE float operator()(size_t i) const {
     if (keys == ascending || keys == equal) return keys == ascending ? float(i) : 1;
+    if (keys == padded) return i % mean_length < mean_length / 10 * 9 ? float(i % mean_length) : 0;
     const uint64_t bits = random_bits(i, 0), mask = (1 << 21) - 1;
     if (keys == spread) return ldexpf(1 + float(bits >> 41) * 0x1p-23F, int(bits % 250) - 125);
     return float((bits & mask) + (bits >> 21 & mask) + (bits >> 42 & mask)) * 0x1p-18F - 12;
   }
 
   std::string name() const {
-    const char *const kinds[] = {"", "-ascending", "-equal", "-spread"};
+    const char *const kinds[] = {"", "-ascending", "-equal", "-spread", "-padded"};
     return "top_k/f32-" + std::to_string(k) + kinds[keys] + (is_skewed ? "-skewed/" : "/") +
            std::to_string(segments) + "x" + std::to_string(mean_length);
   }

@@ -131,9 +131,12 @@ DEVICE bool offer(const Job &job, Tile &tile, Candidate bound) {
   return is_full;
 }
 
-/* The first tile, the last two, and then the rest. So sorted keys soon give a tight bound. */
+/* The first tile and the last two, so that sorted keys soon give a tight bound. The rest go from
+ * the end, in runs of a power of two and in bit-reversed order, which soon comes near any peak. */
 DEVICE uint32_t tile_of_turn(uint32_t turn, uint32_t tiles) {
-  return turn == 0 ? 0 : turn < 3 ? tiles - turn : turn - 2;
+  if (turn < 3) return turn ? tiles - turn : 0;
+  const uint32_t rest = tiles - 3, nth = turn - 3, bits = 31 - __clz(rest ^ nth);
+  return rest - (nth >> bits << bits | __brev(nth) >> 1 >> (31 - bits));
 }
 
 /* Adds at least the best k of fewer than 2^31 keys to the candidates, and ends with a barrier
