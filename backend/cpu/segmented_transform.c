@@ -12,6 +12,9 @@
 
 /* The stage has room for 64 items of any outputs, so each output's part of it is aligned. */
 enum { STAGE_BYTES = 64 * STRAKE_MAX_OUTPUTS * STRAKE_MAX_STREAMED_ITEM, BATCH = 256 };
+/* With segments this long on average, all items cost alike, as in a plain transform. The small
+ * tiles that balance uneven work would then only move data between the cores' caches. */
+enum { EVEN_SEGMENT = 4096 };
 
 static const char *const files[] = {strake_text_host_items,
                                     strake_text_host_segment_item,
@@ -148,7 +151,9 @@ strake_status strake_cpu_segmented_transform(strake_policy *policy,
     run.first = strake_segment_start(job, 0);
     n = strake_max(strake_segment_start(job, job->segments), run.first) - run.first;
   }
-  strake_cpu_plan plan = strake_cpu_plan_transform(cpu, STRAKE_TRANSFORM_SEGMENTS, items, n);
+  const bool is_even = job->segments <= n / EVEN_SEGMENT;
+  strake_cpu_plan plan = strake_cpu_plan_transform(
+      cpu, is_even ? STRAKE_TRANSFORM : STRAKE_TRANSFORM_SEGMENTS, items, n);
   plan.prefetch = false;
   if (plan.stream)
     run.staged_items =
