@@ -40,16 +40,14 @@ static strake_status check_address(const char *name, size_t n, strake_view view)
   return STRAKE_OK;
 }
 
-strake_status strake_check_view(const char *name, unsigned kinds, size_t n, strake_view *view) {
+strake_status strake_check_given_view(const char *name, unsigned kinds, size_t n,
+                                      strake_view *view) {
   static const char *const makers[] = {
       "an empty view", "strake_array",   "strake_strided", "strake_value",   "strake_result",
       "strake_index",  "strake_pointer", "strake_discard", "strake_segment", "strake_position"};
   if (view->kind >= STRAKE_COUNT_OF(makers))
     return STRAKE_INVALID("%s: unknown view kind %u", name, view->kind);
-  if (view->kind == STRAKE_VIEW_NONE) {
-    if (view->data || view->type) return STRAKE_INVALID("%s: the view's kind is not set", name);
-    return STRAKE_OK;
-  }
+  if (view->kind == STRAKE_VIEW_NONE) return STRAKE_INVALID("%s: the view's kind is not set", name);
   if (!(kinds & 1u << view->kind))
     return STRAKE_INVALID("%s: %s cannot be used here", name, makers[view->kind]);
   if (view->kind == STRAKE_VIEW_DISCARD) {

@@ -22,7 +22,15 @@ typedef struct strake_value_store {
 } strake_value_store;
 
 /* Checks a view of n items whose kind must be in the mask `kinds`, and normalises it. */
-strake_status strake_check_view(const char *name, unsigned kinds, size_t n, strake_view *view);
+strake_status strake_check_given_view(const char *name, unsigned kinds, size_t n,
+                                      strake_view *view);
+
+/* The same for a view that may be unset, as most of a call's are. */
+static inline strake_status strake_check_view(const char *name, unsigned kinds, size_t n,
+                                              strake_view *view) {
+  if (!view->kind && !view->type && !view->data) return STRAKE_OK;
+  return strake_check_given_view(name, kinds, n, view);
+}
 
 /* Checks and normalises a list without gaps, and counts it. */
 strake_status strake_check_views(const char *const *names, unsigned kinds, size_t n,

@@ -26,8 +26,11 @@ _STORAGE = {"float16": "f16", "bfloat16": "bf16"}
 
 
 def own(template: str) -> str:
-    """Spells each $name so that it meets no name or macro of the user's."""
-    return template.replace("$", "strake_py_")
+    """Spells each $name so that it meets no name or macro of the user's.
+
+    The prefix is short, since each call reads its whole source.
+    """
+    return template.replace("$", "_py_")
 
 
 def function_name(argument: str, name: str | None, source: str | None) -> str | None:

@@ -105,8 +105,9 @@ def run_tasks(
     reads = ", ".join(
         f"${name} = $layout.$numbers[{i}]" for i, name in enumerate(layout)
     )
+    # Each call searches its source for the function's name, so that comes early.
     text = (
-        f"typedef struct {{ int64_t $numbers[{size}]; }} $layout{size};\n{functions}\n"
+        f"/* $run */ typedef struct {{ int64_t $numbers[{size}]; }} $layout{size};\n{functions}\n"
         f"void $run(uint64_t $task, $layout{size} $layout, {', '.join(parameters)}) {{\n"
         f"const int64_t {reads};\n" + "\n".join(lines) + f"\n{body}\n}}\n"
     )
