@@ -266,7 +266,7 @@ TEST_P(Transform, CopiesTheLargestAndTheMostAlignedStruct) {
                          nullptr, {lines}, {lines}, {1, 0}));
 }
 
-// On cuda such a struct is copied by a loop. A pointer into a table needs it as it was written.
+// On cuda such a struct is copied by a loop. A pointer into a table needs a second compile.
 TEST_P(Transform, ALargeStructByValueMeansWhatItDoesInC) {
   const std::string source = R"(
       typedef struct page { uint8_t bytes[601]; } page;
@@ -293,6 +293,22 @@ TEST_P(Transform, ALargeStructByValueMeansWhatItDoesInC) {
     expected.at(i)[0] = std::exchange(expected.at(i)[600], 11);
   EXPECT_TRUE(transforms(target(), source.c_str(), "f", {pages}, {expected}));
   EXPECT_TRUE(transforms(target(), (source + table).c_str(), "g", {pages}, {expected}));
+}
+
+TEST_P(Transform, ALargeStructInAPackedOneKeepsItsPlace) {
+  const char *source = R"(
+      typedef struct { uint32_t words[150]; } body;
+      typedef union __attribute__((packed)) { uint32_t word; uint8_t bytes[5]; } tail;
+      typedef struct __attribute__((packed)) { uint8_t head; body b; tail t; } record;
+      static body bumped(body b) { b.words[149] = ~b.words[149]; return b; }
+      record f(record x) { x.b = bumped(x.b); x.t.bytes[4] = x.head; return x; })";
+  const Items records = random_bits(define_type("record", 606, 1), 70, 1);
+  Items expected = records;
+  for (size_t i = 0; i < records.count(); i++) {
+    for (size_t at = 597; at < 601; at++) expected.at(i)[at] ^= 255;
+    expected.at(i)[605] = expected.at(i)[0];
+  }
+  EXPECT_TRUE(transforms(target(), source, "f", {records}, {expected}));
 }
 
 TEST_P(Transform, TakesAStructValueUpToTheLimit) {

@@ -123,14 +123,18 @@ static strake_status compile(const strake_kernel_key *key, strake_blob text, str
   strake_status status = compile_with(key, text.data, &none, image, log);
   if (status != STRAKE_ERROR_COMPILE || !strstr(text.data, "#ifdef " STRAKE_PLAIN_STRUCTS))
     return status;
-  strake_log("compile %s: again, with no struct copied by a loop", key->text->name);
-  free(log->data);
-  *log = (strake_blob){NULL, 0};
-  char *plain;
-  if (asprintf(&plain, "#define " STRAKE_PLAIN_STRUCTS "\n%s", text.data) < 0)
-    return STRAKE_OUT_OF_MEMORY();
-  status = compile_with(key, plain, &none, image, log);
-  free(plain);
+  static const char *const plainer[] = {STRAKE_PLAIN_STORAGE, STRAKE_PLAIN_STRUCTS};
+  for (size_t i = 0; i < STRAKE_COUNT_OF(plainer) && status == STRAKE_ERROR_COMPILE; i++) {
+    strake_log("compile %s: again, with %s struct copied by a loop", key->text->name,
+               i ? "no" : "not every");
+    free(log->data);
+    *log = (strake_blob){NULL, 0};
+    char *plain;
+    if (asprintf(&plain, "#define %s\n%s", plainer[i], text.data) < 0)
+      return STRAKE_OUT_OF_MEMORY();
+    status = compile_with(key, plain, &none, image, log);
+    free(plain);
+  }
   return status;
 }
 

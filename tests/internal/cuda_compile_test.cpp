@@ -204,6 +204,28 @@ TEST_P(Compiling, TheLargestStructByValueIsCopiedByALoop) {
   }
 }
 
+TEST_P(Compiling, ALargeStructIsLoopedBesideTablesPackingAndUnions) {
+  const strake_type type = define_type("page", STRAKE_MAX_TYPE_SIZE, 1);
+  for (const char *source : {
+           R"(typedef struct { char bytes[4096]; } page;
+              static const page table[2] = {{{1}}, {{2}}};
+              page f(page x) { const page *p = &table[x.bytes[0] & 1]; return x.bytes[5] ? *p : x; })",
+           R"(typedef struct { char bytes[4088]; } body;
+              typedef struct __attribute__((packed)) { body b; long n; } page;
+              static void mark(body *b) { b->bytes[0]++; }
+              page f(page x) { mark(&x.b); x.n++; return x; })",
+           R"(typedef union { int i; float real; } word;
+              typedef struct { char bytes[4096]; } page;
+              static const word words[] = {{.i = 1}, {.real = 2}};
+              page f(page x) { x.bytes[1] = words[x.bytes[0] & 1].i; return x; })"}) {
+    const strake_transform_args args =
+        transform_args(1000, source, "f", {strake_array(type, Planner::address(0))},
+                       {strake_array(type, Planner::address(1))});
+    EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
+    EXPECT_LT(image_bytes, 64 * kKiB) << source;
+  }
+}
+
 TEST_P(Compiling, ALargeTransformByOffsets) {
   strake_transform_args args =
       transform_args(size_t{1} << 33, nullptr, nullptr, {strake_position()},

@@ -1,6 +1,6 @@
 /* NVRTC copies a struct one scalar at a time, and takes time by the square of their number. So the
  * typedef of a large one names a derived type instead, which is copied by a loop. Source that
- * cannot take that is compiled again as it was written. */
+ * cannot take that is compiled again with more of it plain. */
 template <class Word>
 __noinline__ void strake_copy_words(Word *to, const Word *from, unsigned count) {
 #pragma unroll 4
@@ -40,6 +40,15 @@ template <class Plain>
 struct strake_plain_of<const strake_looped<Plain>> : strake_plain_of<Plain> {};
 template <class T>
 using strake_plain = typename strake_plain_of<T>::strake_type;
+
+/* For a member, an array or a pointer's target. A looped one is quicker to copy, but a plain one
+ * mixes with tables, links and nested initialisers. */
+template <class T>
+#ifdef STRAKE_PLAIN_STORAGE
+using strake_stored = strake_plain<T>;
+#else
+using strake_stored = T;
+#endif
 
 /* From sm_100, {} becomes a store for each scalar. */
 template <class T>

@@ -2,6 +2,18 @@
 #define STORE_PACK(k, KIND) store_pack(views.out##k, first, out##k, wanted, by_warp);
 #define PUT_ITEM(k, KIND) out##k.item[j] = results.STRAKE_ITEM(k);
 
+/* From sm_100, each copy of a large struct's initialiser takes seconds to compile. */
+inline __noinline__ strake_outputs apply_apart(const strake_inputs &items) {
+  return strake_apply(items);
+}
+
+DEVICE strake_outputs apply(const strake_inputs &items) {
+  if constexpr (__is_trivially_copyable(strake_outputs))
+    return strake_apply(items);
+  else
+    return apply_apart(items);
+}
+
 struct Transform {
   const Views &views;
   size_t head, pack_count;
@@ -17,7 +29,7 @@ struct Transform {
       strake_inputs items;
       STRAKE_INPUTS(TAKE_ITEM)
       if (!strake_when(items)) continue;
-      const strake_outputs results = strake_apply(items);
+      const strake_outputs results = apply(items);
       STRAKE_OUTPUTS(PUT_ITEM)
       wanted |= 1u << j;
     }
@@ -33,6 +45,6 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   const Views views = {VIEW_ARGUMENTS};
   for_each_pack(arguments, Transform{views, arguments.head, count_packs(arguments)}, [&](size_t i) {
     const strake_inputs items = views.read(i);
-    if (strake_when(items)) views.write(i, strake_apply(items));
+    if (strake_when(items)) views.write(i, apply(items));
   });
 }

@@ -23,31 +23,28 @@ static bool opens_inner_designator(strake_token token) {
   return strake_token_is(token, "{") && strake_token_is(strake_next_code(token), ".");
 }
 
-bool strake_may_loop_structs(const char *expansion, const strake_declarations *declared,
-                             bool has_large_item) {
+/* Returns whether the token is in the head or the body of a struct's definition. */
+static bool follow_bodies(strake_token token, const char **body_end) {
+  if (*body_end && token.text < *body_end) return true;
+  if (token.in_directive || !starts_struct(token)) return false;
+  strake_token tag, body;
+  strake_read_aggregate_head(token, &tag, &body);
+  if (body.length) *body_end = strake_closing_token(body).text;
+  return false;
+}
+
+bool strake_survey_structs(strake_looper *self, const char *expansion) {
   static const char *const packing[] = {"pack", "packed", "__packed__", NULL};
-  const char *body_end = expansion;
-  bool may_be_large = has_large_item, packs = false, nests = false, has_union = false,
-       has_inner_designator = false;
+  const char *body_end = NULL;
+  bool may_be_large = false, has_inner_designator = false;
   for (strake_token token = strake_first_token(expansion); token.length;
        token = strake_next_token(token)) {
-    packs |= strake_token_is_any(token, packing);
-    has_union |= strake_token_is(token, "union");
+    self->packs |= strake_token_is_any(token, packing);
     has_inner_designator |= opens_inner_designator(token);
-    if (token.text < body_end) {
-      const strake_declaration *name = strake_find_declared(declared, token, STRAKE_DECLARED_OTHER);
-      may_be_large |= strake_token_is(token, "[");
-      nests |= starts_struct(token) || (name && (name->struct_name || name->type.length));
-    } else if (!token.in_directive && starts_struct(token)) {
-      strake_token tag, body;
-      strake_read_aggregate_head(token, &tag, &body);
-      if (!body.length) continue;
-      body_end = strake_closing_token(body).text;
-      for (; token.text < body.text; token = strake_next_token(token))
-        packs |= strake_token_is_any(token, packing);
-    }
+    may_be_large |= follow_bodies(token, &body_end) && strake_token_is(token, "[");
   }
-  return may_be_large && !(packs && (nests || has_union)) && !(has_union && has_inner_designator);
+  self->wraps_unions = !self->packs && !has_inner_designator;
+  return may_be_large;
 }
 
 bool strake_needs_plain_struct(strake_token open) {
@@ -89,9 +86,17 @@ static bool rewrite_union(strake_looper *self, strake_token token, copier *copy)
   return true;
 }
 
+/* Whether the declarator, after any qualifier, is of a pointer or an array. */
+static bool is_indirect(strake_token first) {
+  if (strake_token_is(first, "const")) first = strake_next_code(first);
+  return strake_token_is(first, "*") ||
+         (strake_token_is_word(first) && strake_token_is(strake_next_code(first), "["));
+}
+
 /* Braces initialise only a plain struct. That converts to a looped variable, but an array or a
  * constant of the program's must itself be plain. */
-static bool rewrite_name(const strake_looper *self, strake_token token, copier *copy) {
+static bool rewrite_name(const strake_looper *self, strake_token token, bool is_member,
+                         copier *copy) {
   const bool is_tag = starts_struct(token);
   const strake_token last = is_tag ? strake_next_code(token) : token;
   const strake_declaration *name =
@@ -107,16 +112,18 @@ static bool rewrite_name(const strake_looper *self, strake_token token, copier *
   while (strake_token_is(equals, "[")) equals = strake_next_code(strake_closing_token(equals));
   const strake_token open = strake_next_code(equals);
   const bool is_braced = strake_token_is(equals, "=") && strake_token_is(open, "{");
+  const bool is_plain = (is_braced && is_table) || (is_member && self->packs);
+  const bool is_stored = is_member || is_indirect(variable);
 
   copy_up_to(copy, token.text);
-  if (is_braced && is_table) fputs(" strake_plain<", copy->out);
+  if (is_plain || is_stored) fputs(is_plain ? " strake_plain<" : " strake_stored<", copy->out);
   if (is_tag) {
     blank(copy, token);
     blank(copy, last);
     fprintf(copy->out, LOOPED "%zu", (size_t)(name - self->declared->list));
   }
   copy_up_to(copy, last.text + last.length);
-  if (is_braced && is_table) fputc('>', copy->out);
+  if (is_plain || is_stored) fputs("> ", copy->out);
   if (is_braced && !is_table && strake_needs_plain_struct(open)) {
     copy_up_to(copy, open.text);
     fprintf(copy->out, " strake_plain<decltype(%.*s)>", (int)variable.length, variable.text);
@@ -130,8 +137,9 @@ bool strake_loop_token(strake_looper *self, strake_token token, copier *copy) {
          list[self->ended].end <= token.text;
        self->ended++)
     end_declaration(self, &list[self->ended], copy);
-  const bool is_done = token.text < copy->written || rewrite_name(self, token, copy) ||
-                       rewrite_union(self, token, copy);
+  const bool is_member = follow_bodies(token, &self->body_end);
+  const bool is_done = token.text < copy->written || rewrite_name(self, token, is_member, copy) ||
+                       (self->wraps_unions && rewrite_union(self, token, copy));
   self->in_braces += strake_token_is(token, "{") - strake_token_is(token, "}");
   if (!strake_token_is(token, "const")) self->follows_static = strake_token_is(token, "static");
   return is_done;

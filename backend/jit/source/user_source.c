@@ -49,10 +49,10 @@ static bool is_about_a_macro(strake_token directive) {
   return strake_token_is_any(strake_next_in_directive(directive), words);
 }
 
-static void write_code(const strake_user_source *source, bool loops_structs, FILE *text) {
+/* With no `looper`, structs stay as they were written. */
+static void write_code(const strake_user_source *source, strake_looper *looper, FILE *text) {
   const strake_declarations *declared = &source->declarations;
   const strake_declaration *function = declared->list, *last = function + declared->count;
-  strake_looper looper = {.declared = declared, .above = source->looped_above};
   fputs("#line 1 \"" STRAKE_SOURCE_FILE "\"\n", text);
   copier copy = {source->expansion, text};
   strake_token before = STRAKE_NO_TOKEN;
@@ -67,7 +67,7 @@ static void write_code(const strake_user_source *source, bool loops_structs, FIL
     while (function < last &&
            (!function->no_return || !function->is_used || function->no_return < token.text))
       function++;
-    if ((loops_structs && strake_loop_token(&looper, token, &copy)) || token.text < copy.written) {
+    if ((looper && strake_loop_token(looper, token, &copy)) || token.text < copy.written) {
       /* It has been replaced. */
     } else if (function < last && function->no_return == token.text) {
       replace(&copy, token, "return " STRAKE_MISSING_RETURN "();%.*s");
@@ -76,7 +76,7 @@ static void write_code(const strake_user_source *source, bool loops_structs, FIL
     } else if (source->for_cxx && strake_token_is(token, "(") &&
                (in_braces || !strake_token_is(before, ")"))) {
       /* Not so `int (*pick(void))(int) {`. */
-      rewrite_literal(&copy, before, token, loops_structs);
+      rewrite_literal(&copy, before, token, looper != NULL);
     }
     in_braces += strake_token_is(token, "{") - strake_token_is(token, "}");
     before = token;
@@ -139,14 +139,14 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
     fprintf(text, "#define %.*s " STRAKE_PRIVATE_PREFIX "%.*s\n", length, each->name.text, length,
             each->name.text);
   }
+  strake_looper looper = {.declared = &source->declarations, .above = source->looped_above};
   const bool loops_structs =
-      source->looped_above &&
-      strake_may_loop_structs(source->expansion, &source->declarations, source->has_large_item);
+      looper.above && (strake_survey_structs(&looper, source->expansion) || source->has_large_item);
   if (loops_structs) fputs("#ifdef " STRAKE_PLAIN_STRUCTS "\n", text);
-  write_code(source, false, text);
+  write_code(source, NULL, text);
   if (loops_structs) {
     fputs("#else\n", text);
-    write_code(source, true, text);
+    write_code(source, &looper, text);
     fputs("#endif\n", text);
   }
   /* Kernels share structs with the library, which the source's packing must not reach. */
