@@ -12,7 +12,8 @@ __noinline__ void strake_clear_bytes(void *to, unsigned count) {
   for (unsigned i = 0; i < count; i++) ((char *)to)[i] = 0;
 }
 
-template <class Plain>
+/* In a source that packs, any struct may be misaligned. */
+template <class Plain, bool PACKS>
 struct strake_looped : Plain {
   strake_looped() = default;
   /* For {0}: only that converts to such a pointer. */
@@ -25,7 +26,7 @@ struct strake_looped : Plain {
   }
 
   void strake_copy(const Plain &from) {
-    using Word = typename STRAKE_EITHER(alignof(Plain) < 4, uint8_t, uint32_t);
+    using Word = typename STRAKE_EITHER(PACKS || alignof(Plain) < 4, uint8_t, uint32_t);
     strake_copy_words((Word *)this, (const Word *)&from, sizeof(Plain) / sizeof(Word));
   }
 };
@@ -34,10 +35,10 @@ template <class T>
 struct strake_plain_of {
   using strake_type = T;
 };
-template <class Plain>
-struct strake_plain_of<strake_looped<Plain>> : strake_plain_of<Plain> {};
-template <class Plain>
-struct strake_plain_of<const strake_looped<Plain>> : strake_plain_of<Plain> {};
+template <class Plain, bool PACKS>
+struct strake_plain_of<strake_looped<Plain, PACKS>> : strake_plain_of<Plain> {};
+template <class Plain, bool PACKS>
+struct strake_plain_of<const strake_looped<Plain, PACKS>> : strake_plain_of<Plain> {};
 template <class T>
 using strake_plain = typename strake_plain_of<T>::strake_type;
 
@@ -63,6 +64,7 @@ T strake_zeroed() {
 }
 #define STRAKE_ZERO_OF(T) strake_zeroed<T>()
 
-#define STRAKE_LOOPED_ABOVE(bytes, Plain)                                            \
-  STRAKE_EITHER(sizeof(Plain) > bytes || sizeof(Plain) > bytes / 2 * alignof(Plain), \
-                strake_looped<Plain>, Plain)
+template <class Plain, size_t BYTES, bool PACKS>
+using strake_looped_above =
+    typename strake_either<(sizeof(Plain) > BYTES || sizeof(Plain) > BYTES / 2 * alignof(Plain)),
+                           strake_looped<Plain, PACKS>, Plain>::strake_type;

@@ -63,9 +63,9 @@ static void end_declaration(const strake_looper *self, const strake_declaration 
   const size_t number = (size_t)(name - self->declared->list);
   copy_up_to(copy, declaration->end + 1);
   fprintf(copy->out,
-          " typedef STRAKE_LOOPED_ABOVE(%zu, %s%.*s) " LOOPED "%zu; static_assert(alignof(" LOOPED
-          "%zu) == alignof(%s%.*s));",
-          self->above, prefix, length, text, number, number, prefix, length, text);
+          " typedef strake_looped_above<%s%.*s, %zu, %d> " LOOPED
+          "%zu; static_assert(alignof(" LOOPED "%zu) == alignof(%s%.*s));",
+          prefix, length, text, self->above, self->packs, number, number, prefix, length, text);
   if (!is_tag) fprintf(copy->out, " typedef " LOOPED "%zu %.*s;", number, length, text);
 }
 

@@ -309,12 +309,13 @@ def scan_columns(
     tuning = tuning_for(call, accumulator, width, length, math.prod(shape) * length)
     chunk = _chunk_length(tuning, math.prod(outer) * -(-width // tuning.lanes), length)
     whole, count = length // chunk, -(-length // chunk)
+    is_short = not whole and length <= tuning.group and not call.is_on_host
     # Each column's totals are a row for the library's scan. With none, any address will do.
     if whole:
         totals = call.temporary((*shape, whole), accumulator)
         row_strides["chunks"] = accumulator.size
         columns["chunks"] = totals.laid_out(shape, totals.strides[:-1])
-    else:
+    elif not is_short:
         row_strides["chunks"] = 0
         columns["chunks"] = next(iter(columns.values())).laid_out(
             shape, (0,) * len(shape)
@@ -354,7 +355,7 @@ def scan_columns(
         call.step(
             "scan", n=totals.size, row_length=whole, inputs=[view], out=view, **fields
         )
-    if not whole and length <= tuning.group and not call.is_on_host:
+    if is_short:
         run(kernel.short_columns(out, total), 0, 1)
         return
     first = 0 if out else count - 1
