@@ -11,6 +11,8 @@ enum { BY_KEY = 3 }; /* as in scan_form.cu */
 /* A thread's heads are the bits of one word. Their list has room for most data in one go, and is
  * small enough not to cost a resident block. */
 enum { MAX_ITEMS = 32, LIST_SIZE = 768 };
+/* With runs this short, a block holds its stage for long with no loads in flight. */
+enum { DENSE_RUN = 8 };
 
 static const strake_kernel_text text = {
     "cuda reduce_by_key",
@@ -79,7 +81,10 @@ static strake_status plan_reduce_by_key(void *given, strake_cuda_plan *plan) {
   const strake_tiles tiles = fit_tiles(job, plan, &constants[KEYS_OFFSET]);
   STRAKE_TRY(strake_plan_tiles(plan, &tiles, 1, scan->n / strake_tile_items(&tiles) + 1,
                                &arguments->tiles, launch));
-  /* Long runs keep memory busy as it is, and prefetching ahead only slows them. */
+  /* Long runs keep memory busy as it is, and prefetching ahead only slows them. But in a call of
+   * two waves of blocks, the first wave's loads all end together. */
+  const bool is_short = launch->blocks <= 2 * tiles.blocks * plan->gpu->processors;
+  arguments->dense_heads = is_short ? 0 : (uint32_t)(32 * tiles.items / DENSE_RUN);
   if (arguments->tiles.prefetch_tiles > 1) {
     arguments->dense_prefetch_tiles = arguments->tiles.prefetch_tiles;
     arguments->tiles.prefetch_tiles = 0;

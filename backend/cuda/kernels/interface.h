@@ -102,7 +102,8 @@ typedef struct strake_find_arguments {
 typedef struct strake_reduce_by_key_arguments {
   strake_tile_arguments tiles;
   uint64_t capacity;
-  uint32_t dense_prefetch_tiles; /* like tiles.prefetch_tiles, but only from a tile of short runs */
+  uint32_t dense_prefetch_tiles; /* like tiles.prefetch_tiles, but only from a tile in which... */
+  uint32_t dense_heads;          /* ...a warp has this many heads */
   strake_column keys[4], out_keys[4];
   strake_column totals, starts, count;
 } strake_reduce_by_key_arguments;

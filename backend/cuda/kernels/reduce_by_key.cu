@@ -142,8 +142,6 @@ struct RunsLookBack {
 static_assert(sizeof(RunsLookBack) + 8 * WARPS + 128 <= FIXED_BYTES);
 static_assert(key_offset(4) + LIST_BYTES <= WARP_BYTES);
 
-/* With runs this short, a block holds its stage for long with no loads in flight. */
-constexpr unsigned DENSE_RUN = 8;
 constexpr unsigned TOTALS_AT_ONCE = sizeof(Acc) <= 16 ? 3 : 1;
 constexpr unsigned KEYS_AT_ONCE = sizeof(strake_keys) <= 16 ? 3 : 1;
 
@@ -194,7 +192,7 @@ extern "C" __global__ void __launch_bounds__(32 * WARPS, BLOCKS)
   };
   /* The folding fills the wait for earlier tiles, so that after it there are only stores. */
   const Runs before = look_back.run({state.nodes, tiles, state.epoch}, tile, warp, [&]() INLINED {
-    if (warp_heads >= WARP_ITEMS / DENSE_RUN) {
+    if (warp_heads >= arguments.dense_heads) {
       prefetch_keys(arguments.keys, n, tile, arguments.dense_prefetch_tiles);
       prefetch_tile(views, n, tile, arguments.dense_prefetch_tiles);
     }
