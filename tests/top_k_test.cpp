@@ -54,6 +54,7 @@ std::vector<Items> hard_keys(size_t n) {
   return {tabulate(STRAKE_F32, n, [](size_t) { return 7; }),
           tabulate(STRAKE_F32, n, [](size_t i) { return i; }),
           tabulate(STRAKE_F32, n, [](size_t i) { return i % 5003; }),
+          tabulate(STRAKE_F32, n, [=](size_t i) { return i % 5 == 0 && i < n / 2 ? i : 0; }),
           tabulate(STRAKE_F32, n, [=](size_t i) { return i < n / 10 * 9 ? i / 2 : 0; }),
           tabulate(STRAKE_F32, n, [=](size_t i) { return std::min(i, n - i) / 3; }),
           tabulate(STRAKE_U32, n, [](size_t i) { return i % 64 == 9 ? UINT32_MAX : 0; })};

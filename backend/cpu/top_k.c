@@ -9,7 +9,6 @@
 
 /* Batches grow, since the bound tightens fast at first. */
 enum { LEAST_BATCH = 64, MOST_BATCH = 2048, STRIDED_BATCH = 256, LEAST_PART_PER_K = 16 };
-enum { LEAST_TRIAL = 192 }; /* keys, before they are judged to be rising */
 /* A shorter part spends most of its time on keeping its best, and is cheap to read again. */
 enum { SHORT_PART_BYTES = 128 << 10 };
 
@@ -42,11 +41,11 @@ STRAKE_INLINE void pack_keys(char *to, const char *from, int64_t stride, size_t 
 }
 
 /* Offers positions [first, end) of the segment that starts at item `origin`, and returns where it
- * stopped. That is early if many keys still beat the bound when it has had time to tighten. */
+ * stopped. That is early if far more keys beat the bound than would in a random order. */
 static __attribute__((noinline)) size_t offer_unless_rising(const selection *run, size_t origin,
                                                             size_t first, size_t end,
                                                             strake_best_items *best) {
-  const size_t settled = first + strake_max(4 * strake_best_room(best->k), LEAST_TRIAL);
+  const size_t from = first;
   const strake_view view = run->job->keys;
   const bool is_strided = view.kind == STRAKE_VIEW_STRIDED;
   uint16_t list[MOST_BATCH];
@@ -64,7 +63,8 @@ static __attribute__((noinline)) size_t offer_unless_rising(const selection *run
     }
     const size_t found = run->loops.contenders(&run->codes, keys, count, cutoff, list);
     STRAKE_BY_SIZE(run->key_size, offer_listed, &run->codes, keys, list, found, first, best)
-    if (first >= settled && 4 * found > count) return first + count;
+    if (found > 8 && found * (first - from) > 4 * strake_best_room(best->k) * count)
+      return first + count;
     first += count;
     batch = strake_min(2 * batch, is_strided ? STRIDED_BATCH : MOST_BATCH);
   }
