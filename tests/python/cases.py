@@ -91,6 +91,18 @@ class Cases(Library):
                 strake.scan(*given, axis=axis, **times), np.outer(v, v).cumsum(axis)
             )
 
+    def test_an_index_of_n_does_not_broadcast_a_column(self):
+        column = self.put(np.arange(1.0, 4)[:, None])
+        times = {"source": "double f(double a, double b) { return a * b; }", "map": "f"}
+        found = strake.scan(column, strake.Index(3), axis=0, **times)
+        self.same(found, np.array([[0.0], [2], [8]]))
+
+    def test_keepdims_changes_no_total(self):
+        given = self.put(np.arange(1.0, 4)[:, None]), self.put(np.array([1.0, 10, 100]))
+        times = {"source": "double f(double a, double b) { return a * b; }", "map": "f"}
+        self.assertEqual(strake.reduce(*given, **times), 321)
+        self.same(strake.reduce(*given, keepdims=True, **times), np.array([[321.0]]))
+
     def test_floats_have_the_bits_of_seq(self):
         x = np.random.default_rng(1).standard_normal(100_003, dtype="float32")
         expected = strake.cumsum(x, policy="seq")

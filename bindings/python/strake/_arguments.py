@@ -1,5 +1,6 @@
 """Reads the arguments that several algorithms have: inputs, values, axes and segments."""
 
+import contextlib
 import ctypes
 import math
 import operator
@@ -167,15 +168,6 @@ def common_shape(shapes: Mapping[str, Shape]) -> Shape:
     )
 
 
-def _with_all_axes(shapes: Mapping[str, Shape]) -> dict[str, Shape]:
-    """For a call that counts axes: NumPy's rule if it applies, and else the most axes first."""
-    ordered = dict(sorted(shapes.items(), key=lambda x: -len(x[1])))
-    try:
-        return dict.fromkeys(ordered, np.broadcast_shapes(*ordered.values()))
-    except ValueError:
-        return ordered
-
-
 def fitted(memory: Memory, shape: Shape) -> Memory:
     """For a shape from common_shape. An array of its size keeps its own, which is as good."""
     return memory if memory.size == math.prod(shape) else memory.broadcast(shape)
@@ -185,8 +177,9 @@ class Inputs:
     """The inputs of a call's functions, and the shape that they and its other arrays share.
 
     `item` is the first array's type. `likely` is too, except that a function's float does not stand
-    for a 16-bit real beside other reals. `has_axis` says that the call counts axes, so a flat input
-    must not hide another's. `has_flags` says that the last input is only compared with 0.
+    for a 16-bit real beside other reals. With `has_axis` the arrays broadcast as in NumPy if they
+    can, and with that or `keeps_axes` a flat input does not hide another's axes. `has_flags` says
+    that the last input is only compared with 0.
     """
 
     def __init__(
@@ -197,6 +190,7 @@ class Inputs:
         others: Mapping[str, Memory] = {},
         *,
         has_axis: bool = False,
+        keeps_axes: bool = False,
         has_flags: bool = False,
     ) -> None:
         if len(operands) > MAX_INPUTS:
@@ -214,7 +208,12 @@ class Inputs:
         is_mixed = any(x is not self.item and not x.is_integer for x in arrays)
         self.likely = _types.widened(self.item) if is_mixed else self.item
         if has_axis:
-            self._shapes = _with_all_axes(self._shapes)
+            names = [f"in[{i}]" for i, x in enumerate(found) if isinstance(x, Memory)]
+            with contextlib.suppress(ValueError):
+                joined = np.broadcast_shapes(*(self._shapes[x] for x in names))
+                self._shapes.update(dict.fromkeys(names, joined))
+        if has_axis or keeps_axes:
+            self._shapes = dict(sorted(self._shapes.items(), key=lambda x: -len(x[1])))
         self._shapes.update(
             {name: x.shape for name, x in {**others, **outputs}.items()}
         )

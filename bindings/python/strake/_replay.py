@@ -48,6 +48,7 @@ def _plan(
     """Runs a call that has no plan, and keeps one if the call has a key."""
     if len(plans) >= MAX_PLANS:
         plans.clear()
+    plans.pop(function, None)  # its last plan, which this one may replace
     if resized := plans.get(sizeless_key):
         plans[key] = resized(arrays[0].shape)
         return core.call(plans, function, args, keywords, _takes_inputs(function))

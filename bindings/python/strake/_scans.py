@@ -255,7 +255,7 @@ def reduce(
     """
     refuse_both(out, dtype)
     call = Call(policy, [*inputs, out], source)
-    given = Inputs(call, inputs, has_axis=axis is not None or keepdims)
+    given = Inputs(call, inputs, has_axis=axis is not None, keeps_axes=keepdims)
     restarts, shape = _restarts(call, given, row_length, offsets, limit)
     rank = len(given.shape)
     axes = list(range(rank))
