@@ -311,6 +311,35 @@ TEST_P(Transform, ALargeStructInAPackedOneKeepsItsPlace) {
   EXPECT_TRUE(transforms(target(), source, "f", {records}, {expected}));
 }
 
+TEST_P(Transform, InitialisersOfLargeStructsAndUnionsMeanWhatTheyDoInC) {
+  const std::string types = R"(
+      typedef struct { int m[12][12]; int v[12]; } big;
+      typedef struct { big b; int n; } outer;
+      static int digits(big b) { return b.m[0][0] + 10 * b.m[0][1] + 100 * b.m[1][0] + 1000 * b.v[0]; }
+  )";
+  const std::pair<const char *, int> cases[] = {
+      {"outer o = {.b = {{{1}, {2}}}, .n = 3}; return digits(o.b) + 10000 * o.n;", 30201},
+      {"outer o = {{{{1}, {2}}}, 3}; return digits(o.b) + 10000 * o.n;", 30201},
+      {"outer o = {0, 4}; return digits(o.b) + 10000 * o.n;", 40},
+      {"outer o = {{0}, 4}; return digits(o.b) + 10000 * o.n;", 40000},
+      {"big a = {0}, b = {{{1}, {2}}}; return digits(a) + digits(b);", 201},
+      {"big a = {0}, two[2] = {0, 5}; return digits(a) + digits(two[0]);", 50},
+      {"union { struct { int m[2][2], v[2]; } s; int all[6]; } u = {{{{1, 2}, {3, 4}}}};"
+       "return u.s.m[1][0] + 10 * u.s.v[1];",
+       3}};
+  const Items zero = numbers(STRAKE_I32, {0});
+  for (const auto &[body, expected] : cases) {
+    const std::string source = types + "int f(int x) {" + body + "}";
+    EXPECT_TRUE(transforms(target(), source.c_str(), "f", {zero},
+                           {numbers(STRAKE_I32, {Number(expected)})}))
+        << body;
+  }
+  const char *outer_union = R"(
+      typedef union { struct { int m[2][2], v[2]; } s; int all[6]; } either;
+      int f(int x) { either u = {{{{1, 2}, {3, 4}}}}; return u.s.m[1][0] + 10 * u.s.v[1]; })";
+  EXPECT_TRUE(transforms(target(), outer_union, "f", {zero}, {numbers(STRAKE_I32, {3})}));
+}
+
 TEST_P(Transform, TakesAStructValueUpToTheLimit) {
   constexpr size_t kEntries = STRAKE_MAX_VALUE_BYTES / 4;
   const Items entries = random_bits(STRAKE_U32, kEntries, 1);

@@ -12,14 +12,18 @@ __noinline__ void strake_clear_bytes(void *to, unsigned count) {
   for (unsigned i = 0; i < count; i++) ((char *)to)[i] = 0;
 }
 
-/* In a source that packs, any struct may be misaligned. */
+/* Its constructors take no initialiser but zeros, since any other could mean something else in C.
+ * In a source that PACKS, any struct may be misaligned. */
 template <class Plain, bool PACKS>
 struct strake_looped : Plain {
   strake_looped() = default;
-  /* For {0}: only that converts to such a pointer. */
-  strake_looped(void (strake_looped::*)()) { strake_clear_bytes(this, sizeof(Plain)); }
+  /* For {0}: only 0 converts to such a pointer. */
+  strake_looped(std::initializer_list<void (strake_looped::*)()>) {
+    strake_clear_bytes(this, sizeof(Plain));
+  }
   strake_looped(const strake_looped &from) { strake_copy(from); }
-  strake_looped(const Plain &from) { strake_copy(from); }
+  template <class T>
+  requires __is_base_of(Plain, T) strake_looped(const T &from) { strake_copy(from); }
   strake_looped &operator=(const strake_looped &from) {
     strake_copy(from);
     return *this;
@@ -66,5 +70,6 @@ T strake_zeroed() {
 
 template <class Plain, size_t BYTES, bool PACKS>
 using strake_looped_above =
-    typename strake_either<(sizeof(Plain) > BYTES || sizeof(Plain) > BYTES / 2 * alignof(Plain)),
+    typename strake_either<!__is_union(Plain) && (sizeof(Plain) > BYTES ||
+                                                  sizeof(Plain) > BYTES / 2 * alignof(Plain)),
                            strake_looped<Plain, PACKS>, Plain>::strake_type;

@@ -16,11 +16,21 @@ static const strake_declaration *struct_named(const strake_declarations *declare
   return found ? found->struct_name : NULL;
 }
 
-/* {{.x = 1}} would name a member of the union itself, once that is inside a struct. */
-static bool opens_inner_designator(strake_token token) {
-  if (!strake_token_is(token, "{")) return false;
-  token = strake_next_code(token);
-  return strake_token_is(token, "{") && strake_token_is(strake_next_code(token), ".");
+/* Whether this defines a union whose first member may be more than one row of scalars. */
+static bool starts_deep_union(const strake_declarations *declared, strake_token token) {
+  if (token.in_directive || !strake_token_is(token, "union")) return false;
+  strake_token tag, body;
+  strake_read_aggregate_head(token, &tag, &body);
+  size_t dimensions = 0;
+  for (token = body; token.length && !strake_token_is_mark(token, ";}");
+       token = strake_next_code(token)) {
+    if (starts_struct(token) || strake_find_declared(declared, token, STRAKE_DECLARED_OTHER))
+      return true;
+    if (!strake_token_is(token, "[")) continue;
+    dimensions++;
+    token = strake_closing_token(token);
+  }
+  return dimensions > 1;
 }
 
 /* Returns whether the token is in the head or the body of a struct's definition. */
@@ -36,14 +46,16 @@ static bool follow_bodies(strake_token token, const char **body_end) {
 bool strake_survey_structs(strake_looper *self, const char *expansion) {
   static const char *const packing[] = {"pack", "packed", "__packed__", NULL};
   const char *body_end = NULL;
-  bool may_be_large = false, has_inner_designator = false;
+  bool may_be_large = false, has_deep_union = false, nests_braces = false;
   for (strake_token token = strake_first_token(expansion); token.length;
        token = strake_next_token(token)) {
     self->packs |= strake_token_is_any(token, packing);
-    has_inner_designator |= opens_inner_designator(token);
+    has_deep_union |= starts_deep_union(self->declared, token);
+    nests_braces |= strake_token_is(token, "{") && strake_token_is(strake_next_code(token), "{");
     may_be_large |= follow_bodies(token, &body_end) && strake_token_is(token, "[");
   }
-  self->wraps_unions = !self->packs && !has_inner_designator;
+  /* The wrapper takes a level of an initialiser's braces, which only a flat member can spare. */
+  self->wraps_unions = !self->packs && !(has_deep_union && nests_braces);
   return may_be_large;
 }
 
