@@ -38,16 +38,16 @@ DEVICE uint32_t warp_most(uint32_t x) {
   "and.b32 t, " nibble ", " bit   \
   "; setp.ne.u32 p, t, 0;"        \
   "vote.sync.ballot.b32 " to ", p, 0xffffffff; @!p mad.lo.s32 " to ", " to ", %3, %3;"
-#define AND3 "lop3.b32 %0, %0, a, b, 0x80;"
+#define AND3 "lop3.b32 m, m, a, b, 0x80;"
 DEVICE uint32_t lanes_with_byte(uint32_t byte) {
   uint32_t same;
   // clang-format off
-  asm volatile("{ .reg .pred p; .reg .b32 t, a, b;"
-      AGREE_ON("%0", "%1", "1") AGREE_ON("a", "%1", "2") AGREE_ON("b", "%1", "4") AND3
+  asm volatile("{ .reg .pred p; .reg .b32 t, a, b, m;"
+      AGREE_ON("m", "%1", "1") AGREE_ON("a", "%1", "2") AGREE_ON("b", "%1", "4") AND3
       AGREE_ON("a", "%1", "8") AGREE_ON("b", "%2", "1") AND3
       AGREE_ON("a", "%2", "2") AGREE_ON("b", "%2", "4") AND3
-      AGREE_ON("a", "%2", "8") "and.b32 %0, %0, a; }"
-      : "=&r"(same) : "r"(byte), "r"(byte >> 4), "r"(-(int)gridDim.y));
+      AGREE_ON("a", "%2", "8") "and.b32 %0, m, a; }"
+      : "=r"(same) : "r"(byte), "r"(byte >> 4), "r"(-(int)gridDim.y));
   // clang-format on
   return same;
 }
