@@ -120,6 +120,39 @@ TEST_P(CudaSort, ManyLargeValues) {
       EXPECT_TRUE(sorts(target(), keys, {16, false, in_place, in_place}));
 }
 
+// Keys of 20 bits make 4096 buckets. The first keys leave some empty, and fill the last of all.
+TEST_P(CudaSort, ManyLargeValuesInBuckets) {
+  constexpr size_t kCount = (8 << 20) + 77;
+  const Items gapped = masked_keys(STRAKE_I32, kCount / 4 * 3, 0xF7FFF, 0x85F08000);
+  for (const bool keys_stay : {false, true})
+    EXPECT_TRUE(sorts(target(), gapped, {16, false, keys_stay, !keys_stay}));
+  SortForm twelve{12};
+  twelve.discards_keys = true;
+  EXPECT_TRUE(sorts(target(), masked_keys(STRAKE_U32, kCount, 0xFFFFF), twelve));
+  EXPECT_TRUE(
+      sorts(target(), masked_keys(STRAKE_U64, kCount / 2, 0xFFFFF, 7ull << 50), {24, true}));
+  Random random(1);
+  const Items reals = tabulate(STRAKE_F32, kCount / 4 * 3,
+                               [&](size_t) { return -8388608.0 - random.below(1 << 20); });
+  EXPECT_TRUE(sorts(target(), reals, {20, false, true, true}));
+}
+
+// The last bucket has exactly its room of 4096, or one more. Two empty ones hide it from the
+// counts.
+TEST_P(CudaSort, AFullBucketStillSorts) {
+  for (const size_t in_last : {4096, 4097}) {
+    Random random(in_last);
+    const Items keys = tabulate(STRAKE_U32, 6 << 20, [&](size_t i) -> uint64_t {
+      if (i % 1500 == 0 && i / 1500 < in_last) return 0xFFF00 + random.below(256);
+      for (;;)
+        if (const uint64_t key = random.below(0xFFF00); (key | 0x100FF) != 0x1FFFF) return key;
+    });
+    for (const bool keys_stay : {false, true})
+      for (const bool values_stay : {false, true})
+        EXPECT_TRUE(sorts(target(), keys, {16, false, keys_stay, values_stay}));
+  }
+}
+
 TEST_P(CudaSort, ManyLargeValuesWithOtherKeys) {
   constexpr size_t kCount = (5 << 20) + 1;
   EXPECT_TRUE(sorts(target(), bell_keys(STRAKE_F64, kCount), {24, true, false, false}));

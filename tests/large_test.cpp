@@ -515,16 +515,23 @@ TEST_P(Large, TopKFindsItemsPast2To32) {
   const uint8_t two = 2;
   for (const size_t i : {n - 1, k2To32 + 1, k2To31})
     require(strake_copy(policy(), data() + i, &two, 1));
-  const Buffer at = output(STRAKE_U64, 5);
-  strake_top_k_args args{};
-  args.n = n;
-  args.k = 5;
-  args.keys = keys;
-  args.top_keys = strake_discard();
-  args.values = strake_index();
-  args.top_values = at.view();
-  ASSERT_TRUE(succeeds(strake_top_k(policy(), &args)));
-  EXPECT_TRUE(at.holds(numbers(STRAKE_U64, {k2To31, k2To32 + 1, Number(n - 1), 0, 1})));
+  // On a GPU, the larger k goes by a threshold and a sort, whose scratch is over 70 GiB.
+  for (const size_t k : {5, 3000}) {
+    const Buffer at = output(STRAKE_U64, k);
+    strake_top_k_args args{};
+    args.n = n;
+    args.k = k;
+    args.keys = keys;
+    args.top_keys = strake_discard();
+    args.values = strake_index();
+    args.top_values = at.view();
+    const strake_status status = strake_top_k(policy(), &args);
+    if (k > 5 && status == STRAKE_ERROR_MEMORY) GTEST_SKIP() << strake_last_error();
+    ASSERT_TRUE(succeeds(status));
+    const uint64_t twos[] = {k2To31, k2To32 + 1, n - 1};
+    EXPECT_TRUE(
+        at.holds(tabulate(STRAKE_U64, k, [&](size_t i) { return i < 3 ? twos[i] : i - 3; })));
+  }
 }
 
 // Item i starts as i * 77, so each byte is equally common in a multiple of 256 items.

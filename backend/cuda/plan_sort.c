@@ -107,21 +107,22 @@ static size_t plan_spare(strake_cuda_plan *plan, const strake_sort_shape *shape,
   return offset;
 }
 
-/* Returns where the control block is. */
-static size_t plan_passes(strake_cuda_plan *plan, const strake_sort_shape *shape,
-                          plan_arguments *arguments) {
+static void plan_passes(strake_cuda_plan *plan, const strake_sort_shape *shape,
+                        plan_arguments *arguments) {
   strake_sort_arguments *sort = &arguments->sort;
   strake_plan_memset(plan, (strake_memset){.first = (void *const *)&sort->control,
                                            .width = 4,
                                            .count = STRAKE_SORT_CONTROL_BYTES / 4});
   strake_plan_sort_passes(plan, shape, sort, &arguments->arrange);
   const size_t status_bytes = (size_t)sort->tiles * STRAKE_SORT_BINS * (shape->is_wide ? 8 : 4);
-  return strake_plan_workspace(plan, &sort->control, STRAKE_SORT_CONTROL_BYTES + status_bytes);
+  const size_t bucket_bytes =
+      sort->features & STRAKE_SORT_BUCKETS ? 4 * (sort->n / STRAKE_BUCKET_LEAST_MEAN + 1) : 0;
+  strake_plan_workspace(plan, &sort->control,
+                        STRAKE_SORT_CONTROL_BYTES + status_bytes + bucket_bytes);
 }
 
-/* Returns where the indices are. */
-static size_t plan_gather(strake_cuda_plan *plan, const sort_request *request, size_t index_bytes,
-                          plan_arguments *arguments) {
+static void plan_gather(strake_cuda_plan *plan, const sort_request *request, size_t index_bytes,
+                        plan_arguments *arguments) {
   const size_t size = request->job.value_size;
   strake_gather_arguments *gather = &arguments->gather;
   *gather = (strake_gather_arguments){.n = request->job.n,
@@ -135,7 +136,6 @@ static size_t plan_gather(strake_cuda_plan *plan, const sort_request *request, s
   strake_plan_workspace_at(plan, &gather->indices, indices);
   strake_plan_gather(plan, gather, size, index_bytes, false);
   plan->launches[plan->count - 1].starts_early = strake_kernel_sm(plan->gpu) >= 90;
-  return indices;
 }
 
 /* In place, the values go through the spare buffer, which the passes have done with. */
@@ -154,21 +154,19 @@ static void plan_arranged(strake_cuda_plan *plan, const sort_request *request,
   strake_arrange_arguments *arrange = &arguments->arrange;
   char *const output = request->sorted_values.data;
   *arrange = (strake_arrange_arguments){.values = request->values.data,
+                                        .sorted = output,
                                         .is_in_place = request->values.data == output};
   sort->spare_keys = output;
   sort->spare_values = output + lent_bytes(sort->n, shape->key_bytes);
   sort->is_in_place |= arrange->is_in_place;
-  const size_t control = plan_passes(plan, shape, arguments);
-  const size_t indices = plan_gather(plan, request, 4, arguments);
+  plan_passes(plan, shape, arguments);
+  strake_plan_sort_gather(plan, shape, sort, arrange);
+  const size_t indices = strake_plan_workspace(plan, &sort->sorted_values, 4 * sort->n);
   if (arrange->is_in_place)
     strake_plan_workspace_at(plan, &sort->values, indices);
   else
     sort->values = sort->spare_values + lent_bytes(sort->n, 4);
-  strake_plan_workspace_at(plan, &arguments->gather.reads_copy,
-                           control + offsetof(strake_sort_control, is_arranged));
-  strake_plan_workspace_at(
-      plan, &arguments->gather.copy,
-      strake_plan_workspace(plan, &arrange->copy, sort->n * shape->arranged_bytes));
+  strake_plan_workspace(plan, &arrange->copy, sort->n * shape->arranged_bytes);
 }
 
 static strake_status plan_sort(void *given, strake_cuda_plan *plan) {

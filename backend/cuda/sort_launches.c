@@ -47,7 +47,8 @@ enum {
     }                                                                                            \
   }
 
-static const strake_kernel_text block_text = SORT_KERNEL("block", strake_text_cuda_sort_block);
+static const strake_kernel_text block_text =
+    SORT_KERNEL("block", strake_text_cuda_sort_block_ranks, strake_text_cuda_sort_block);
 static const strake_kernel_text histogram_text =
     SORT_KERNEL("histogram", strake_text_cuda_sort_sample, strake_text_cuda_sort_plan,
                 strake_text_cuda_sort_histogram);
@@ -58,8 +59,10 @@ static const strake_kernel_text passes_text =
                 strake_text_cuda_sort_rank, strake_text_cuda_sort_proof,
                 strake_text_cuda_sort_write, strake_text_cuda_sort_passes);
 static const strake_kernel_text windows_text =
-    SORT_KERNEL("windows", strake_text_cuda_sort_windows);
+    SORT_KERNEL("windows", strake_text_cuda_sort_edges, strake_text_cuda_sort_windows);
 static const strake_kernel_text ties_text = SORT_KERNEL("ties", strake_text_cuda_sort_ties);
+static const strake_kernel_text gather_text =
+    SORT_KERNEL("gather", strake_text_cuda_sort_block_ranks, strake_text_cuda_sort_gather);
 
 enum {
   PASS_THREADS = 2 * STRAKE_SORT_BINS,
@@ -92,6 +95,7 @@ static strake_launch *plan_kernel(strake_cuda_plan *plan, const strake_kernel_te
   constants[HAS_RECORDS] = shape->has_records;
   constants[IS_WIDE] = shape->is_wide;
   constants[HAS_LIMIT] = shape->has_limit;
+  constants[MAY_ARRANGE] = shape->arranged_bytes != 0;
   launch->blocks = (uint32_t)strake_min(strake_divide_up(arguments->n, sizes.block_items),
                                         gpu->processors * sizes.blocks);
   launch->starts_early = constants[SM] >= 90 && text != &block_text && text != &histogram_text;
@@ -132,7 +136,7 @@ static geometry choose_tile(const strake_cuda_plan *plan, const strake_sort_shap
 /* It never sees the values, so one kernel serves them all. */
 static void plan_histogram(strake_cuda_plan *plan, strake_sort_shape shape,
                            strake_sort_arguments *arguments) {
-  shape.value_bytes = shape.value_words = 0;
+  shape.value_bytes = shape.value_words = shape.arranged_bytes = 0;
   shape.value_unit = 1;
   shape.has_records = false;
   const size_t copy_bytes = (size_t)shape.key_bytes * STRAKE_SORT_BINS * 4;
@@ -141,14 +145,18 @@ static void plan_histogram(strake_cuda_plan *plan, strake_sort_shape shape,
   plan_kernel(plan, &histogram_text, &shape, sizes, arguments);
 }
 
+static void pass_large_values(strake_launch *launch, const strake_sort_shape *shape,
+                              strake_arrange_arguments *arrange) {
+  launch->request.key.constants[UNIT_BYTES] = shape->arranged_unit;
+  launch->request.key.constants[ITEM_UNITS] = shape->arranged_bytes / shape->arranged_unit;
+  strake_launch_pass(launch, arrange, sizeof *arrange);
+}
+
 static void plan_arrange(strake_cuda_plan *plan, const strake_sort_shape *shape,
                          strake_sort_arguments *arguments, strake_arrange_arguments *arrange) {
   const size_t items = shape->arranged_bytes > 16 ? 4 : 8, tile = items * STRAKE_SORT_BINS;
   const geometry sizes = {STRAKE_SORT_BINS, items, tile * shape->arranged_bytes, tile, 4};
-  strake_launch *launch = plan_kernel(plan, &arrange_text, shape, sizes, arguments);
-  launch->request.key.constants[UNIT_BYTES] = shape->arranged_unit;
-  launch->request.key.constants[ITEM_UNITS] = shape->arranged_bytes / shape->arranged_unit;
-  strake_launch_pass(launch, arrange, sizeof *arrange);
+  pass_large_values(plan_kernel(plan, &arrange_text, shape, sizes, arguments), shape, arrange);
 }
 
 static void plan_round(strake_cuda_plan *plan, const strake_sort_shape *shape, geometry tile,
@@ -156,7 +164,6 @@ static void plan_round(strake_cuda_plan *plan, const strake_sort_shape *shape, g
   static const uint32_t numbers[] = {0, 1};
   strake_launch *launch = plan_kernel(plan, &passes_text, shape, tile, arguments);
   launch->request.key.constants[SCRAMBLES] = plan->gpu->scrambles_ranks;
-  launch->request.key.constants[MAY_ARRANGE] = shape->arranged_bytes != 0;
   strake_launch_pass(launch, (void *)&numbers[round], sizeof *numbers);
 }
 
@@ -174,7 +181,7 @@ static void plan_windows(strake_cuda_plan *plan, const strake_sort_shape *shape,
   const geometry sizes = {STRAKE_WINDOW_THREADS, 0, shared_bytes, 2048, blocks};
   plan_kernel(plan, &windows_text, shape, sizes, arguments)->request.key.constants[WORD_BYTES] =
       (uint32_t)word_bytes;
-  arguments->features |= STRAKE_SORT_WINDOWS;
+  arguments->features |= STRAKE_SORT_WINDOWS | (shape->arranged_bytes ? STRAKE_SORT_BUCKETS : 0);
   arguments->window_bits =
       (uint32_t)(8 * word_bytes - (shape->value_bytes ? STRAKE_WINDOW_INDEX_BITS : 0));
 }
@@ -206,4 +213,13 @@ void strake_plan_sort_passes(strake_cuda_plan *plan, const strake_sort_shape *sh
   if (shape->key_bytes == 8) plan_ties(plan, shape, arguments);
   if (arguments->features & (STRAKE_SORT_WINDOWS | STRAKE_SORT_TIES))
     plan_round(plan, shape, tile, 1, arguments);
+}
+
+void strake_plan_sort_gather(strake_cuda_plan *plan, const strake_sort_shape *shape,
+                             strake_sort_arguments *arguments, strake_arrange_arguments *arrange) {
+  const geometry sizes = {STRAKE_SORT_BINS, 0, 0, STRAKE_GATHER_TILE, 4};
+  strake_launch *launch = plan_kernel(plan, &gather_text, shape, sizes, arguments);
+  /* Blocks that start in order keep to one part of the output, and so to what L2 holds. */
+  launch->blocks = (uint32_t)strake_divide_up(arguments->n, STRAKE_GATHER_TILE);
+  pass_large_values(launch, shape, arrange);
 }

@@ -29,4 +29,8 @@ bool strake_plan_block_sort(strake_cuda_plan *plan, const strake_sort_shape *sha
 void strake_plan_sort_passes(strake_cuda_plan *plan, const strake_sort_shape *shape,
                              strake_sort_arguments *arguments, strake_arrange_arguments *arrange);
 
+/* Appends the gather of a shape with `arranged_bytes`. */
+void strake_plan_sort_gather(strake_cuda_plan *plan, const strake_sort_shape *shape,
+                             strake_sort_arguments *arguments, strake_arrange_arguments *arrange);
+
 #endif

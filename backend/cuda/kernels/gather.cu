@@ -4,7 +4,6 @@
  *   FROM_INDEX   whether an item is its own index, and one unit */
 struct Gather {
   const strake_gather_arguments &job;
-  const char *from;
 
   DEVICE Unit<UNIT_BYTES> load(size_t piece) const {
     const size_t i = piece / ITEM_UNITS;
@@ -16,8 +15,8 @@ struct Gather {
       bits.value = index;
       return bits.unit[0];
     }
-    return (
-        (const Unit<UNIT_BYTES> *)(from + (int64_t)index * job.from_stride))[piece % ITEM_UNITS];
+    return ((const Unit<UNIT_BYTES> *)(job.from +
+                                       (int64_t)index * job.from_stride))[piece % ITEM_UNITS];
   }
 
   DEVICE void store(size_t piece, const Unit<UNIT_BYTES> &unit) const {
@@ -29,6 +28,5 @@ struct Gather {
 extern "C" __global__ void __launch_bounds__(THREADS)
     strake_kernel(const __grid_constant__ strake_gather_arguments job) {
   wait_for_previous_kernel();
-  const char *from = job.reads_copy && *job.reads_copy ? job.copy : job.from;
-  blocked_for(limited(job.n, job.limit) * ITEM_UNITS, Gather{job, from});
+  blocked_for(limited(job.n, job.limit) * ITEM_UNITS, Gather{job});
 }

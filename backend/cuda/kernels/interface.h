@@ -166,8 +166,6 @@ typedef struct strake_gather_arguments {
   char *to;
   int64_t to_stride;
   strake_limit limit;
-  const uint32_t *reads_copy; /* if it is there and not 0, `copy` takes the place of `from` */
-  const char *copy;
 } strake_gather_arguments;
 
 #endif

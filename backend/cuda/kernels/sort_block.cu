@@ -4,11 +4,10 @@ constexpr unsigned WARPS = THREADS / 32;
 
 struct Shared {
   Item stage[THREADS * ITEMS];
-  alignas(16) uint32_t cursor[WARPS][BINS + 32]; /* 32 dummies */
-  uint32_t warp_total[BINS / 32];
+  BlockRanks ranks;
   Key differing[WARPS];
 };
-static_assert(sizeof(Shared) <= SHARED_BYTES && THREADS >= BINS);
+static_assert(sizeof(Shared) <= SHARED_BYTES);
 
 struct BlockSort {
   const strake_sort_arguments &job;
@@ -50,42 +49,16 @@ struct BlockSort {
     return warp_reduce(s.differing[lane_id() % WARPS], either);
   }
 
-  /* Turns each warp's counts into where its items of each digit start. */
-  DEVICE void scan_counts() {
-    uint32_t count[WARPS], total = 0, end = 0;
-    if (warp < BINS / 32) {
-#pragma unroll
-      for (unsigned w = 0; w < WARPS; w++) total += count[w] = s.cursor[w][threadIdx.x];
-      end = warp_inclusive_sum(total);
-      if (lane_id() == 31) s.warp_total[warp] = end;
-    }
-    __syncthreads();
-    if (warp >= BINS / 32) return;
-    uint32_t start = end - total + warp_sum(lane_id() < warp ? s.warp_total[lane_id()] : 0);
-#pragma unroll
-    for (unsigned w = 0; w < WARPS; w++) s.cursor[w][threadIdx.x] = start, start += count[w];
-  }
-
   DEVICE void pass(uint32_t place) {
-    uint32_t *const cursor = s.cursor[warp];
-#pragma unroll
-    for (unsigned j = 0; j < BINS / 128; j++) ((uint4 *)cursor)[32 * j + lane_id()] = {};
-    __syncwarp();
-    uint32_t own[ITEMS], ahead[ITEMS]; /* each item's digit, and the warp's earlier items with it */
+    s.ranks.clear(warp);
+    uint32_t own[ITEMS], ahead[ITEMS];
     for_each_row([&](unsigned j, uint32_t i) INLINED {
       own[j] = i < n ? digit(rank_of(job.order, item[j].key()), place) : BINS - 1;
-      const uint32_t same = lanes_with_byte(own[j]), leader = highest_lane(same);
-      const uint32_t in_row = __popc(same & lower_lanes());
-      const uint32_t before =
-          atomicAdd(cursor + (leader == lane_id() ? own[j] : BINS + lane_id()), in_row + 1);
-      __syncwarp();
-      ahead[j] = __shfl_sync(ALL_LANES, before, leader) + in_row;
+      ahead[j] = s.ranks.count(warp, own[j]);
     });
-    __syncthreads();
-    scan_counts();
-    __syncthreads();
+    s.ranks.scan(warp);
     for_each_row([&](unsigned j, uint32_t)
-                     INLINED { s.stage[cursor[own[j]] + ahead[j]] = item[j]; });
+                     INLINED { s.stage[s.ranks.cursor[warp][own[j]] + ahead[j]] = item[j]; });
     __syncthreads();
     for_each_row([&](unsigned j, uint32_t i) INLINED { item[j] = s.stage[i]; });
   }

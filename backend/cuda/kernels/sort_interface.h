@@ -15,12 +15,13 @@ typedef struct strake_sort_order {
   uint32_t rotation;
 } strake_sort_order;
 
-/* What the plan may use, beyond plain passes. The last two are also a round's `finish`. */
+/* What the plan may use, beyond plain passes. The last three are also a round's `finish`. */
 enum {
   STRAKE_SORT_ATOMIC_RANKS = 1,
   STRAKE_SORT_PREFETCH = 2,
   STRAKE_SORT_TIES = 4,
-  STRAKE_SORT_WINDOWS = 8
+  STRAKE_SORT_WINDOWS = 8,
+  STRAKE_SORT_BUCKETS = 16
 };
 
 enum { STRAKE_SORT_INPUT, STRAKE_SORT_SPARE, STRAKE_SORT_OUTPUT };
@@ -32,11 +33,11 @@ typedef struct strake_sort_round {
   uint32_t source, source_is_coded;
   uint32_t ends_in_output; /* as keys; the spare buffer gets codes */
   uint32_t finish;
-  uint32_t windows, group; /* each window takes `group` values of the sorted places... */
+  uint32_t windows, group; /* each window or bucket takes `group` values of the sorted places... */
   uint64_t base;           /* ...counting from this code */
 } strake_sort_round;
 
-/* Zero before each sort. The tiles' status words follow it. */
+/* Zero before each sort. The tiles' status words follow it, and then any buckets' starts. */
 typedef struct strake_sort_control {
   uint64_t bins[8][STRAKE_SORT_BINS]; /* for each place: the counts, then where each bin starts */
   /* For each pass, on lines of their own. */
@@ -67,11 +68,15 @@ typedef struct strake_sort_arguments {
 /* For large values. The sort's own `values` get their places in the copy. */
 typedef struct strake_arrange_arguments {
   const char *values;
-  char *copy;
+  char *copy, *sorted;
   uint32_t is_in_place; /* then the copy is always made */
 } strake_arrange_arguments;
 
 /* A window's block, and what it holds. */
 enum { STRAKE_WINDOW_THREADS = 256, STRAKE_WINDOW_ITEMS = 18, STRAKE_WINDOW_INDEX_BITS = 13 };
+
+/* The most items in a bucket, the least that they may average, and the items for each block of
+ * sort_gather.cu. */
+enum { STRAKE_BUCKET_ROOM = 4096, STRAKE_BUCKET_LEAST_MEAN = 768, STRAKE_GATHER_TILE = 2048 };
 
 #endif

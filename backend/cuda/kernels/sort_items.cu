@@ -146,3 +146,8 @@ DEVICE Spare spare_of(const strake_sort_arguments &job) {
 DEVICE Index *status_of(const strake_sort_arguments &job) {
   return (Index *)((char *)job.control + STRAKE_SORT_CONTROL_BYTES);
 }
+
+/* Where each bucket starts, and then n. */
+DEVICE uint32_t *bucket_starts_of(const strake_sort_arguments &job) {
+  return (uint32_t *)(status_of(job) + (size_t)job.tiles * BINS);
+}

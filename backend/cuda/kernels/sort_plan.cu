@@ -54,6 +54,16 @@ struct Planner {
            4 * share_of_fullest(top) * share_of_fullest(top - 1) * share_of_fullest(top - 2);
   }
 
+  /* How many values the places from `low` up can take, and the least code with any of them. */
+  DEVICE uint32_t prefixes_from(int low) const {
+    return (at[top].most - at[top].least + 1) << 8 * (top - low);
+  }
+  DEVICE uint64_t least_code() const {
+    uint64_t code = 0;
+    for (int place = top; place < PLACES; place++) code |= (uint64_t)at[place].least << 8 * place;
+    return code;
+  }
+
   /* Sorting by the top one to three places must cut the keys into well filled windows. Returns the
    * lowest of them, or 0. */
   DEVICE int plan_windows(strake_sort_round &round) const {
@@ -64,15 +74,13 @@ struct Planner {
       while (run > WINDOW_TARGET && low >= 2) run *= share_of_fullest(--low);
     if (low < 2 || top - low > 2 || 8 * low > job.window_bits) return 0;
     if (most(at[low - 1].fullest, at[low - 2].fullest) > n / 128 + 32) return 0;
-    const uint32_t prefixes = (at[top].most - at[top].least + 1) << 8 * (top - low);
+    const uint32_t prefixes = prefixes_from(low);
     const uint32_t widest = least(prefixes, 1u << least(job.window_bits - 8 * low, 31u));
     round.group = least(most((uint32_t)(WINDOW_TARGET / run), 1u), widest);
     round.windows = (prefixes - 1) / round.group + 1;
     /* A window costs much the same however full it is, and must beat the passes that it saves. */
     if (round.windows > n / (low > 2 ? 1500 : 2200) + 2) return 0;
-    uint64_t base = 0;
-    for (int place = top; place < PLACES; place++) base |= (uint64_t)at[place].least << 8 * place;
-    round.base = base;
+    round.base = least_code();
     return low;
   }
 
@@ -93,6 +101,18 @@ struct Planner {
       }
     }
     return roughness > 2 || saved < 3 ? 0 : low;
+  }
+
+  /* How far the fullest bin is above an even share. */
+  DEVICE float excess(int place) const {
+    return at[place].fullest - (float)n / (at[place].most - at[place].least + 1);
+  }
+
+  /* Buckets save the first of three passes. A crowd in one of them shows in both other places. */
+  DEVICE bool suits_buckets() const {
+    if (top != 2 || !varies(0) || !varies(1)) return false;
+    const float fullest = at[2].fullest * share_of_fullest(1) + least(excess(1), excess(2));
+    return fullest <= STRAKE_BUCKET_ROOM && prefixes_from(1) <= n / STRAKE_BUCKET_LEAST_MEAN;
   }
 
   /* A bit for each place from `lowest` up that needs a pass. Equal keys still need one, to reach
@@ -119,24 +139,39 @@ struct Planner {
     return round.passes = count;
   }
 
-  DEVICE bool would_guess(uint32_t features) const {
-    strake_sort_round unused;
-    return (features & STRAKE_SORT_WINDOWS && plan_windows(unused)) ||
-           (features & STRAKE_SORT_TIES && plan_ties());
+  /* Sets the round's `finish`, and returns the lowest place that its passes must sort. */
+  DEVICE int choose_shortcut(uint32_t features, strake_sort_round &round) const {
+    int lowest = 0;
+    round.finish = 0;
+    if (features & STRAKE_SORT_WINDOWS && (lowest = plan_windows(round))) {
+      round.finish = STRAKE_SORT_WINDOWS;
+    } else if (features & STRAKE_SORT_TIES && (lowest = plan_ties())) {
+      round.finish = STRAKE_SORT_TIES;
+    } else if (features & STRAKE_SORT_BUCKETS && suits_buckets()) {
+      round.finish = STRAKE_SORT_BUCKETS;
+      round.windows = prefixes_from(lowest = 1);
+      round.group = 1;
+      round.base = least_code();
+    }
+    return lowest;
+  }
+
+  /* Called by a whole block. */
+  DEVICE bool sample_refutes(uint32_t features, SampleTable &table) const {
+    strake_sort_round guess;
+    if (top < 2 || n < SAMPLED_FROM || !choose_shortcut(features, guess)) return false;
+    const bool has_buckets = guess.finish == STRAKE_SORT_BUCKETS;
+    const float agreement = sample_agreement(job, n, has_buckets ? 1 : top - 2, table);
+    return has_buckets ? agreement * n > STRAKE_BUCKET_ROOM : is_clustered(agreement);
   }
 
   DEVICE void plan(uint32_t features, strake_sort_round *rounds) const {
-    int lowest = 0;
-    uint32_t finish = 0;
-    if (features & STRAKE_SORT_WINDOWS && (lowest = plan_windows(rounds[0])))
-      finish = STRAKE_SORT_WINDOWS;
-    else if (features & STRAKE_SORT_TIES && (lowest = plan_ties()))
-      finish = STRAKE_SORT_TIES;
-    rounds[0].finish = finish;
-
+    const int lowest = choose_shortcut(features, rounds[0]);
+    const uint32_t finish = rounds[0].finish;
     const uint32_t places = places_from(lowest);
-    /* Windows can be sorted where they lie. */
-    const bool ends_in_output = !finish || (job.is_in_place && __popc(places) % 2 == 0);
+    /* Windows can be sorted where they lie. The gather of buckets overwrites the spare buffer. */
+    const bool ends_in_output =
+        !finish || finish == STRAKE_SORT_BUCKETS || (job.is_in_place && __popc(places) % 2 == 0);
     rounds[1].earlier = list_passes(places, STRAKE_SORT_INPUT, ends_in_output, rounds[0]);
     /* A shortcut that gives up leaves its source whole, with equal keys still in order. */
     const uint32_t whole = !job.is_in_place ? STRAKE_SORT_INPUT
@@ -159,13 +194,8 @@ DEVICE void make_plan(const strake_sort_arguments &job, Index n, void *free_shar
   if (n == 0) return;
   Planner planner = {job, at, n};
   while (planner.top > 0 && !planner.varies(planner.top)) planner.top--;
-  uint32_t shortcuts = tied_places || IS_WIDE || PLACES < 4
-                           ? 0
-                           : job.features & (STRAKE_SORT_WINDOWS | STRAKE_SORT_TIES);
+  uint32_t shortcuts = tied_places || IS_WIDE || PLACES < 4 ? 0 : job.features;
   static_assert(PLACES < 4 || sizeof(SampleTable) <= SHARED_BYTES);
-  if (planner.top >= 2 && n >= SAMPLED_FROM && planner.would_guess(shortcuts) &&
-      planner.is_clustered(
-          sample_agreement(job, n, planner.top, *(SampleTable *)free_shared_memory)))
-    shortcuts = 0;
+  if (planner.sample_refutes(shortcuts, *(SampleTable *)free_shared_memory)) shortcuts = 0;
   if (threadIdx.x == 0) planner.plan(shortcuts, control.round);
 }

@@ -14,9 +14,9 @@ struct SampleTable {
   }
 };
 
-/* Called by a whole block. Returns the chance that two keys agree on the three places from `top`
- * down, or 0 if it is too small to measure. */
-DEVICE float sample_agreement(const strake_sort_arguments &job, uint32_t n, int top,
+/* Called by a whole block. Returns the chance that two keys agree on the places from `lowest` up,
+ * of which at most three vary; or 0 if it is too small to measure. */
+DEVICE float sample_agreement(const strake_sort_arguments &job, uint32_t n, int lowest,
                               SampleTable &table) {
   __shared__ uint32_t agreeing_pairs;
   Key keys[SAMPLES / THREADS];
@@ -32,7 +32,7 @@ DEVICE float sample_agreement(const strake_sort_arguments &job, uint32_t n, int 
   __syncthreads();
   uint32_t pairs = 0;
 #pragma unroll
-  for (const Key key : keys) pairs += table.add(encode(job.order, key) >> 8 * (top - 2) | 1u << 24);
+  for (const Key key : keys) pairs += table.add(encode(job.order, key) >> 8 * lowest | 1u << 24);
   if (pairs) atomicAdd(&agreeing_pairs, pairs);
   __syncthreads();
   return agreeing_pairs < 8 ? 0 : agreeing_pairs * (2.0f / SAMPLES / SAMPLES);

@@ -2,6 +2,7 @@
  * keys into windows, and a block sorts each in shared memory.
  *   WORD_BYTES  of a word
  *   BLOCKS      on each multiprocessor
+ *   MAY_ARRANGE whether the plan may choose buckets instead, which this launch then lists
  *
  * An item becomes a word that sorts as it should: its code's distance from the window's least,
  * moved to the top, over its index if it has a value. Words are then different or interchangeable,
@@ -182,33 +183,14 @@ struct Windows {
 };
 static_assert(sizeof(Windows) <= SHARED_BYTES);
 
-/* Where the window of codes from `origin` starts: by bisecting the bin that it lies in. Other
- * blocks may be sorting the output, but they move no key across a window's edge. */
-DEVICE uint32_t find_start(const strake_sort_arguments &job, uint32_t n, Key origin) {
-  const strake_sort_round &round = job.control->round[0];
-  const uint32_t top = round.place[round.passes - 1], bin = digit(origin, top);
-  uint32_t low = job.control->bins[top][bin];
-  uint32_t high = round.passes == 1 ? low : bin < BINS - 1 ? job.control->bins[top][bin + 1] : n;
-  const bool is_in_output = round.ends_in_output;
-  while (low < high) {
-    const uint32_t middle = (low + high) / 2;
-    const Key found = load_relaxed((const Key *)(is_in_output ? (output_of(job) + middle).keys
-                                                              : (spare_of(job) + middle).keys));
-    if ((is_in_output ? encode(job.order, found) : found) < origin)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 /* The block's next batch of windows, a thread for each edge. */
 DEVICE void find_windows(const strake_sort_arguments &job, Windows &windows) {
   const strake_sort_round &round = job.control->round[0];
   const uint32_t count = least<uint32_t>(windows.end - windows.next, THREADS - 1);
   const uint32_t w = windows.next + threadIdx.x, n = limited(job.n, job.limit);
   const Key origin = round.base + ((uint64_t)w * round.group << 8 * round.place[0]);
-  const uint32_t start = threadIdx.x <= count && w < round.windows ? find_start(job, n, origin) : n;
+  const uint32_t start =
+      threadIdx.x <= count && w < round.windows ? find_start<2>(job, n, origin) : n;
   __syncthreads();
   windows.start[threadIdx.x] = start;
   windows.origin[threadIdx.x] = origin;
@@ -223,6 +205,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
   wait_for_previous_kernel();
   let_next_kernel_start();
   const strake_sort_round &round = job.control->round[0];
+  if (MAY_ARRANGE && round.finish == STRAKE_SORT_BUCKETS) return list_buckets(job);
   if (round.finish != STRAKE_SORT_WINDOWS) return;
   if (threadIdx.x == 0) {
     const uint32_t group_bits = 32 - __clz(round.group - 1);
