@@ -71,11 +71,10 @@ static strake_status choose_bins(const strake_share *share, binning *bins) {
 /* The loops are compiled for each kind of key, and for the usual sizes of value. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
-SPECIALISED size_t bin_of(binning bins, const char *key) {
+/* With no branch, so that its loop can use vectors. */
+SPECIALISED uint16_t bin_of(binning bins, const char *key) {
   const uint64_t code = without_gap(bins, strake_code(bins.coding, key));
-  const uint64_t bin = (code - bins.least) >> bins.shift;
-  if (__builtin_expect(code >= bins.least && bin < bins.count, true)) return bin;
-  return code < bins.least ? 0 : bins.count - 1;
+  return (uint16_t)lesser((greater(code, bins.least) - bins.least) >> bins.shift, bins.count - 1);
 }
 
 typedef struct column {
@@ -101,20 +100,24 @@ SPECIALISED void count_keys_of(const strake_share *share, strake_deal *deal, siz
   bins.coding.is_real = is_real;
   bins.coding.low_bit = 0;
   const column keys = column_of(share, STRAKE_KEYS, share->sort.keys);
-  uint16_t *found = item_bins(share);
-  const int64_t n = (int64_t)share->sort.n;
-  /* One loop for both would run out of registers. */
+  uint16_t *restrict found = item_bins(share);
+  const int64_t n = (int64_t)share->sort.n, bytes = (int64_t)size;
   for (int64_t first = 0; first < n; first += BATCH) {
     const int64_t end = n - first < BATCH ? n : first + BATCH;
+    if (keys.stride == bytes) {
+      for (int64_t at = end * bytes; at < (end + BATCH) * bytes; at += LINE_BYTES)
+        __builtin_prefetch(keys.from + at);
+      for (int64_t i = first; i < end; i++) found[i] = bin_of(bins, keys.from + i * bytes);
+    } else {
 #pragma GCC unroll 4
-    for (int64_t i = first; i < end; i++)
-      found[i] = (uint16_t)bin_of(bins, keys.from + i * keys.stride);
+      for (int64_t i = first; i < end; i++) found[i] = bin_of(bins, keys.from + i * keys.stride);
+    }
 #pragma GCC unroll 4
     for (int64_t i = first; i < end; i++) deal->own_counts[found[i]]++;
   }
 }
 
-static void count_keys(const strake_share *share, strake_deal *deal) {
+SPECIALISED void count_any_keys(const strake_share *share, strake_deal *deal) {
   const size_t size = deal->bins.coding.size;
   const bool is_real = deal->bins.coding.is_real;
   memset(deal->own_counts, 0, deal->bins.count * sizeof *deal->own_counts);
@@ -124,6 +127,29 @@ static void count_keys(const strake_share *share, strake_deal *deal) {
   if (size == 4 && is_real) count_keys_of(share, deal, 4, true);
   if (size == 8 && !is_real) count_keys_of(share, deal, 8, false);
   if (size == 8 && is_real) count_keys_of(share, deal, 8, true);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx512bw,avx512vl"))) static void count_by_avx512(const strake_share *share,
+                                                                         strake_deal *deal) {
+  count_any_keys(share, deal);
+}
+
+__attribute__((target("avx2"))) static void count_by_avx2(const strake_share *share,
+                                                          strake_deal *deal) {
+  count_any_keys(share, deal);
+}
+#endif
+
+static void count_keys(const strake_share *share, strake_deal *deal) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+    count_by_avx512(share, deal);
+  else if (__builtin_cpu_supports("avx2"))
+    count_by_avx2(share, deal);
+  else
+#endif
+    count_any_keys(share, deal);
 }
 
 SPECIALISED void move_item(column items, int64_t i, uint64_t place) {
@@ -137,6 +163,7 @@ SPECIALISED void move_item(column items, int64_t i, uint64_t place) {
 SPECIALISED void move_group(strake_deal *deal, const uint16_t *bins, column keys, column values,
                             int64_t first, int count) {
   uint64_t places[GROUP];
+  __builtin_prefetch(keys.from + (first + BATCH) * keys.stride);
 #pragma GCC unroll 8
   for (int k = 0; k < count; k++) places[k] = deal->bucket_of[bins[first + k]];
 #pragma GCC unroll 8

@@ -31,9 +31,16 @@ static inline strake_coding strake_coding_of(const strake_sort_args *sort) {
                          .greatest_number = sort->nans_greatest ? infinity : mask};
 }
 
-static inline uint64_t strake_code(strake_coding coding, const void *key) {
+/* A compiler makes no vector of a copy into part of a variable, so four bytes get their own. */
+static inline uint64_t strake_key_bits(const void *key, size_t size) {
+  uint32_t word;
   uint64_t bits = 0; /* little-endian, as the library is */
-  memcpy(&bits, key, coding.size);
+  memcpy(size == sizeof word ? (void *)&word : &bits, key, size);
+  return size == sizeof word ? word : bits;
+}
+
+static inline uint64_t strake_code(strake_coding coding, const void *key) {
+  const uint64_t bits = strake_key_bits(key, coding.size);
   if (!coding.is_real) return (bits >> coding.low_bit & coding.mask) ^ coding.flip;
   const uint64_t sign = UINT64_C(1) << (8 * coding.size - 1), magnitude = bits & (sign - 1);
   const uint64_t negates = -(bits >> (8 * coding.size - 1));
