@@ -1,80 +1,19 @@
 #include "deal.h"
 
-#include "order.h"
+#include "bins.h"
 #include "try.h"
 
-/* Few bins keep the counts in the first-level cache. */
-enum { BINS_PER_RANK = 256, MAX_BINS = 1 << 14, SAMPLES = 256 };
-enum { MAX_BUCKETS = 2 * STRAKE_MOST_DEALING_RANKS + 1, BATCH = 512, GROUP = 8, LINE_BYTES = 64 };
-
-/* Bins are of even width between the sampled codes, and the outer two take all beyond. Most codes
- * of reals are of magnitudes below any in the sample, so that gap is closed first. */
-typedef struct binning {
-  strake_coding coding;
-  uint64_t least, gap_start, gap_end;
-  unsigned shift;
-  size_t count;
-} binning;
+enum { MAX_BUCKETS = 2 * STRAKE_MOST_DEALING_RANKS + 1, GROUP = 8 };
 
 struct strake_deal {
-  binning bins;
-  uint64_t own_counts[MAX_BINS], counts[MAX_BINS];
-  uint16_t bucket_of[MAX_BINS];
+  strake_bins bins;
+  uint64_t own_counts[STRAKE_MAX_BINS], counts[STRAKE_MAX_BINS];
+  uint16_t bucket_of[STRAKE_MAX_BINS];
   uint64_t next[MAX_BUCKETS]; /* where each bucket's next item goes */
 };
 
 strake_status strake_deal_prepare(strake_share *share, strake_deal **deal) {
   return strake_scratch_take_host(&share->scratch, 1, sizeof **deal, deal);
-}
-
-static int64_t stride_of(strake_view view) { return strake_skip_items(view, 0).stride; }
-
-static uint64_t lesser(uint64_t a, uint64_t b) { return a < b ? a : b; }
-static uint64_t greater(uint64_t a, uint64_t b) { return a > b ? a : b; }
-
-static inline uint64_t without_gap(binning bins, uint64_t code) {
-  if (!bins.coding.is_real) return code;
-  return lesser(code, bins.gap_start) + (greater(code, bins.gap_end) - bins.gap_end);
-}
-
-static strake_status choose_bins(const strake_share *share, binning *bins) {
-  strake_coding coding = strake_coding_of(&share->sort);
-  /* A bit range is in the same order where it lies, which saves a shift for each key. */
-  coding.mask <<= coding.low_bit;
-  coding.flip <<= coding.low_bit;
-  coding.low_bit = 0;
-  const uint64_t n = share->sort.n, sign = UINT64_C(1) << 63, middle = coding.mask / 2;
-  enum { GREATEST, INVERSE_OF_LEAST, GAP_START, INVERSE_OF_GAP_END, MAXIMA };
-  uint64_t maxima[MAXIMA] = {[INVERSE_OF_GAP_END] = ~coding.mask};
-  for (uint64_t i = 0; i < SAMPLES && n; i++) {
-    const uint64_t item = i + 1 < SAMPLES ? i * (n / SAMPLES) : n - 1;
-    const uint64_t code = strake_code(coding, strake_skip_items(share->sort.keys, item).data);
-    maxima[GREATEST] = greater(maxima[GREATEST], code);
-    maxima[INVERSE_OF_LEAST] = greater(maxima[INVERSE_OF_LEAST], ~code);
-    if (code < middle) maxima[GAP_START] = greater(maxima[GAP_START], code);
-    if (code > middle + 1) maxima[INVERSE_OF_GAP_END] = greater(maxima[INVERSE_OF_GAP_END], ~code);
-  }
-  for (int k = 0; k < MAXIMA; k++) maxima[k] ^= sign; /* to compare them as signed */
-  TRY(CALL_MPI(MPI_Allreduce, MPI_IN_PLACE, maxima, MAXIMA, MPI_INT64_T, MPI_MAX,
-               share->group->comm));
-  for (int k = 0; k < MAXIMA; k++) maxima[k] ^= sign;
-  *bins = (binning){.coding = coding,
-                    .gap_start = maxima[GAP_START],
-                    .gap_end = ~maxima[INVERSE_OF_GAP_END],
-                    .count = lesser((size_t)share->group->ranks * BINS_PER_RANK, MAX_BINS)};
-  bins->least = without_gap(*bins, ~maxima[INVERSE_OF_LEAST]);
-  const uint64_t width = without_gap(*bins, maxima[GREATEST]) - bins->least;
-  while (width >> bins->shift >= bins->count) bins->shift++;
-  return STRAKE_OK;
-}
-
-/* The loops are compiled for each kind of key, and for the usual sizes of value. */
-#define SPECIALISED static inline __attribute__((always_inline))
-
-/* With no branch, so that its loop can use vectors. */
-SPECIALISED uint16_t bin_of(binning bins, const char *key) {
-  const uint64_t code = without_gap(bins, strake_code(bins.coding, key));
-  return (uint16_t)lesser((greater(code, bins.least) - bins.least) >> bins.shift, bins.count - 1);
 }
 
 typedef struct column {
@@ -85,76 +24,26 @@ typedef struct column {
 } column;
 
 static column column_of(const strake_share *share, size_t j, strake_view view) {
-  return (column){view.data, stride_of(view), share->outgoing[j], strake_type_size(view.type)};
+  return (column){view.data, strake_skip_items(view, 0).stride, share->outgoing[j],
+                  strake_type_size(view.type)};
 }
 
-/* Each item's bin waits for the move where the keys will later arrive. */
-static uint16_t *item_bins(const strake_share *share) {
-  return (uint16_t *)share->incoming[STRAKE_KEYS];
-}
-
-SPECIALISED void count_keys_of(const strake_share *share, strake_deal *deal, size_t size,
-                               bool is_real) {
-  binning bins = deal->bins;
-  bins.coding.size = size;
-  bins.coding.is_real = is_real;
-  bins.coding.low_bit = 0;
-  const column keys = column_of(share, STRAKE_KEYS, share->sort.keys);
-  uint16_t *restrict found = item_bins(share);
-  const int64_t n = (int64_t)share->sort.n, bytes = (int64_t)size;
-  for (int64_t first = 0; first < n; first += BATCH) {
-    const int64_t end = n - first < BATCH ? n : first + BATCH;
-    if (keys.stride == bytes) {
-      for (int64_t at = end * bytes; at < (end + BATCH) * bytes; at += LINE_BYTES)
-        __builtin_prefetch(keys.from + at);
-      for (int64_t i = first; i < end; i++) found[i] = bin_of(bins, keys.from + i * bytes);
-    } else {
+static void count_keys(const strake_share *share, strake_deal *deal) {
+  memset(deal->own_counts, 0, deal->bins.count * sizeof *deal->own_counts);
+  uint16_t bins[STRAKE_BIN_BATCH];
+  for (size_t first = 0; first < share->sort.n; first += STRAKE_BIN_BATCH) {
+    const int n = strake_find_bins(share, &deal->bins, first, bins);
 #pragma GCC unroll 4
-      for (int64_t i = first; i < end; i++) found[i] = bin_of(bins, keys.from + i * keys.stride);
-    }
-#pragma GCC unroll 4
-    for (int64_t i = first; i < end; i++) deal->own_counts[found[i]]++;
+    for (int i = 0; i < n; i++) deal->own_counts[bins[i]]++;
   }
 }
 
-SPECIALISED void count_any_keys(const strake_share *share, strake_deal *deal) {
-  const size_t size = deal->bins.coding.size;
-  const bool is_real = deal->bins.coding.is_real;
-  memset(deal->own_counts, 0, deal->bins.count * sizeof *deal->own_counts);
-  if (size == 1) count_keys_of(share, deal, 1, false);
-  if (size == 2) count_keys_of(share, deal, 2, is_real);
-  if (size == 4 && !is_real) count_keys_of(share, deal, 4, false);
-  if (size == 4 && is_real) count_keys_of(share, deal, 4, true);
-  if (size == 8 && !is_real) count_keys_of(share, deal, 8, false);
-  if (size == 8 && is_real) count_keys_of(share, deal, 8, true);
-}
-
-#ifdef __x86_64__
-__attribute__((target("avx512bw,avx512vl"))) static void count_by_avx512(const strake_share *share,
-                                                                         strake_deal *deal) {
-  count_any_keys(share, deal);
-}
-
-__attribute__((target("avx2"))) static void count_by_avx2(const strake_share *share,
-                                                          strake_deal *deal) {
-  count_any_keys(share, deal);
-}
-#endif
-
-static void count_keys(const strake_share *share, strake_deal *deal) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
-    count_by_avx512(share, deal);
-  else if (__builtin_cpu_supports("avx2"))
-    count_by_avx2(share, deal);
-  else
-#endif
-    count_any_keys(share, deal);
-}
+/* The moves are compiled for each size of key, and for the usual sizes of value. */
+#define SPECIALISED static inline __attribute__((always_inline))
 
 SPECIALISED void move_item(column items, int64_t i, uint64_t place) {
   if (!items.size) return;
-  __builtin_prefetch(items.to + place * items.size + LINE_BYTES, 1);
+  __builtin_prefetch(items.to + place * items.size + STRAKE_LINE_BYTES, 1);
   memcpy(items.to + place * items.size, items.from + i * items.stride, items.size);
 }
 
@@ -163,9 +52,8 @@ SPECIALISED void move_item(column items, int64_t i, uint64_t place) {
 SPECIALISED void move_group(strake_deal *deal, const uint16_t *bins, column keys, column values,
                             int64_t first, int count) {
   uint64_t places[GROUP];
-  __builtin_prefetch(keys.from + (first + BATCH) * keys.stride);
 #pragma GCC unroll 8
-  for (int k = 0; k < count; k++) places[k] = deal->bucket_of[bins[first + k]];
+  for (int k = 0; k < count; k++) places[k] = deal->bucket_of[bins[k]];
 #pragma GCC unroll 8
   for (int k = 0; k < count; k++) places[k] = deal->next[places[k]]++;
 #pragma GCC unroll 8
@@ -179,11 +67,14 @@ SPECIALISED void move_sized(const strake_share *share, strake_deal *deal, column
   column keys = column_of(share, STRAKE_KEYS, share->sort.keys);
   keys.size = key_size;
   values.size = value_size;
-  const uint16_t *bins = item_bins(share);
-  const int64_t n = (int64_t)share->sort.n;
-  int64_t i = 0;
-  for (; i + GROUP <= n; i += GROUP) move_group(deal, bins, keys, values, i, GROUP);
-  for (; i < n; i++) move_group(deal, bins, keys, values, i, 1);
+  uint16_t bins[STRAKE_BIN_BATCH];
+  for (int64_t first = 0; first < (int64_t)share->sort.n; first += STRAKE_BIN_BATCH) {
+    /* To find them again is quicker than to keep them in memory. */
+    const int n = strake_find_bins(share, &deal->bins, (size_t)first, bins);
+    int i = 0;
+    for (; i + GROUP <= n; i += GROUP) move_group(deal, bins + i, keys, values, first + i, GROUP);
+    for (; i < n; i++) move_group(deal, bins + i, keys, values, first + i, 1);
+  }
 }
 
 SPECIALISED void move_by_value_size(const strake_share *share, strake_deal *deal, column values,
@@ -229,7 +120,7 @@ static void choose_buckets(strake_share *share, strake_deal *deal) {
 }
 
 strake_status strake_deal_items(strake_share *share, strake_deal *deal, strake_view values) {
-  TRY(choose_bins(share, &deal->bins));
+  TRY(strake_choose_bins(share, &deal->bins));
   count_keys(share, deal);
   TRY(CALL_MPI(MPI_Allreduce, deal->own_counts, deal->counts, (int)deal->bins.count, MPI_UINT64_T,
                MPI_SUM, share->group->comm));

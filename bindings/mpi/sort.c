@@ -40,9 +40,7 @@ static strake_status take_column(strake_share *share, size_t j) {
   const size_t n = share->sort.n ? share->sort.n : 1, size = strake_type_size(share->types[j]);
   TRY(strake_scratch_take(scratch, n, size, &share->sorted[j]));
   if (strake_is_on_host(share->policy)) {
-    /* The deal keeps two bytes for each item here. */
-    TRY(strake_scratch_take(scratch, n, size + (size == 1 && j == STRAKE_KEYS),
-                            &share->arrived[j]));
+    TRY(strake_scratch_take(scratch, n, size, &share->arrived[j]));
     share->outgoing[j] = share->sorted[j];
     share->incoming[j] = share->arrived[j];
     return STRAKE_OK;
