@@ -67,7 +67,7 @@ strake_embed_kernels(strake_objects)
 
 if(STRAKE_HAVE_CUDA)
   # Headers only: the driver and NVRTC are opened at run time.
-  file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c backend/cuda/looping/*.c)
   target_sources(strake_objects PRIVATE ${cuda_sources})
   target_include_directories(strake_private SYSTEM INTERFACE ${STRAKE_CUDA_INCLUDE_DIRS})
   target_compile_definitions(strake_objects

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 #include "backend/cuda/driver.h"
+#include "backend/cuda/looping/looped_structs.h"
+#include "backend/cuda/looping/struct_tags.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/cuda/nvrtc_table.h"
 #include "backend/cuda/quoting.h"
-#include "backend/jit/source/looped_structs.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
 #include "policy/environment.h"
@@ -117,25 +118,38 @@ static strake_status compile_with(const strake_kernel_key *key, const char *text
   return status;
 }
 
+/* Each try may show more large places. Gives no image if the text has no place to probe. */
+static strake_status compile_looped(const strake_kernel_key *key, const char *text,
+                                    strake_blob *image) {
+  const strake_source_files none = {0};
+  strake_large_places large = {0};
+  for (;;) {
+    strake_blob looped, log = {NULL, 0};
+    STRAKE_TRY(strake_loop_structs(text, &large, &looped));
+    if (!looped.data) return STRAKE_OK;
+    const strake_status status = compile_with(key, looped.data, &none, image, &log);
+    const bool has_more =
+        status == STRAKE_ERROR_COMPILE && strake_add_large_places(log.data, &large);
+    free(log.data);
+    free(looped.data);
+    if (!has_more) return status;
+  }
+}
+
+/* Errors are reported from the source as it was written, which also serves if only its looped form
+ * fails. */
 static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
                              strake_blob *log) {
-  const strake_source_files none = {0};
-  strake_status status = compile_with(key, text.data, &none, image, log);
-  if (status != STRAKE_ERROR_COMPILE || !strstr(text.data, "#ifdef " STRAKE_PLAIN_STRUCTS))
+  strake_blob renamed;
+  STRAKE_TRY(strake_rename_tags(text.data, &renamed));
+  *image = (strake_blob){NULL, 0};
+  const strake_status status = compile_looped(key, renamed.data, image);
+  free(renamed.data);
+  if (status == STRAKE_ERROR_COMPILE)
+    strake_log("compile %s: again, with no struct copied by a loop", key->text->name);
+  else if (status != STRAKE_OK || image->data)
     return status;
-  static const char *const plainer[] = {STRAKE_PLAIN_STORAGE, STRAKE_PLAIN_STRUCTS};
-  for (size_t i = 0; i < STRAKE_COUNT_OF(plainer) && status == STRAKE_ERROR_COMPILE; i++) {
-    strake_log("compile %s: again, with %s struct copied by a loop", key->text->name,
-               i ? "no" : "not every");
-    free(log->data);
-    *log = (strake_blob){NULL, 0};
-    char *plain;
-    if (asprintf(&plain, "#define %s\n%s", plainer[i], text.data) < 0)
-      return STRAKE_OUT_OF_MEMORY();
-    status = compile_with(key, plain, &none, image, log);
-    free(plain);
-  }
-  return status;
+  return compile_with(key, text.data, &(strake_source_files){0}, image, log);
 }
 
 static strake_status preprocess(const strake_kernel_key *key, strake_blob macros,

@@ -35,15 +35,10 @@ static bool names_a_macro(const strake_binding *binding, const strake_declaratio
 
 /* Up to these sizes, or half of them in single bytes, a struct compiles in a few seconds and may
  * stay in registers. A transform of few arrays copies it in fewer places than other calls do. */
-static void choose_looping(const strake_binding *binding, strake_user_source *source) {
-  const strake_binding_shape *shape = &binding->shape;
+static size_t looped_above(const strake_binding_shape *shape) {
   const bool copies_often =
       shape->accumulator || shape->keys || shape->ordered || shape->inputs + shape->outputs > 3;
-  source->looped_above = copies_often ? 256 : 512;
-  strake_type types[STRAKE_MAX_BOUND_TYPES];
-  for (size_t k = strake_binding_types(binding, types); k-- > 0;)
-    source->has_large_item |=
-        !strake_type_is_opaque(types[k]) && strake_type_size(types[k]) > source->looped_above / 2;
+  return copies_often ? 256 : 512;
 }
 
 static bool write_binding(strake_binding binding, const strake_declarations *declared, FILE *text) {
@@ -62,7 +57,7 @@ strake_status strake_make_kernel_text(const strake_kernel_request *request,
                                       strake_user_source source, strake_blob *text) {
   const strake_kernel_key *key = &request->key;
   source.for_cxx = key->toolchain->is_cxx;
-  if (source.for_cxx) choose_looping(&request->binding, &source);
+  if (source.for_cxx) source.looped_above = looped_above(&request->binding.shape);
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++)
     if (request->binding.strings[role])
       strake_note_use(&source.declarations, request->binding.strings[role]);

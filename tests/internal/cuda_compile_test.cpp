@@ -6,6 +6,7 @@
 #include "cuda_plans.h"
 #include "kernel_image.h"
 #include "support/calls.h"
+#include "support/large_structs.h"
 #include "support/sort_checks.h"
 #include "support/specs.h"
 
@@ -223,6 +224,17 @@ TEST_P(Compiling, ALargeStructIsLoopedBesideTablesPackingAndUnions) {
                        {strake_array(type, Planner::address(1))});
     EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
     EXPECT_LT(image_bytes, 64 * kKiB) << source;
+  }
+}
+
+TEST_P(Compiling, EveryUseOfALargeStructIsLooped) {
+  for (const LargeStructCase &each : kLargeStructCases) {
+    const std::string source = each.source();
+    const strake_transform_args args =
+        transform_args(1000, source.c_str(), "f", {strake_array(STRAKE_I32, Planner::address(0))},
+                       {strake_array(STRAKE_I32, Planner::address(1))});
+    EXPECT_TRUE(compiles(strake_transform(planner.policy, &args))) << each.name;
+    EXPECT_LT(image_bytes, 128 * kKiB) << each.name;
   }
 }
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "backend/jit/source/copier.h"
 #include "backend/jit/source/includes.h"
-#include "backend/jit/source/looped_structs.h"
 
 enum { ORDINARY_NAMES = STRAKE_DECLARED_FUNCTION | STRAKE_DECLARED_OTHER };
 
@@ -13,8 +13,7 @@ static strake_token next_alike(strake_token token) {
 
 /* If `open` starts `(affine){a, b}`, makes that ` affine {a, b}`. After most words, a ( opens a
  * condition or an argument list instead. */
-static void rewrite_literal(copier *copy, strake_token before, strake_token open,
-                            bool loops_structs) {
+static void rewrite_literal(copier *copy, strake_token before, strake_token open) {
   static const char *const keywords[] = {"return", "else", "do", "sizeof", NULL};
   static const char *const prefixes[] = {"const", "struct", "union", NULL};
   if (strake_token_is_word(before) && !strake_token_is_any(before, keywords)) return;
@@ -25,10 +24,7 @@ static void rewrite_literal(copier *copy, strake_token before, strake_token open
       !strake_token_is(close, ")") || !strake_token_is(next_alike(close), "{"))
     return;
   for (strake_token token = open; token.text <= close.text; token = next_alike(token))
-    if (token.text != name.text)
-      blank(copy, token);
-    else if (loops_structs && strake_needs_plain_struct(next_alike(close)))
-      replace(copy, name, "strake_plain<%.*s>");
+    if (token.text != name.text) blank(copy, token);
 }
 
 /* An attribute may have the name of something that the source declares. */
@@ -49,8 +45,7 @@ static bool is_about_a_macro(strake_token directive) {
   return strake_token_is_any(strake_next_in_directive(directive), words);
 }
 
-/* With no `looper`, structs stay as they were written. */
-static void write_code(const strake_user_source *source, strake_looper *looper, FILE *text) {
+static void write_code(const strake_user_source *source, FILE *text) {
   const strake_declarations *declared = &source->declarations;
   const strake_declaration *function = declared->list, *last = function + declared->count;
   fputs("#line 1 \"" STRAKE_SOURCE_FILE "\"\n", text);
@@ -67,7 +62,7 @@ static void write_code(const strake_user_source *source, strake_looper *looper, 
     while (function < last &&
            (!function->no_return || !function->is_used || function->no_return < token.text))
       function++;
-    if ((looper && strake_loop_token(looper, token, &copy)) || token.text < copy.written) {
+    if (token.text < copy.written) {
       /* It has been replaced. */
     } else if (function < last && function->no_return == token.text) {
       replace(&copy, token, "return " STRAKE_MISSING_RETURN "();%.*s");
@@ -76,7 +71,7 @@ static void write_code(const strake_user_source *source, strake_looper *looper, 
     } else if (source->for_cxx && strake_token_is(token, "(") &&
                (in_braces || !strake_token_is(before, ")"))) {
       /* Not so `int (*pick(void))(int) {`. */
-      rewrite_literal(&copy, before, token, looper != NULL);
+      rewrite_literal(&copy, before, token);
     }
     in_braces += strake_token_is(token, "{") - strake_token_is(token, "}");
     before = token;
@@ -119,7 +114,7 @@ static void write_macro(const strake_user_source *source, strake_token name, FIL
     if (wraps && strake_token_compare(token, name) == 0)
       replace(&copy, token, STRAKE_PRIVATE_PREFIX "%.*s");
     else if (source->for_cxx && strake_token_is(token, "("))
-      rewrite_literal(&copy, before, token, false);
+      rewrite_literal(&copy, before, token);
   }
   copy_up_to(&copy, strake_directive_end(name));
   fputc('\n', text);
@@ -139,16 +134,9 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
     fprintf(text, "#define %.*s " STRAKE_PRIVATE_PREFIX "%.*s\n", length, each->name.text, length,
             each->name.text);
   }
-  strake_looper looper = {.declared = &source->declarations, .above = source->looped_above};
-  const bool loops_structs =
-      looper.above && (strake_survey_structs(&looper, source->expansion) || source->has_large_item);
-  if (loops_structs) fputs("#ifdef " STRAKE_PLAIN_STRUCTS "\n", text);
-  write_code(source, NULL, text);
-  if (loops_structs) {
-    fputs("#else\n", text);
-    write_code(source, &looper, text);
-    fputs("#endif\n", text);
-  }
+  if (source->looped_above) fprintf(text, STRAKE_SOURCE_START "%zu\n", source->looped_above);
+  write_code(source, text);
+  if (source->looped_above) fputs(STRAKE_SOURCE_END, text);
   /* Kernels share structs with the library, which the source's packing must not reach. */
   fputs("#pragma pack()\n#line 1 \"the source's macros\"\n", text);
   for (const strake_declaration *each = list; each < list + count; each++)

@@ -10,13 +10,18 @@
 /* A function that returns no value ends by returning this call, which only a void one can. */
 #define STRAKE_MISSING_RETURN "strake_missing_return"
 
+/* These lines are around a source that has `looped_above`. It has no #define or #undef of its own.
+ */
+#define STRAKE_LOOPED_ABOVE "STRAKE_LOOPED_ABOVE"
+#define STRAKE_SOURCE_START "\n#define " STRAKE_LOOPED_ABOVE " "
+#define STRAKE_SOURCE_END "\n#undef " STRAKE_LOOPED_ABOVE "\n"
+
 typedef struct strake_user_source {
   const char *expansion;
   strake_declarations declarations;
   bool for_cxx;
   bool keeps_macros;   /* for the text that follows it */
-  size_t looped_above; /* bytes, or 0: see looped_structs.h */
-  bool has_large_item;
+  size_t looped_above; /* bytes, or 0: see backend/cuda/looping/looped_structs.h */
 } strake_user_source;
 
 /* Writes the source with its file-scope names made private. For C++, compound literals become

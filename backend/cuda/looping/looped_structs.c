@@ -1,0 +1,142 @@
+#include "backend/cuda/looping/looped_structs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/cuda/looping/looper.h"
+#include "backend/cuda/looping/twin_struct.h"
+#include "backend/jit/source/declarator.h"
+#include "backend/jit/source/user_source.h"
+#include "policy/error.h"
+
+/* One in the body could give the twin another layout. */
+static bool has_pragma(const strake_struct_definition *definition) {
+  for (strake_token token = definition->open; token.text < definition->close.text;
+       token = strake_next_token(token))
+    if (token.in_directive && strake_token_is(token, "pragma")) return true;
+  return false;
+}
+
+/* Whether `token` makes a member itself const, which a constructor could then not copy. */
+static bool is_members_const(strake_token token) {
+  if (!strake_token_is(token, "const")) return false;
+  while (strake_token_is_word(token)) token = strake_next_code(token);
+  return !strake_token_is_mark(token, "*(");
+}
+
+static void rewrite_struct(looper *self, const strake_struct_definition *definition) {
+  FILE *out = self->copy.out;
+  const size_t place = place_of(self, definition->keyword);
+  const bool takes_members = !strake_is_anonymous(definition) && !has_pragma(definition);
+  const bool is_large = takes_members && has_place(self->large, place);
+  copy_up_to(&self->copy, definition->open.text);
+  if (!definition->tag.length && !strake_is_anonymous(definition))
+    strake_write_tag(definition, self->text, out);
+  copy_through(self, definition->open);
+  if (is_large) strake_write_member_types(definition, self->text, out);
+
+  self->nesting++;
+  strake_struct_definition inner;
+  for (strake_token token = definition->open;
+       token.text < definition->close.text && self->nesting < STRAKE_MAX_NESTING;
+       token = strake_next_code(token)) {
+    if (is_large && is_members_const(token)) blank(&self->copy, token);
+    if (!strake_read_struct_definition(token, &inner)) continue;
+    rewrite_struct(self, &inner);
+    token = inner.close;
+  }
+  self->nesting--;
+
+  if (!takes_members) return;
+  copy_up_to(&self->copy, definition->close.text);
+  if (is_large) {
+    strake_write_twin(definition, self->text, out);
+    fputs(" STRAKE_LOOPED(", out);
+  } else {
+    fprintf(out, " STRAKE_PROBE_STRUCT(%zu,", place);
+  }
+  fprintf(out, "%.*s,", (int)definition->keyword.length, definition->keyword.text);
+  strake_write_tag(definition, self->text, out);
+  fputc(')', out);
+}
+
+/* The source's own would have been made private, by a macro. */
+static bool is_libcs(const looper *self, strake_token token) {
+  return (strake_token_is(token, "memcpy") && !self->has_own_memcpy) ||
+         (strake_token_is(token, "memset") && !self->has_own_memset);
+}
+
+static void rewrite_source(looper *self, strake_token token) {
+  size_t blocks = 0;
+  bool follows_static = false, follows_extern = false;
+  for (strake_token before = STRAKE_NO_TOKEN; token.text < self->end;
+       before = token, token = strake_next_code(token)) {
+    const strake_storage storage = !blocks          ? STRAKE_FILE_SCOPE
+                                   : follows_static ? STRAKE_LOCAL_STATIC
+                                                    : STRAKE_AUTOMATIC;
+    if (strake_loop_variable(self, storage, &token) || strake_loop_literal(self, before, &token) ||
+        (follows_extern && !blocks && strake_loop_extern(self, &token)))
+      continue;
+    strake_struct_definition definition;
+    if (strake_read_struct_definition(token, &definition)) {
+      rewrite_struct(self, &definition);
+      token = definition.close;
+    } else if (strake_token_is(token, "enum")) {
+      /* Its head could pass for a literal. */
+      strake_token tag, body;
+      strake_read_aggregate_head(token, &tag, &body);
+      if (body.length) token = strake_closing_token(body);
+    } else if (strake_token_is_mark(token, "{};")) {
+      /* extern "C" opens no block. */
+      blocks += *token.text == '{' && *before.text != '"';
+      blocks -= *token.text == '}' && blocks;
+      follows_static = follows_extern = false;
+    } else if (blocks && is_libcs(self, token) && !strake_token_is_mark(before, ".>:")) {
+      self->has_places = true;
+      replace(&self->copy, token, "strake_%.*s");
+    } else {
+      follows_static |= strake_token_is(token, "static");
+      follows_extern |= strake_token_is(token, "extern");
+    }
+  }
+}
+
+strake_status strake_loop_structs(const char *text, const strake_large_places *large,
+                                  strake_blob *looped) {
+  static const char *const packing[] = {"pack", "packed", "__packed__", NULL};
+  *looped = (strake_blob){NULL, 0};
+  const char *start = strstr(text, STRAKE_SOURCE_START);
+  if (!start) return STRAKE_OK;
+  const char *end = strstr(start, STRAKE_SOURCE_END);
+  bool packs = false;
+  for (strake_token token = strake_first_token(start); token.text < end;
+       token = strake_next_token(token))
+    packs |= strake_token_is_any(token, packing);
+
+  looper self = {.text = text,
+                 .end = end,
+                 .large = large,
+                 .copy = {text, strake_open_blob(looped)},
+                 .packs = packs,
+                 .has_own_memcpy = strstr(text, "#define memcpy " STRAKE_PRIVATE_PREFIX) != NULL,
+                 .has_own_memset = strstr(text, "#define memset " STRAKE_PRIVATE_PREFIX) != NULL};
+  if (!self.copy.out) return STRAKE_OUT_OF_MEMORY();
+  fprintf(self.copy.out, "#define STRAKE_PACKS %d\n", packs);
+  /* That is "a const variable requires an initializer": see rewrite_automatic. */
+  if (large->count) fputs("#pragma nv_diag_suppress 811\n", self.copy.out);
+  rewrite_source(&self, strake_next_code(strake_first_token(start)));
+  fputs(self.copy.written, self.copy.out);
+  if (!strake_close_blob(self.copy.out, looped)) return STRAKE_OUT_OF_MEMORY();
+  if (self.has_places && !self.is_out_of_memory) return STRAKE_OK;
+  free(looped->data);
+  *looped = (strake_blob){NULL, 0};
+  return self.is_out_of_memory ? STRAKE_OUT_OF_MEMORY() : STRAKE_OK;
+}
+
+bool strake_add_large_places(const char *log, strake_large_places *large) {
+  static const char mark[] = "strake_place=";
+  const size_t known = large->count;
+  for (const char *at = strstr(log, mark); at; at = strstr(at + 1, mark))
+    add_place(large, strtoul(at + strlen(mark), NULL, 10));
+  return large->count > known;
+}

@@ -1,0 +1,55 @@
+/* What the parts of the rewriting share. */
+#ifndef STRAKE_CUDA_LOOPING_LOOPER_H
+#define STRAKE_CUDA_LOOPING_LOOPER_H
+
+#include "backend/cuda/looping/looped_structs.h"
+#include "backend/jit/source/copier.h"
+
+typedef struct looper {
+  const char *text, *end; /* of the source */
+  const strake_large_places *large;
+  copier copy;
+  bool packs, has_own_memcpy, has_own_memset, has_places, is_out_of_memory;
+  int nesting;
+  strake_large_places used_early; /* variables, through an extern declaration */
+} looper;
+
+static inline bool has_place(const strake_large_places *large, size_t place) {
+  for (size_t i = 0; i < large->count; i++)
+    if (large->list[i] == place) return true;
+  return false;
+}
+
+static inline void add_place(strake_large_places *large, size_t place) {
+  if (large->count < STRAKE_MAX_LARGE_PLACES && !has_place(large, place))
+    large->list[large->count++] = (uint32_t)place;
+}
+
+static inline size_t place_of(looper *self, strake_token token) {
+  self->has_places = true;
+  return (size_t)(token.text - self->text);
+}
+
+static inline void copy_through(looper *self, strake_token token) {
+  copy_up_to(&self->copy, token.text + token.length);
+}
+
+/* ---- initialisers.c. If `*token` starts such a thing, each rewrites it, and leaves `*token` at
+ * its last. ---- */
+
+/* By now a literal is `name {...}`. */
+bool strake_loop_literal(looper *self, strake_token before, strake_token *token);
+
+typedef enum strake_storage {
+  STRAKE_AUTOMATIC,
+  STRAKE_LOCAL_STATIC,
+  STRAKE_FILE_SCOPE
+} strake_storage;
+
+/* From the name of a variable that braces initialise. */
+bool strake_loop_variable(looper *self, strake_storage storage, strake_token *token);
+
+/* From a name in an extern declaration, if a large variable defines it later. */
+bool strake_loop_extern(looper *self, strake_token *token);
+
+#endif

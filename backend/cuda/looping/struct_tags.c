@@ -1,0 +1,63 @@
+#include "backend/cuda/looping/struct_tags.h"
+
+#include <string.h>
+
+#include "backend/cuda/looping/twin_struct.h"
+#include "backend/jit/source/copier.h"
+#include "backend/jit/source/user_source.h"
+#include "policy/error.h"
+
+typedef struct names {
+  size_t count;
+  strake_token list[STRAKE_MAX_NESTING];
+} names;
+
+static bool has_name(const names *all, strake_token name) {
+  for (size_t i = 0; i < all->count && i < STRAKE_MAX_NESTING; i++)
+    if (strake_token_compare(all->list[i], name) == 0) return true;
+  return false;
+}
+
+/* Names past the list's end are only counted. */
+static void add_name(names *all, strake_token name) {
+  if (all->count < STRAKE_MAX_NESTING) all->list[all->count] = name;
+  all->count++;
+}
+
+static bool is_keyword(strake_token token) {
+  return strake_token_is(token, "struct") || strake_token_is(token, "union");
+}
+
+static void find_clashes(strake_token token, const char *end, names *clashes) {
+  names open = {0}; /* the token before each open brace */
+  bool follows_keyword = false;
+  for (strake_token before = STRAKE_NO_TOKEN; token.text < end;
+       before = token, token = strake_next_code(token)) {
+    if (strake_token_is(token, "{")) add_name(&open, follows_keyword ? before : STRAKE_NO_TOKEN);
+    if (strake_token_is(token, "}") && open.count) open.count--;
+    if (strake_token_is_mark(token, "[;,:") && strake_token_is_word(before) &&
+        has_name(&open, before) && !has_name(clashes, before))
+      add_name(clashes, before);
+    follows_keyword = is_keyword(token) || (follows_keyword && !strake_token_is_mark(token, "{;="));
+  }
+}
+
+strake_status strake_rename_tags(const char *text, strake_blob *renamed) {
+  copier copy = {text, strake_open_blob(renamed)};
+  if (!copy.out) return STRAKE_OUT_OF_MEMORY();
+  const char *start = strstr(text, STRAKE_SOURCE_START);
+  if (start) {
+    const char *end = strstr(start, STRAKE_SOURCE_END);
+    const strake_token first = strake_next_code(strake_first_token(start));
+    names clashes = {0};
+    find_clashes(first, end, &clashes);
+    /* A brace follows the name in a definition, and in a literal. */
+    for (strake_token before = STRAKE_NO_TOKEN, token = first; clashes.count && token.text < end;
+         before = token, token = strake_next_code(token))
+      if (has_name(&clashes, token) &&
+          (is_keyword(before) || strake_token_is(strake_next_code(token), "{")))
+        replace(&copy, token, "strake_tag_%.*s");
+  }
+  fputs(copy.written, copy.out);
+  return strake_close_blob(copy.out, renamed) ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
+}

@@ -1,0 +1,36 @@
+/* Writes the plain twin of a looped struct or union, for its own body: see looped_structs.cu. */
+#ifndef STRAKE_CUDA_LOOPING_TWIN_STRUCT_H
+#define STRAKE_CUDA_LOOPING_TWIN_STRUCT_H
+
+#include <stdio.h>
+
+#include "policy/tokens.h"
+
+/* Deeper structs and literals stay as they were written. C promises 63 levels. */
+enum { STRAKE_MAX_NESTING = 64 };
+
+typedef struct strake_struct_definition {
+  strake_token keyword, tag, open, close;
+  strake_token after; /* and past its attributes */
+} strake_struct_definition;
+
+/* Whether `keyword` starts a definition with no base. */
+bool strake_read_struct_definition(strake_token keyword, strake_struct_definition *read);
+
+/* Such a struct's members belong to the one around it, and it can have nothing else. */
+bool strake_is_anonymous(const strake_struct_definition *definition);
+
+/* Its tag, or the one that it is given. `text` is where places count from. */
+void strake_write_tag(const strake_struct_definition *definition, const char *text, FILE *out);
+
+/* Leaves out directives. */
+void strake_write_on_one_line(strake_token token, const char *end, FILE *out);
+
+/* For the start of the body, since a member may hide its own type's name. */
+void strake_write_member_types(const strake_struct_definition *definition, const char *text,
+                               FILE *out);
+
+/* For the end of the body. It takes no line of its own. */
+void strake_write_twin(const strake_struct_definition *definition, const char *text, FILE *out);
+
+#endif

@@ -1,0 +1,95 @@
+// For cuda, a source's large structs are rewritten. They must mean the same everywhere.
+#include <utility>
+
+#include "support/checks.h"
+#include "support/large_structs.h"
+
+namespace strake_test {
+namespace {
+
+class LargeStruct : public PolicyTest {};
+RUN_ON(LargeStruct, all_specs());
+
+TEST_P(LargeStruct, ByValueItMeansWhatItDoesInC) {
+  const std::string source = R"(
+      typedef struct page { uint8_t bytes[601]; } page;
+      typedef union { page pages[2]; uint8_t first; } spread;
+      static const page table[2] = {{{0}}, {{1}}};
+      static size_t size_of(const struct page *page) { return sizeof(struct page); }
+      static uint8_t spoil(page p) { return p.bytes[3] = 9; }
+      static void set(struct page *p, int at, uint8_t byte) { p->bytes[at] = byte; }
+      page f(page x) {
+        page zeros = {0}, copy = x, one = table[1];
+        spread both;
+        both.pages[0] = x = x;
+        both.pages[1] = (page){{1, 2}};
+        const spread other = both;
+        set(&copy, 600, spoil(copy) + zeros.bytes[x.bytes[0]] + other.pages[1].bytes[one.bytes[0]]);
+        set(&copy, 0, other.pages[0].bytes[600]);
+        return size_of(&x) == 601 && other.first == x.bytes[0] ? copy : zeros;
+      })";
+  const std::string table = R"(
+      page g(page x) { const page *one = &table[1]; return one->bytes[0] ? f(x) : *table; })";
+  const Items pages = random_bits(define_type("page", 601, 1), 70, 1);
+  Items expected = pages;
+  for (size_t i = 0; i < pages.count(); i++)
+    expected.at(i)[0] = std::exchange(expected.at(i)[600], 11);
+  EXPECT_TRUE(transforms(target(), source.c_str(), "f", {pages}, {expected}));
+  EXPECT_TRUE(transforms(target(), (source + table).c_str(), "g", {pages}, {expected}));
+}
+
+TEST_P(LargeStruct, InAPackedOneItKeepsItsPlace) {
+  const char *source = R"(
+      typedef struct { uint32_t words[150]; } body;
+      typedef union __attribute__((packed)) { uint32_t word; uint8_t bytes[5]; } tail;
+      typedef struct __attribute__((packed)) { uint8_t head; body b; tail t; } record;
+      static body bumped(body b) { b.words[149] = ~b.words[149]; return b; }
+      record f(record x) { x.b = bumped(x.b); x.t.bytes[4] = x.head; return x; })";
+  const Items records = random_bits(define_type("record", 606, 1), 70, 1);
+  Items expected = records;
+  for (size_t i = 0; i < records.count(); i++) {
+    for (size_t at = 597; at < 601; at++) expected.at(i)[at] ^= 255;
+    expected.at(i)[605] = expected.at(i)[0];
+  }
+  EXPECT_TRUE(transforms(target(), source, "f", {records}, {expected}));
+}
+
+TEST_P(LargeStruct, InitialisersMeanWhatTheyDoInC) {
+  const std::string types = R"(
+      typedef struct { int m[12][12]; int v[12]; } big;
+      typedef struct { big b; int n; } outer;
+      static int digits(big b) { return b.m[0][0] + 10 * b.m[0][1] + 100 * b.m[1][0] + 1000 * b.v[0]; }
+  )";
+  const std::pair<const char *, int> cases[] = {
+      {"outer o = {.b = {{{1}, {2}}}, .n = 3}; return digits(o.b) + 10000 * o.n;", 30201},
+      {"outer o = {{{{1}, {2}}}, 3}; return digits(o.b) + 10000 * o.n;", 30201},
+      {"outer o = {0, 4}; return digits(o.b) + 10000 * o.n;", 40},
+      {"outer o = {{0}, 4}; return digits(o.b) + 10000 * o.n;", 40000},
+      {"big a = {0}, b = {{{1}, {2}}}; return digits(a) + digits(b);", 201},
+      {"big a = {0}, two[2] = {0, 5}; return digits(a) + digits(two[0]);", 50},
+      {"union { struct { int m[2][2], v[2]; } s; int all[6]; } u = {{{{1, 2}, {3, 4}}}};"
+       "return u.s.m[1][0] + 10 * u.s.v[1];",
+       3}};
+  const Items zero = numbers(STRAKE_I32, {0});
+  for (const auto &[body, expected] : cases) {
+    const std::string source = types + "int f(int x) {" + body + "}";
+    EXPECT_TRUE(transforms(target(), source.c_str(), "f", {zero},
+                           {numbers(STRAKE_I32, {Number(expected)})}))
+        << body;
+  }
+  const char *outer_union = R"(
+      typedef union { struct { int m[2][2], v[2]; } s; int all[6]; } either;
+      int f(int x) { either u = {{{{1, 2}, {3, 4}}}}; return u.s.m[1][0] + 10 * u.s.v[1]; })";
+  EXPECT_TRUE(transforms(target(), outer_union, "f", {zero}, {numbers(STRAKE_I32, {3})}));
+}
+
+TEST_P(LargeStruct, EveryUseMeansWhatItDoesInC) {
+  for (const LargeStructCase &each : kLargeStructCases)
+    EXPECT_TRUE(transforms(
+        target(), each.source().c_str(), "f", {numbers(STRAKE_I32, {1, 1, 1})},
+        {numbers(STRAKE_I32, {Number(each.result), Number(each.result), Number(each.result)})}))
+        << each.name;
+}
+
+}  // namespace
+}  // namespace strake_test
