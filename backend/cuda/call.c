@@ -1,5 +1,8 @@
 #include "backend/cuda/call.h"
 
+#include <string.h>
+
+#include "policy/arithmetic.h"
 #include "policy/error.h"
 
 static strake_status find_capture(strake_cuda_call *call) {
@@ -48,21 +51,31 @@ strake_status strake_cuda_leave(const strake_cuda_call *call, strake_status stat
   return status;
 }
 
+/* The compiler may hoist a load that it takes for read-only: one through a restrict pointer, by
+ * __ldg or in assembly. A directive or a spliced line could hide any of those. */
+static bool keeps_loads_in_order(const char *source) {
+  static const char *const signs[] = {"restrict", "__", "asm", "#", "%:", "\\"};
+  for (size_t i = 0; source && i < STRAKE_COUNT_OF(signs); i++)
+    if (strstr(source, signs[i])) return false;
+  return true;
+}
+
 /* Neither a kernel's address nor a context's id is ever used again, so an entry stays true. */
 strake_status strake_cuda_function(const strake_cuda_call *call, const void *kernel,
-                                   CUfunction *function) {
+                                   const char *source, strake_function *function) {
   enum { ENTRIES = 61 }; /* a prime, since addresses are aligned */
   static _Thread_local struct entry {
     const void *kernel;
     unsigned long long context_id;
-    CUfunction function;
+    strake_function function;
   } entries[ENTRIES];
   struct entry *entry = &entries[(uintptr_t)kernel % ENTRIES];
   if (entry->kernel != kernel || entry->context_id != call->policy->context_id) {
     const CUstreamCaptureMode mode = strake_relax_capture();
-    const strake_status status = STRAKE_CU(cuKernelGetFunction, function, (CUkernel)kernel);
+    const strake_status status = STRAKE_CU(cuKernelGetFunction, &function->handle, (CUkernel)kernel);
     strake_restore_capture(mode);
     STRAKE_TRY(status);
+    function->keeps_loads_in_order = keeps_loads_in_order(source);
     *entry = (struct entry){kernel, call->policy->context_id, *function};
   }
   *function = entry->function;

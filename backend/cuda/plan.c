@@ -44,7 +44,7 @@ strake_launch *strake_plan_kernel(strake_cuda_plan *plan, const strake_kernel_te
                                                     .device = plan->gpu->device,
                                                     .signature = 1}};
   launch->shared_bytes = launch->parameter_count = 0;
-  launch->starts_early = false;
+  launch->starts_early = launch->may_lead_early = false;
   launch->tile_state = NULL;
   return launch;
 }

@@ -9,7 +9,7 @@ enum { LARGE_ITEM = 512, MAX_EXCHANGED_PACK = 64, MAX_EXCHANGE_BYTES = 48 << 10 
 
 static const strake_kernel_text text = {
     "cuda transform",
-    (const char *const[]){STRAKE_PACK_FILES, strake_text_cuda_view_packs,
+    (const char *const[]){STRAKE_PACK_FILES, strake_text_cuda_early_start, strake_text_cuda_view_packs,
                           strake_text_cuda_warp_store, strake_text_cuda_transform, NULL},
     {STRAKE_PACK_CONSTANTS, STRAKE_CONSTANT(EXCHANGED_BYTES)}};
 
@@ -33,6 +33,7 @@ strake_status strake_plan_transform(void *job, strake_cuda_plan *plan) {
   const uint32_t exchanged = (uint32_t)exchanged_bytes(job, launch);
   launch->request.key.constants[EXCHANGED_BYTES] = exchanged;
   launch->shared_bytes = launch->threads * exchanged;
+  launch->may_lead_early = strake_kernel_sm(plan->gpu) >= 90;
   return STRAKE_OK;
 }
 

@@ -16,7 +16,7 @@ typedef struct runner {
   size_t job_size;
   bool lacks_kernel; /* and so nothing was queued */
   bool memset_was_refused;
-  CUfunction functions[STRAKE_MAX_LAUNCHES];
+  strake_function functions[STRAKE_MAX_LAUNCHES];
   strake_cuda_plan plan;
 } runner;
 
@@ -41,7 +41,7 @@ static strake_status load_kernels(runner *run) {
   run->lacks_kernel = status == STRAKE_ERROR_UNAVAILABLE;
   STRAKE_TRY(status);
   for (size_t i = 0; i < plan->count; i++)
-    if (requests[i]) STRAKE_TRY(strake_cuda_function(&run->call, kernels[i], &run->functions[i]));
+    if (requests[i]) STRAKE_TRY(strake_cuda_function(&run->call, kernels[i], requests[i]->binding.strings[STRAKE_ROLE_SOURCE], &run->functions[i]));
   return STRAKE_OK;
 }
 
@@ -68,15 +68,21 @@ static strake_status queue_early(strake_launch *launch, CUfunction function, CUs
   return STRAKE_CU(cuLaunchKernelEx, &config, function, launch->parameters, NULL);
 }
 
+static bool starts_early(const runner *run, size_t i) {
+  const strake_launch *launch = &run->plan.launches[i];
+  /* The caller's graph would get an edge of a kind that it may not expect. */
+  if (launch->may_lead_early) return !run->call.is_captured && run->functions[i].keeps_loads_in_order;
+  /* A graph can hold an early start only from CUDA 12.3. */
+  return launch->starts_early && (!run->call.is_captured || strake_driver.version >= 12030);
+}
+
 static strake_status queue(runner *run, size_t i) {
   strake_launch *launch = &run->plan.launches[i];
   CUstream stream = run->call.policy->stream;
-  /* A graph can hold an early start only from CUDA 12.3. */
-  if (launch->request.key.text && launch->starts_early &&
-      (!run->call.is_captured || strake_driver.version >= 12030))
-    return queue_early(launch, run->functions[i], stream);
+  if (launch->request.key.text && starts_early(run, i))
+    return queue_early(launch, run->functions[i].handle, stream);
   if (launch->request.key.text)
-    return STRAKE_CU(cuLaunchKernel, run->functions[i], launch->blocks, 1, 1, launch->threads, 1, 1,
+    return STRAKE_CU(cuLaunchKernel, run->functions[i].handle, launch->blocks, 1, 1, launch->threads, 1, 1,
                      launch->shared_bytes, stream, launch->parameters, NULL);
   const CUresult result = queue_memset(&launch->memset, stream);
   /* The driver states no limits on a memset's shape, but has some. */

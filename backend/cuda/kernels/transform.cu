@@ -42,6 +42,7 @@ struct Transform {
 
 extern "C" __global__ void __launch_bounds__(THREADS)
     strake_kernel(const __grid_constant__ strake_pack_arguments arguments VIEW_PARAMETERS) {
+  wait_for_previous_kernel();
   const Views views = {VIEW_ARGUMENTS};
   for_each_pack(arguments, Transform{views, arguments.head, count_packs(arguments)}, [&](size_t i) {
     const strake_inputs items = views.read(i);

@@ -34,15 +34,13 @@ typedef struct dlpack_exchange {
 
 enum { NUMPY_WRITEABLE = 0x400, DLPACK_CPU = 1, DLPACK_READ_ONLY = 1 };
 
-static PyObject *struct_name, *exchange_name, *dlpack_name, *no_arguments, *unordered;
+static PyObject *struct_name, *no_arguments, *unordered;
 
 bool prepare_arrays(void) {
   struct_name = PyUnicode_InternFromString("__array_struct__");
-  exchange_name = PyUnicode_InternFromString("__dlpack_c_exchange_api__");
-  dlpack_name = PyUnicode_InternFromString("__dlpack__");
   no_arguments = PyTuple_New(0);
   unordered = Py_BuildValue("{si}", "stream", -1);
-  return struct_name && exchange_name && dlpack_name && no_arguments && unordered;
+  return struct_name && no_arguments && unordered;
 }
 
 static bool refuse(const char *reason) {
@@ -103,16 +101,14 @@ static bool from_exchange(PyObject *capsule, PyObject *array, layout *found) {
   return table->view(array, &tensor) == 0 && from_tensor(&tensor, 0, found);
 }
 
-bool read_array(PyObject *array, long method, layout *found) {
-  PyObject *const names[] = {struct_name, exchange_name, dlpack_name};
-  PyObject *attribute = PyObject_GetAttr(array, names[method]);
+bool read_array(PyObject *array, PyObject *method, layout *found) {
+  if (PyCapsule_CheckExact(method)) return from_exchange(method, array, found);
+  PyObject *attribute = PyObject_GetAttr(array, method == Py_None ? struct_name : method);
   if (!attribute) return false;
   bool is_read;
-  if (method == BY_ARRAY_STRUCT) {
+  if (method == Py_None) {
     const numpy_struct *given = PyCapsule_GetPointer(attribute, NULL);
     is_read = given && from_numpy(given, found);
-  } else if (method == BY_EXCHANGE) {
-    is_read = from_exchange(attribute, array, found);
   } else {
     PyObject *capsule = PyObject_Call(attribute, no_arguments, unordered);
     is_read = capsule && from_capsule(capsule, found);
@@ -124,7 +120,7 @@ bool read_array(PyObject *array, long method, layout *found) {
 
 PyObject *numpy_address(PyObject *Py_UNUSED(module), PyObject *array) {
   layout found;
-  return read_array(array, BY_ARRAY_STRUCT, &found) ? PyLong_FromVoidPtr(found.data) : NULL;
+  return read_array(array, Py_None, &found) ? PyLong_FromVoidPtr(found.data) : NULL;
 }
 
 static PyObject *as_tuple(const int64_t *numbers, int64_t count) {

@@ -45,10 +45,9 @@ typedef struct layout {
   int64_t shape[MAX_AXES], strides[MAX_AXES]; /* strides in bytes */
 } layout;
 
-/* How to read an array: by NumPy's struct, DLPack's exchange table, or __dlpack__. */
-enum { BY_ARRAY_STRUCT, BY_EXCHANGE, BY_DLPACK };
-
-bool read_array(PyObject *array, long method, layout *found);
+/* `method` is None for NumPy's struct, the capsule of DLPack's exchange table, or the name of
+ * __dlpack__. */
+bool read_array(PyObject *array, PyObject *method, layout *found);
 bool prepare_arrays(void);
 
 PyObject *numpy_address(PyObject *module, PyObject *array);

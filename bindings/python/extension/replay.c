@@ -72,20 +72,23 @@ static bool add_overlaps(call *self, PyObject *array, const layout *found) {
   return true;
 }
 
-/* `argument` may be NULL. */
-static bool answers(PyObject *function, PyObject *argument, const PyObject *expected) {
-  PyObject *answer = PyObject_CallFunctionObjArgs(function, argument, NULL);
+/* Steals `answer`. */
+static bool is(PyObject *answer, const PyObject *expected) {
   Py_XDECREF(answer);
   return answer == expected;
 }
 
-/* Each probe is (function, whether it takes the array, its usual answer). */
+/* Each probe is (function or attribute's name, subject, usual answer). A subject of None is the
+ * array, and an Ellipsis is no argument. */
 static bool looks_usual(PyObject *probes, PyObject *array) {
   for (Py_ssize_t i = PyTuple_Size(probes); i--;) {
     PyObject *probe = PyTuple_GetItem(probes, i);
-    if (!answers(PyTuple_GetItem(probe, 0), PyTuple_GetItem(probe, 1) == Py_True ? array : NULL,
-                 PyTuple_GetItem(probe, 2)))
-      return false;
+    PyObject *asked = PyTuple_GetItem(probe, 0), *subject = PyTuple_GetItem(probe, 1);
+    if (subject == Py_None) subject = array;
+    PyObject *answer = subject == Py_Ellipsis ? PyObject_CallNoArgs(asked)
+                       : PyUnicode_CheckExact(asked) ? PyObject_GetAttr(subject, asked)
+                       : PyObject_CallFunctionObjArgs(asked, subject, NULL);
+    if (!is(answer, PyTuple_GetItem(probe, 2))) return false;
   }
   return true;
 }
@@ -95,10 +98,8 @@ static bool is_special(PyObject *reader, PyObject *array, const layout *found) {
   if (test == Py_None) return false;
   if ((uint8_t)found->type != DLPACK_COMPLEX && looks_usual(PyTuple_GetItem(reader, PROBES), array))
     return false;
-  return PyErr_Occurred() || !answers(test, array, Py_False);
+  return PyErr_Occurred() || !is(PyObject_CallFunctionObjArgs(test, array, NULL), Py_False);
 }
-
-static long method_of(PyObject *reader) { return PyLong_AsLong(PyTuple_GetItem(reader, METHOD)); }
 
 static bool is_packed(const layout *found) {
   int64_t stride = found->item_size;
@@ -108,12 +109,12 @@ static bool is_packed(const layout *found) {
 }
 
 static bool add_array(call *self, PyObject *array, PyObject *reader, bool is_wrapped) {
-  const long method = method_of(reader);
+  PyObject *method = PyTuple_GetItem(reader, METHOD);
   layout found;
   if (self->array_count == MAX_GIVEN || !read_array(array, method, &found) ||
       is_special(reader, array, &found))
     return false;
-  if (method == BY_ARRAY_STRUCT) {
+  if (method == Py_None) {
     PyObject *dtype = PyObject_GetAttr(array, dtype_name);
     Py_XDECREF(dtype); /* the array holds it */
     if (!dtype || !add_object(self, dtype)) return false;
@@ -271,7 +272,7 @@ static bool allocate_arrays(call *self, PyObject *plan) {
     layout found;
     PyObject *type = (PyObject *)Py_TYPE(array), *reader = PyDict_GetItem(readers, type);
     if (type != PyTuple_GetItem(each, 2) || !reader ||
-        !read_array(array, method_of(reader), &found))
+        !read_array(array, PyTuple_GetItem(reader, METHOD), &found))
       return false;
     PyObject *gpu = PyTuple_GetItem(each, 3);
     if (gpu != Py_None && found.device_id != PyLong_AsLong(gpu)) return false;

@@ -4,7 +4,6 @@ PyTorch and CuPy are not imported here. One that made an array is already loaded
 """
 
 import functools
-import operator
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
@@ -19,7 +18,6 @@ from ._types import ItemType
 
 LEGACY_STREAM = 1
 PER_THREAD_STREAM = 2
-_BY_ARRAY_STRUCT, _BY_EXCHANGE, _BY_DLPACK = range(3)
 
 # A function, and its arguments with the shape first.
 Allocation: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -28,11 +26,12 @@ Allocation: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...]]
 class Reader(NamedTuple):
     """How the extension reads an array."""
 
-    method: int
+    method: object  # None for NumPy's struct, DLPack's exchange table, or a method's name
     is_special: Callable[[Any], bool] | None = None  # and so is planned each time
-    # Each is (function, whether it takes the array, usual answer). They run without a Python frame,
-    # and if all answer as usual, an array that is not complex is not special.
-    probes: tuple[tuple[Callable[..., Any], bool, object], ...] = ()
+    # Each is (function or attribute's name, subject, usual answer). A subject of None is the array,
+    # and ... is no argument. They run without a Python frame, and if all answer as usual, an array
+    # that is not complex is not special.
+    probes: tuple[tuple[Callable[..., Any] | str, object, object], ...] = ()
 
 
 # By type, how the extension puts an argument in a call's key. None is for a hashable constant, and
@@ -59,7 +58,7 @@ class Producer:
     """NumPy, and what the others have in common with it."""
 
     array_type: type = np.ndarray
-    reader = Reader(_BY_ARRAY_STRUCT)
+    reader = Reader(None)
     mark_written: Callable[[Any], None] | None = None
     # Gives a GPU's current stream as a number, if streams are never destroyed.
     raw_stream: Callable[[int], int] | None = None
@@ -151,17 +150,15 @@ class _Torch(Producer):
             )
 
         probes = (
-            (operator.attrgetter("requires_grad"), True, False),
-            (torch.Tensor.is_neg, True, False),
-            (functools.partial(getattr, forward_ad, "_current_level"), False, -1),
-            (is_tracing, False, False),
-            (dispatch_modes, False, 0),
-            (has_modes, False, False),
+            ("requires_grad", None, False),
+            (torch.Tensor.is_neg, None, False),
+            ("_current_level", forward_ad, -1),
+            (is_tracing, ..., False),
+            (dispatch_modes, ..., 0),
+            (has_modes, ..., False),
         )
-        has_table = hasattr(torch.Tensor, "__dlpack_c_exchange_api__")
-        self.reader = Reader(
-            _BY_EXCHANGE if has_table else _BY_DLPACK, is_special, probes
-        )
+        method = getattr(torch.Tensor, "__dlpack_c_exchange_api__", "__dlpack__")
+        self.reader = Reader(method, is_special, probes)
 
     def gpu_of(self, name: str, array: Any) -> int | None:
         if array.is_cpu:
@@ -241,7 +238,7 @@ class _CuPy(Producer):
     def __init__(self, cupy: Any) -> None:
         self.cupy = cupy
         self.array_type = cupy.ndarray
-        self.reader = Reader(_BY_DLPACK)
+        self.reader = Reader("__dlpack__")
 
     def _on(self, gpu: int | None, function: Callable[..., Any], *args: Any) -> Any:
         """CuPy allocates, and has a stream, only for the current device."""
