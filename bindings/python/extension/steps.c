@@ -5,6 +5,7 @@
 #include "extension.h"
 
 enum { MAX_VIEWS = MAX_ARGS_BYTES / sizeof(strake_view) };
+enum { VIEW_ADDRESS = 256 }; /* a value that is its place's address */
 
 static const char capsule_name[] = "strake.step";
 
@@ -141,12 +142,16 @@ PyObject *resize_step(PyObject *Py_UNUSED(module), PyObject *args) {
 static strake_status run(strake_policy *policy, const step *self, char *const *addresses,
                          size_t count) {
   alignas(max_align_t) char args[MAX_ARGS_BYTES];
+  void *values[MAX_VIEWS];
   memcpy(args, self->args, self->algorithm->size);
   for (size_t i = 0; i < self->relative_count; i++) {
     if (self->relative[i].array >= count)
       return strake_set_error(STRAKE_ERROR_INVALID, "a view is of no array");
     strake_view *view = (strake_view *)(args + self->relative[i].offset);
     view->data = (void *)((uintptr_t)addresses[self->relative[i].array] + (uintptr_t)view->data);
+    if (view->kind != VIEW_ADDRESS) continue;
+    values[i] = view->data;
+    *view = strake_value(view->type, (const void *)&values[i]);
   }
   return self->algorithm->run(policy, args);
 }

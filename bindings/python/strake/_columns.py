@@ -205,8 +205,8 @@ class _Kernel:
         )
 
     def _part_of_group(self, out: Memory | None, rows: int) -> str:
-        guards = [f"if ($row + {j} < $end) " for j in range(rows)]
-        return self._lanes(
+        guards = [f"if ($n>{j}) " for j in range(rows)]
+        return "const int64_t $n = $end - $row;\n" + self._lanes(
             self._tree(guards) + self._prefixes(out, guards) + "$prefix[$i] = $last;"
         )
 

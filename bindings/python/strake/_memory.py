@@ -12,6 +12,7 @@ Shape: TypeAlias = tuple[int, ...]
 # arrays, or a value's bytes.
 View: TypeAlias = tuple[int, int, int, int | bytes | None, int]
 ARRAY, STRIDED, VALUE, RESULT, INDEX, POINTER, DISCARD, SEGMENT, POSITION = range(1, 10)
+ADDRESS = 256  # the extension's own kind: a value that is its place's address
 
 
 class Constant(NamedTuple):
@@ -82,6 +83,9 @@ class Memory(NamedTuple):
         return Constant(
             (POINTER, self.item.code, 0, self.array, self.offset), self.item
         )
+
+    def address(self, item: ItemType) -> Constant:
+        return Constant((ADDRESS, item.code, 0, self.array, self.offset), item)
 
     def laid_out(self, shape: Iterable[int], strides: Iterable[int]) -> "Memory":
         return Memory(self.array, self.offset, self.item, tuple(shape), tuple(strides))

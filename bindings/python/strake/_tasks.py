@@ -100,14 +100,24 @@ def run_tasks(
 
     size = len(layout)
     layout_type = _types.of_fields(own(f"$layout{size}"), _types.INT64, size, None)
-    parameters = [f"uint8_t *${name}" for name in arrays]
+    if call.gpu is None and not call.is_on_host:
+        # The library must check that the GPU can reach these, and find where.
+        places = [x._replace(item=_types.UINT8).pointer() for x in arrays.values()]
+        parameters = [f"uint8_t *${name}" for name in arrays]
+    else:
+        # That takes a call of the driver for each pointer, but none for a value.
+        address = _types.of_fields(own("$address"), _types.UINT64, 1, None)
+        places = [x.address(address) for x in arrays.values()]
+        parameters = [f"$address ${name}_at" for name in arrays]
+        lines[:0] = [f"uint8_t *${name} = ${name}_at.$byte;" for name in arrays]
     parameters += [f"{parameter(x)} ${name}" for name, x in constants.items()]
     reads = ", ".join(
         f"${name} = $layout.$numbers[{i}]" for i, name in enumerate(layout)
     )
     # Each call searches its source for the function's name, so that comes early.
     text = (
-        f"/* $run */ typedef struct {{ int64_t $numbers[{size}]; }} $layout{size};\n{functions}\n"
+        f"/* $run */ typedef struct {{ int64_t $numbers[{size}]; }} $layout{size};\n"
+        f"typedef struct {{ uint8_t *$byte; }} $address;\n{functions}\n"
         f"void $run(uint64_t $task, $layout{size} $layout, {', '.join(parameters)}) {{\n"
         f"const int64_t {reads};\n" + "\n".join(lines) + f"\n{body}\n}}\n"
     )
@@ -115,7 +125,7 @@ def run_tasks(
     inputs = [
         counter(INDEX),
         value_of(layout_type, struct.pack(f"{size}q", *layout.values())),
-        *(x._replace(item=_types.UINT8).pointer() for x in arrays.values()),
+        *places,
         *constants.values(),
     ]
     call.step(
