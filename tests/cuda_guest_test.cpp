@@ -36,6 +36,31 @@ TEST_P(CudaGuest, EveryAlgorithmReplaysOnChangedDataBetweenPlainCalls) {
   }
 }
 
+// The first kernel lets the next one start, and writes only a millisecond later.
+TEST_P(CudaGuest, ATransformWaitsForAKernelThatLetsItStartEarly) {
+  const char *late = R"(
+      int f(int x) {
+      #if __CUDA_ARCH__ >= 900
+        asm volatile("griddepcontrol.launch_dependents;");
+      #endif
+        for (const long long start = clock64(); clock64() - start < 2000000;) continue;
+        return x + 1;
+      })";
+  for (const char *reader :
+       {"int f(const int *p) { return *p; }", "int f(const int *restrict p) { return *p; }"}) {
+    const Buffer counter = upload(numbers(STRAKE_I32, {0})), seen = output(STRAKE_I32, 3);
+    const strake_transform_args count =
+        transform_args(1, late, "f", {counter.view()}, {counter.view()});
+    for (size_t i = 0; i < 3; i++) {
+      const strake_transform_args read = transform_args(
+          1, reader, "f", {strake_pointer(STRAKE_I32, counter.data())}, {seen.view(i)});
+      require(strake_transform(policy(), &count));
+      require(strake_transform(policy(), &read));
+    }
+    EXPECT_TRUE(seen.holds(numbers(STRAKE_I32, {1, 2, 3}))) << reader;
+  }
+}
+
 TEST_P(CudaGuest, EveryHostResultIsRefusedWithoutSpoilingTheCapture) {
   const Stream stream(policy());
   CallData data(stream.policy(), kCount);

@@ -72,7 +72,8 @@ strake_status strake_cuda_function(const strake_cuda_call *call, const void *ker
   struct entry *entry = &entries[(uintptr_t)kernel % ENTRIES];
   if (entry->kernel != kernel || entry->context_id != call->policy->context_id) {
     const CUstreamCaptureMode mode = strake_relax_capture();
-    const strake_status status = STRAKE_CU(cuKernelGetFunction, &function->handle, (CUkernel)kernel);
+    const strake_status status =
+        STRAKE_CU(cuKernelGetFunction, &function->handle, (CUkernel)kernel);
     strake_restore_capture(mode);
     STRAKE_TRY(status);
     function->keeps_loads_in_order = keeps_loads_in_order(source);

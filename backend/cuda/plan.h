@@ -51,7 +51,7 @@ typedef struct strake_launch {
   uint32_t threads;
   uint32_t shared_bytes;
   uint32_t parameter_count;
-  bool starts_early; /* it waits by itself for the kernel before it: see early_start.cu */
+  bool starts_early;   /* it waits by itself for the kernel before it: see early_start.cu */
   bool may_lead_early; /* the same, where that kernel is the caller's */
   strake_tile_state *tile_state; /* among its parameters, for the runner to fill in; or NULL */
   strake_memset memset;

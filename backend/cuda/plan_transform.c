@@ -9,8 +9,9 @@ enum { LARGE_ITEM = 512, MAX_EXCHANGED_PACK = 64, MAX_EXCHANGE_BYTES = 48 << 10 
 
 static const strake_kernel_text text = {
     "cuda transform",
-    (const char *const[]){STRAKE_PACK_FILES, strake_text_cuda_early_start, strake_text_cuda_view_packs,
-                          strake_text_cuda_warp_store, strake_text_cuda_transform, NULL},
+    (const char *const[]){STRAKE_PACK_FILES, strake_text_cuda_early_start,
+                          strake_text_cuda_view_packs, strake_text_cuda_warp_store,
+                          strake_text_cuda_transform, NULL},
     {STRAKE_PACK_CONSTANTS, STRAKE_CONSTANT(EXCHANGED_BYTES)}};
 
 /* A thread's shared memory, as warp_store.cu lays it out. */

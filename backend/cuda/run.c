@@ -41,7 +41,10 @@ static strake_status load_kernels(runner *run) {
   run->lacks_kernel = status == STRAKE_ERROR_UNAVAILABLE;
   STRAKE_TRY(status);
   for (size_t i = 0; i < plan->count; i++)
-    if (requests[i]) STRAKE_TRY(strake_cuda_function(&run->call, kernels[i], requests[i]->binding.strings[STRAKE_ROLE_SOURCE], &run->functions[i]));
+    if (requests[i])
+      STRAKE_TRY(strake_cuda_function(&run->call, kernels[i],
+                                      requests[i]->binding.strings[STRAKE_ROLE_SOURCE],
+                                      &run->functions[i]));
   return STRAKE_OK;
 }
 
@@ -71,7 +74,8 @@ static strake_status queue_early(strake_launch *launch, CUfunction function, CUs
 static bool starts_early(const runner *run, size_t i) {
   const strake_launch *launch = &run->plan.launches[i];
   /* The caller's graph would get an edge of a kind that it may not expect. */
-  if (launch->may_lead_early) return !run->call.is_captured && run->functions[i].keeps_loads_in_order;
+  if (launch->may_lead_early)
+    return !run->call.is_captured && run->functions[i].keeps_loads_in_order;
   /* A graph can hold an early start only from CUDA 12.3. */
   return launch->starts_early && (!run->call.is_captured || strake_driver.version >= 12030);
 }
@@ -82,8 +86,8 @@ static strake_status queue(runner *run, size_t i) {
   if (launch->request.key.text && starts_early(run, i))
     return queue_early(launch, run->functions[i].handle, stream);
   if (launch->request.key.text)
-    return STRAKE_CU(cuLaunchKernel, run->functions[i].handle, launch->blocks, 1, 1, launch->threads, 1, 1,
-                     launch->shared_bytes, stream, launch->parameters, NULL);
+    return STRAKE_CU(cuLaunchKernel, run->functions[i].handle, launch->blocks, 1, 1,
+                     launch->threads, 1, 1, launch->shared_bytes, stream, launch->parameters, NULL);
   const CUresult result = queue_memset(&launch->memset, stream);
   /* The driver states no limits on a memset's shape, but has some. */
   run->memset_was_refused = result == CUDA_ERROR_INVALID_VALUE && run->plan.count == 1;

@@ -86,8 +86,9 @@ static bool looks_usual(PyObject *probes, PyObject *array) {
     PyObject *asked = PyTuple_GetItem(probe, 0), *subject = PyTuple_GetItem(probe, 1);
     if (subject == Py_None) subject = array;
     PyObject *answer = subject == Py_Ellipsis ? PyObject_CallNoArgs(asked)
-                       : PyUnicode_CheckExact(asked) ? PyObject_GetAttr(subject, asked)
-                       : PyObject_CallFunctionObjArgs(asked, subject, NULL);
+                       : PyUnicode_CheckExact(asked)
+                           ? PyObject_GetAttr(subject, asked)
+                           : PyObject_CallFunctionObjArgs(asked, subject, NULL);
     if (!is(answer, PyTuple_GetItem(probe, 2))) return false;
   }
   return true;

@@ -26,7 +26,9 @@ Allocation: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...]]
 class Reader(NamedTuple):
     """How the extension reads an array."""
 
-    method: object  # None for NumPy's struct, DLPack's exchange table, or a method's name
+    method: (
+        object  # None for NumPy's struct, DLPack's exchange table, or a method's name
+    )
     is_special: Callable[[Any], bool] | None = None  # and so is planned each time
     # Each is (function or attribute's name, subject, usual answer). A subject of None is the array,
     # and ... is no argument. They run without a Python frame, and if all answer as usual, an array
