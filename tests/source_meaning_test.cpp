@@ -45,6 +45,47 @@ TEST_P(Meaning, OfTextsInTheStyleOfHeaders) {
     EXPECT_TRUE(gives(each.text, values_by_cc(each.text))) << each.name;
 }
 
+// NVRTC's sizeof and its code can disagree, so this takes both.
+TEST_P(Meaning, OfLayoutAttributesIsCs) {
+  struct Layout {
+    const char *declaration;
+    int size, align, offset;
+  };
+  const Layout layouts[] = {
+      {"typedef struct { char a; int x; char z; } A((packed)) s;", 6, 1, 5},
+      {"struct t { char a; int x; char z; } A((packed)) A((aligned(2))); typedef struct t s;", 6, 2,
+       5},
+      {"typedef struct { char a; int x; char z; } A((aligned(32))) s;", 32, 32, 8},
+      {"typedef struct { char a; int x; char z; } s A((packed));", 12, 4, 8},
+      {"typedef struct { char a; union { char b[5]; int c; } A((packed)) x; char z; } s;", 7, 1, 6},
+      {"typedef enum { E } A((packed)) e; typedef struct { char a; e x; char z; } s;", 3, 1, 2},
+      {"typedef struct { char a; int x A((aligned(2))); char z; } s;", 12, 4, 8},
+      {"typedef struct { char a; int x A((packed, aligned(2))); char z; } s;", 8, 2, 6},
+      {"typedef struct { char a, x[3] A((aligned(8))), z; } s;", 16, 8, 11},
+      {"typedef struct { char a; A((aligned(8))) short x[3]; char z; } s;", 16, 8, 14},
+      {"typedef int u A((aligned(1))); typedef struct { char a; u x[3]; char z; } s;", 14, 1, 13},
+      {"typedef long A((aligned(4))) u; typedef u v; typedef struct { v x; u *p; v y; char z; } s;",
+       32, 8, 24},
+      {"typedef struct { long q; } u A((aligned(4))); typedef struct { char a; u x; char z; } s;",
+       16, 4, 12},
+      {"typedef int u A((aligned(16))); typedef struct { char a; u x; char z; } s;", 32, 16, 20},
+      {"typedef int u A((aligned(16))); typedef struct { char a; u x; char z; } A((packed)) s;", 6,
+       1, 5}};
+  for (const Layout &each : layouts) {
+    const std::string source = std::string("#define A __attribute__\n") + each.declaration + R"(
+        int f(int which) {
+          s two[2];
+          if (which < 2) return which ? _Alignof(s) : sizeof(s);
+          return (char *)&two[which - 2].z - (char *)two;
+        })";
+    EXPECT_TRUE(
+        transforms(target(), source.c_str(), "f", {numbers(STRAKE_I32, {0, 1, 2, 3})},
+                   {numbers(STRAKE_I32, {Number(each.size), Number(each.align), Number(each.offset),
+                                         Number(each.size + each.offset)})}))
+        << each.declaration;
+  }
+}
+
 TEST_P(Meaning, OfAFileAsEditorsSaveIt) {
   for (const std::string end : {"\n", "\r\n", "\r"})
     EXPECT_TRUE(gives("\xEF\xBB\xBF#define TWICE(x) \\" + end + " (2 * x)" + end + "// so" + end +

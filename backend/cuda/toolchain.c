@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "backend/cuda/driver.h"
+#include "backend/cuda/layout_attributes.h"
 #include "backend/cuda/looping/looped_structs.h"
 #include "backend/cuda/looping/struct_tags.h"
 #include "backend/cuda/nvrtc.h"
@@ -138,8 +139,8 @@ static strake_status compile_looped(const strake_kernel_key *key, const char *te
 
 /* Errors are reported from the source as it was written, which also serves if only its looped form
  * fails. */
-static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
-                             strake_blob *log) {
+static strake_status compile_either(const strake_kernel_key *key, strake_blob text,
+                                    strake_blob *image, strake_blob *log) {
   strake_blob renamed;
   STRAKE_TRY(strake_rename_tags(text.data, &renamed));
   *image = (strake_blob){NULL, 0};
@@ -150,6 +151,15 @@ static strake_status compile(const strake_kernel_key *key, strake_blob text, str
   else if (status != STRAKE_OK || image->data)
     return status;
   return compile_with(key, text.data, &(strake_source_files){0}, image, log);
+}
+
+static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
+                             strake_blob *log) {
+  strake_blob mended;
+  STRAKE_TRY(strake_mend_layouts(text.data, &mended));
+  const strake_status status = compile_either(key, mended, image, log);
+  free(mended.data);
+  return status;
 }
 
 static strake_status preprocess(const strake_kernel_key *key, strake_blob macros,

@@ -185,6 +185,49 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
         static int first(fixed x, int one) { return x.bytes[one] + digits(x.p, one) + x.name[one]; }
         int f(int one) { fixed a = {{1, 2}, {{3, 4}}, "\0\5"}, b = a; return first(b, one); })",
      50},
+    {"members of every kind", R"(
+        typedef uint64_t wide __attribute__((aligned(16)));
+        typedef struct { const int id; } key;
+        typedef struct { page head; char rest[]; } message;
+        static const struct { int n; } counts[] = {{1}};
+        enum { WIDTH = 5 };
+        struct op {
+          wide a; uint64_t b; page first, *to, second;
+          key k; unsigned bits : WIDTH; enum { OFF } mode; int (*op)(page, int);
+        };
+        static const struct op fixed = {1, 2};
+        int f(int one) {
+          struct op x = {3, 4, {{5}}, &x.second, {{6}}, {7}, 8}, y = {0, 0, {{0}}, 0, {{0}}, {0}, 0, x.mode, digits};
+          return (&fixed)[one - 1].b + 10 * x.b + 100 * y.op(*x.to, one) + 1000 * x.k.id + 10000 * x.bits;
+        })",
+     87642},
+    {"literals in static initialisers", R"(
+        #define INIT(n) (page){{n, 2}}
+        static const page first = INIT(1), all[] = {INIT(3), INIT(4)};
+        int f(int one) { page p = one ? first : all[0]; return digits(p, one) + 100 * digits(all[one], one); })",
+     2421},
+    {"strings, and arrays that are mostly zeros", R"(
+        int f(int one) {
+          char a[16384] = "ab", b[2048] = "c" "d";
+          const char *names[2];
+          const uint8_t c[4000] = {one, 2};
+          uint8_t d[2048] = {0}, e[2000] = {0}, g[1000] = {0};
+          page p;
+          names[one] = "e";
+          a[one + 1]++, b[one + 1]++, d[one]++, e[one]++, g[one]++;
+          switch (one) {
+            case 0: memset(&p, 0, sizeof p); break;
+            case 1: memset(&p, 1, sizeof p); memset(p.bytes + one, 2, 4094); break;
+            default: memset(&p, 2, sizeof p);
+          }
+          return (b[one] - a[one]) + c[one] + d[one * one] + e[one / 2] + g[one * one] + (names[one][0] - 'e') +
+                 10 * digits(p, one);
+        })",
+     1216},
+    {"a literal whose type hides a tag", R"(
+        struct value { int value; };
+        int f(int one) { typedef struct { float value; } value; return (value){one * 1.5f}.value * 2; })",
+     3},
     {"a member named as its struct", R"(
         struct value { uint8_t value[4096]; };
         static struct value same(struct value v) { return v; }

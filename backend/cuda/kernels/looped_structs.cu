@@ -27,41 +27,68 @@ constexpr bool strake_is_const = false;
 template <class T>
 constexpr bool strake_is_const<const T> = true;
 
-/* Single bytes count double. A struct that holds a looped one is no longer trivial. */
+/* Whether braces for a T take over 128 scalars, or over 256. */
+struct strake_scalar {
+  template <class T>
+  requires(!__is_class(T) && !__is_union(T)) operator T() const;
+};
+#define STRAKE_64_SCALARS STRAKE_4_OF(STRAKE_4_OF(STRAKE_4_OF(strake_scalar())))
+#define STRAKE_4_OF(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+template <class T, size_t COUNT>
+constexpr bool strake_has_more_scalars() {
+  static_assert(COUNT == 128 || COUNT == 256);
+  if constexpr (COUNT == 128) return requires {
+      T{STRAKE_64_SCALARS, STRAKE_64_SCALARS, strake_scalar()};
+    };
+  else
+    return requires { T{STRAKE_4_OF(STRAKE_64_SCALARS), strake_scalar()}; };
+}
+
+/* Braces count only a union's first member. A struct that holds a looped one is not trivial. */
 template <class T, size_t BYTES>
 constexpr bool strake_is_large() {
-  if constexpr (__is_class(T) || __is_union(T))
-    return sizeof(T) > BYTES ||
-           (sizeof(T) > BYTES / 2 && (alignof(T) == 1 || !__is_trivially_copyable(T)));
-  else
+  if constexpr (!__is_class(T) && !__is_union(T))
     return false;
+  else if constexpr (sizeof(T) > BYTES || sizeof(T) <= BYTES / 2)
+    return sizeof(T) > BYTES;
+  else
+    return __is_union(T) || !__is_trivially_copyable(T) || strake_has_more_scalars<T, BYTES / 2>();
 }
 
-/* Clearing any other array of this size takes seconds to compile too. */
-template <class T, size_t BYTES, bool IS_STATIC>
+/* Any other local array is large if its initialiser leaves many scalars to be cleared. */
+template <class T, size_t BYTES, bool IS_STATIC, size_t GIVEN>
 constexpr bool strake_is_large_variable() {
-  if constexpr (strake_is_large<strake_element<T>, BYTES>())
+  using Element = strake_element<T>;
+  if constexpr (strake_is_large<Element, BYTES>())
     return true;
-  else if constexpr (IS_STATIC || strake_is_const<T> || !requires { sizeof(T); })
+  else if constexpr (IS_STATIC || !requires { sizeof(T); })
     return false;
   else
-    return sizeof(T) >= 4096;
+    return sizeof(T) > 512 + GIVEN * alignof(Element) * 2 &&
+           (alignof(Element) == 1 || sizeof(T) > 1024);
 }
 
-template <size_t PLACE, class T, size_t BYTES>
-using strake_probed =
-    typename STRAKE_EITHER(sizeof(strake_probe<PLACE, strake_is_large<T, BYTES>()>) > 0, T, void);
+#define STRAKE_QUICK_PROBE(number, x)                          \
+  strake_probe<(sizeof(x) > STRAKE_LOOPED_ABOVE / 2) * number, \
+               (sizeof(x) > STRAKE_LOOPED_ABOVE / 2)>
+#define STRAKE_TYPE_PROBE(number, ...) \
+  strake_probe<number, strake_is_large<strake_element<__VA_ARGS__>, STRAKE_LOOPED_ABOVE>()>
+#define STRAKE_VARIABLE_PROBE(number, name, is_static, given) \
+  strake_probe<number,                                        \
+               strake_is_large_variable<decltype(name), STRAKE_LOOPED_ABOVE, is_static, given>()>
 
-#define STRAKE_PROBE_STRUCT(place, keyword, Tag)                          \
-  void strake_probe_struct() {                                            \
-    (void)sizeof(strake_probed<place, keyword Tag, STRAKE_LOOPED_ABOVE>); \
-  }
+#define STRAKE_PROBE_STRUCT_QUICKLY(number) \
+  void strake_probe_struct() { (void)sizeof(STRAKE_QUICK_PROBE(number, *this)); }
+#define STRAKE_PROBE_STRUCT(number, T) \
+  void strake_probe_struct() { (void)sizeof(STRAKE_TYPE_PROBE(number, T)); }
+#define STRAKE_PROBE_MEMBER(number, T) static_assert(sizeof(STRAKE_TYPE_PROBE(number, T)) > 0)
+#define STRAKE_PROBED(number, T) \
+  typename STRAKE_EITHER(sizeof(STRAKE_TYPE_PROBE(number, T)) > 0, T, void)
 
-/* One more declarator. Its parentheses are an error in a class, where it would be a member. */
-#define STRAKE_PROBE_VARIABLE(place, name, is_static)                                   \
-  *strake_probe_##place(                                                                \
-      strake_probe<place, strake_is_large_variable<decltype(name), STRAKE_LOOPED_ABOVE, \
-                                                   is_static>()>::strake_null)
+/* A variable's probe is one more declarator. Neither could be a field, in a class of the source's.
+ */
+#define STRAKE_PROBE_FUNCTION(place, ...) *strake_probe_##place(char(*)[sizeof(__VA_ARGS__)])
+#define STRAKE_PROBE_POINTER(place, ...) *strake_probe_##place(__VA_ARGS__::strake_null)
 
 /* ---- Copies ---- */
 
@@ -85,9 +112,12 @@ T *strake_hidden(T *address) {
   return address;
 }
 
+#define STRAKE_CHECK_OFFSET(member)                         \
+  static_assert(__INTADDR__(&((strake_self *)0)->member) == \
+                __INTADDR__(&((strake_twin *)0)->member))
+
 /* The conversion serves where an item in braces is a whole struct. */
-#define STRAKE_LOOPED(keyword, Tag)                                                             \
-  typedef keyword Tag strake_self;                                                              \
+#define STRAKE_LOOPED(Tag)                                                                      \
   Tag() = default;                                                                              \
   Tag(const strake_self &strake_from) { strake_copy_struct<STRAKE_PACKS>(this, &strake_from); } \
   strake_self &operator=(const strake_self &strake_from) {                                      \
@@ -106,8 +136,13 @@ T strake_aligned(T item) {
 }
 
 __noinline__ void *strake_set_bytes(void *to, int byte, size_t count) {
+  char *at = (char *)to, *const end = at + count;
+#pragma unroll 1
+  for (; at < end && (uintptr_t)at % 8; at++) *at = (char)byte;
 #pragma unroll 4
-  for (size_t i = 0; i < count; i++) ((char *)to)[i] = (char)byte;
+  for (; end - at >= 8; at += 8) *(uint64_t *)at = (uint8_t)byte * 0x0101010101010101u;
+#pragma unroll 1
+  for (; at < end; at++) *at = (char)byte;
   return to;
 }
 
@@ -153,10 +188,16 @@ struct strake_built : strake_nothing {
   strake_twin_of<T> strake_value;
 };
 
+template <class T>
+decltype(nullptr) strake_clear(T *variable) {
+  strake_set_bytes((void *)variable, 0, sizeof(T));
+  return nullptr;
+}
+
 /* Not inlined, since each loop takes time to compile. Padding is zero, as in a constant. */
 template <class T, class Initialise>
 __noinline__ decltype(nullptr) strake_build(T *variable, Initialise initialise) {
-  strake_set_bytes((void *)variable, 0, sizeof(T));
+  strake_clear(variable);
   initialise((void *)strake_hidden(variable));
   return nullptr;
 }
@@ -198,7 +239,7 @@ struct strake_wrapper {
 
 /* The pointer has any alignment that the declaration asked for. */
 #define STRAKE_ALIGNED(place) \
-  alignas(__alignof__(strake_type_##place)) alignas(STRAKE_TARGET(strake_type_##place))
+  alignas(__alignof__(strake_type_##place)) alignas(__alignof__(*strake_type_##place))
 template <template <class> class Holder, class T>
 using strake_storage = typename STRAKE_EITHER(strake_is_const<T>, const Holder<T>, Holder<T>);
 #define STRAKE_UNION_STORAGE(place) \
@@ -215,7 +256,7 @@ T strake_zeroed() {
     return {};
   } else {
     T item;
-    strake_set_bytes(&item, 0, sizeof item);
+    strake_clear(&item);
     return item;
   }
 }

@@ -3,14 +3,12 @@
 #include <string.h>
 
 #include "backend/cuda/looping/looper.h"
-#include "backend/cuda/looping/twin_struct.h"
 #include "backend/jit/source/declarator.h"
-#include "backend/jit/source/user_source.h"
 
 typedef struct variable {
-  strake_token name, end; /* of its declarator */
-  strake_token open, close;
-  size_t place; /* of its definition */
+  strake_token name, end;   /* of its declarator */
+  strake_token open, close; /* the first and last of its initialiser */
+  size_t place;             /* of its definition */
 } variable;
 
 /* ---- Braces and literals ---- */
@@ -64,17 +62,19 @@ bool strake_loop_literal(looper *self, strake_token before, strake_token *token)
   if (!starts_literal(before, name)) return false;
   const strake_token open = strake_next_code(name), close = strake_closing_token(open);
   const size_t place = place_of(self, name);
-  const bool is_large = has_place(self->large, place);
+  const bool is_built = is_large(self, place) && !self->is_in_constant;
   const int length = (int)name.length;
+  FILE *out = self->copy.out;
   replace(&self->copy, name, " ");
-  if (is_large)
-    fprintf(self->copy.out, "strake_literal<%.*s>(STRAKE_INITIALISE(%.*s)", length, name.text,
-            length, name.text);
-  else
-    fprintf(self->copy.out, "strake_probed<%zu, %.*s, " STRAKE_LOOPED_ABOVE ">", place, length,
+  if (is_built)
+    fprintf(out, "strake_literal<%.*s>(STRAKE_INITIALISE(%.*s)", length, name.text, length,
             name.text);
-  rewrite_braces(self, open, close, is_large);
-  if (is_large) fputs("}; })", self->copy.out);
+  else if (is_large(self, place))
+    fprintf(out, "strake_twin_of<%.*s>", length, name.text);
+  else
+    fprintf(out, "STRAKE_PROBED(%zu, %.*s)", exact_probe(place), length, name.text);
+  rewrite_braces(self, open, close, is_built);
+  if (is_built) fputs("}; })", out);
   *token = close;
   return true;
 }
@@ -87,13 +87,58 @@ static strake_token end_of_declarator(strake_token name) {
   return strake_skip_attributes(token);
 }
 
-static bool read_variable(const looper *self, strake_token name, variable *read) {
+/* Besides braces, a string may initialise an array, and a literal a static variable. */
+static bool read_variable(const looper *self, strake_token name, bool is_static, variable *read) {
   if (!strake_token_is_word(name)) return false;
   *read = (variable){name, end_of_declarator(name), .place = (size_t)(name.text - self->text)};
-  read->open = strake_next_code(read->end);
-  if (!strake_token_is(read->end, "=") || !strake_token_is(read->open, "{")) return false;
-  read->close = strake_closing_token(read->open);
-  return true;
+  if (!strake_token_is(read->end, "=")) return false;
+  read->open = read->close = strake_next_code(read->end);
+  if (*read->open.text == '"') {
+    while (*strake_next_code(read->close).text == '"') read->close = strake_next_code(read->close);
+    const strake_token bracket = strake_next_code(name);
+    return !is_static && strake_token_is(bracket, "[") &&
+           !strake_token_is(strake_next_code(bracket), "]");
+  }
+  if (is_static && starts_literal(read->end, read->open))
+    read->close = strake_next_code(read->open);
+  if (!strake_token_is(read->close, "{")) return false;
+  read->close = strake_closing_token(read->close);
+  return strake_token_is_mark(strake_next_code(read->close), ",;");
+}
+
+static void rewrite_initialiser(looper *self, const variable *each, bool is_built) {
+  strake_token first = each->open;
+  if (!strake_loop_literal(self, each->end, &first))
+    rewrite_braces(self, each->open, each->close, is_built);
+}
+
+/* How many items its initialiser gives, or near that. */
+static size_t count_given(const variable *each) {
+  size_t count = 0;
+  for (strake_token token = each->open; token.length && token.text <= each->close.text;
+       token = strake_next_code(token))
+    count += *token.text == '"' ? token.length : strake_token_is(token, ",");
+  return count;
+}
+
+/* The quick one takes the size of a static array's item, since a table is no cost. */
+static void write_probe(looper *self, const variable *each, strake_storage storage) {
+  FILE *out = self->copy.out;
+  const int length = (int)each->name.length;
+  /* A global pointer takes longer to compile than a prototype. */
+  const bool is_function = storage == STRAKE_FILE_SCOPE && !self->defines_type;
+  fprintf(out, ", STRAKE_PROBE_%s(%zu, ", is_function ? "FUNCTION" : "POINTER", each->place);
+  if (may_be_large(self, each->place)) {
+    fprintf(out, "STRAKE_VARIABLE_PROBE(%zu, %.*s, %d, %zu))", exact_probe(each->place), length,
+            each->name.text, storage != STRAKE_AUTOMATIC, count_given(each));
+    return;
+  }
+  fprintf(out, "STRAKE_QUICK_PROBE(%zu, %.*s", quick_probe(each->place), length, each->name.text);
+  for (strake_token token = strake_next_code(each->name);
+       storage != STRAKE_AUTOMATIC && strake_token_is(token, "[");
+       token = strake_next_code(strake_closing_token(token)))
+    fputs("[0]", out);
+  fputs("))", out);
 }
 
 /* A second copy, which takes no lines, so that an assertion still names its own. */
@@ -103,7 +148,7 @@ static void repeat_braces(looper *self, const variable *each) {
   self->copy = (copier){each->open.text, strake_open_blob(&braces)};
   if (self->copy.out) rewrite_braces(self, each->open, each->close, false);
   if (self->copy.out && strake_close_blob(self->copy.out, &braces)) {
-    strake_write_on_one_line(strake_first_token(braces.data), braces.data + braces.size, first.out);
+    write_on_one_line(strake_first_token(braces.data), braces.data + braces.size, first.out);
     free(braces.data);
   } else {
     self->is_out_of_memory = true;
@@ -133,7 +178,7 @@ static void write_declarator(looper *self, const variable *each, strake_token na
   replace(&self->copy, each->name, " ");
   if (is_unsized && !count) {
     fprintf(out, "(*strake_shape_%zu)", here);
-    strake_write_on_one_line(open, each->end.text, out);
+    write_on_one_line(open, each->end.text, out);
     fputs(", ", out);
   }
   fprintf(out, "%.*s", (int)name.length, name.text);
@@ -148,11 +193,30 @@ static void write_declarator(looper *self, const variable *each, strake_token na
   copy_up_to(&self->copy, each->end.text);
 }
 
+static bool is_zeros(const variable *each) {
+  strake_token token = each->open;
+  while (token.text < each->close.text && strake_token_is_mark(token, "{0,}"))
+    token = strake_next_code(token);
+  return token.text == each->close.text && strake_token_is(token, "}");
+}
+
 /* The variable has no initialiser, and one more declarator builds the twin in its place. */
 static void rewrite_automatic(looper *self, const variable *each) {
   const int length = (int)each->name.length;
+  /* A const array of scalars cannot do without one. */
+  if (self->qualifier.length && self->qualifier.text >= self->copy.written &&
+      strake_token_is(strake_next_code(each->name), "["))
+    blank(&self->copy, self->qualifier);
   write_declarator(self, each, each->name);
   replace(&self->copy, each->end, ", ");
+  if (is_zeros(each)) {
+    fprintf(self->copy.out, "*strake_built_%zu(strake_clear(&%.*s))", each->place, length,
+            each->name.text);
+    for (strake_token token = each->open; token.text <= each->close.text;
+         token = strake_next_code(token))
+      blank(&self->copy, token);
+    return;
+  }
   fprintf(self->copy.out, "*strake_built_%zu(strake_build(&%.*s, STRAKE_INITIALISE(decltype(%.*s))",
           each->place, length, each->name.text, length, each->name.text);
   rewrite_braces(self, each->open, each->close, true);
@@ -186,35 +250,43 @@ static void rewrite_static(looper *self, const variable *each, bool is_local) {
   /* NVRTC emits extern variables first, and none of them may name a union that comes later. */
   fprintf(out, "STRAKE_ALIGNED(%zu) %s STRAKE_%s_STORAGE(%zu) = {", here,
           is_local ? "static" : "extern", kind, here);
-  rewrite_braces(self, each->open, each->close, false);
+  rewrite_initialiser(self, each, false);
   fprintf(out, "}; %s STRAKE_TARGET(strake_type_%zu) &%.*s = STRAKE_FROM_%s(%zu)",
           is_local ? "static" : "", here, (int)each->name.length, each->name.text, kind, here);
   resume_declaration(self, strake_next_code(each->close), "static", here);
 }
 
-bool strake_loop_variable(looper *self, strake_storage storage, strake_token *token) {
+bool strake_loop_variable(looper *self, strake_storage storage, strake_token before,
+                          strake_token *token) {
   variable each;
-  if (!read_variable(self, *token, &each)) return false;
-  if (!has_place(self->large, place_of(self, each.name))) {
-    rewrite_braces(self, each.open, each.close, false);
-    fprintf(self->copy.out, ", STRAKE_PROBE_VARIABLE(%zu, %.*s, %d)", each.place,
-            (int)each.name.length, each.name.text, storage != STRAKE_AUTOMATIC);
+  if (!read_variable(self, *token, storage != STRAKE_AUTOMATIC, &each)) return false;
+  /* Else it may be an assignment to an array of pointers. */
+  const bool follows_type = strake_token_is(before, ",") ||
+                            (strake_token_is_word(before) && !strake_token_is(before, "else"));
+  if (*each.open.text == '"' && !follows_type) return false;
+  self->is_in_constant = storage != STRAKE_AUTOMATIC;
+  if (!is_large(self, place_of(self, each.name))) {
+    rewrite_initialiser(self, &each, false);
+    write_probe(self, &each, storage);
   } else if (storage == STRAKE_AUTOMATIC) {
     rewrite_automatic(self, &each);
   } else {
     rewrite_static(self, &each, storage == STRAKE_LOCAL_STATIC);
   }
+  self->is_in_constant = false;
   *token = each.close;
   return true;
 }
 
 static bool find_definition(const looper *self, strake_token name, variable *found) {
   for (size_t i = 0; i < self->large->count; i++) {
-    const size_t place = self->large->list[i];
-    if (place <= (size_t)(name.text - self->text) || place >= (size_t)(self->end - self->text))
+    const size_t place = self->large->list[i] / 2;
+    if (self->large->list[i] != exact_probe(place) || place <= (size_t)(name.text - self->text) ||
+        place >= (size_t)(self->end - self->text))
       continue;
     const strake_token later = strake_first_token(self->text + place);
-    if (strake_token_compare(later, name) == 0 && read_variable(self, later, found)) return true;
+    if (strake_token_compare(later, name) == 0 && read_variable(self, later, true, found))
+      return true;
   }
   return false;
 }

@@ -3,19 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cuda/looping/looper.h"
 #include "backend/cuda/looping/twin_struct.h"
 #include "backend/jit/source/declarator.h"
 #include "backend/jit/source/user_source.h"
 #include "policy/error.h"
-
-/* One in the body could give the twin another layout. */
-static bool has_pragma(const strake_struct_definition *definition) {
-  for (strake_token token = definition->open; token.text < definition->close.text;
-       token = strake_next_token(token))
-    if (token.in_directive && strake_token_is(token, "pragma")) return true;
-  return false;
-}
 
 /* Whether `token` makes a member itself const, which a constructor could then not copy. */
 static bool is_members_const(strake_token token) {
@@ -24,23 +15,32 @@ static bool is_members_const(strake_token token) {
   return !strake_token_is_mark(token, "*(");
 }
 
+/* Nothing may follow one. Such a struct is not copied either. */
+static bool has_flexible_array(const strake_struct_definition *definition) {
+  for (strake_token token = strake_next_code(definition->open); token.text < definition->close.text;
+       token = strake_next_code(token)) {
+    if (strake_token_is(token, "[") && strake_token_is(strake_next_code(token), "]")) return true;
+    if (strake_token_is_mark(token, "({")) token = strake_closing_token(token);
+  }
+  return false;
+}
+
 static void rewrite_struct(looper *self, const strake_struct_definition *definition) {
   FILE *out = self->copy.out;
   const size_t place = place_of(self, definition->keyword);
-  const bool takes_members = !strake_is_anonymous(definition) && !has_pragma(definition);
-  const bool is_large = takes_members && has_place(self->large, place);
+  const bool takes_members = !strake_is_anonymous(definition) && !has_flexible_array(definition);
+  const bool is_looped = takes_members && is_large(self, place);
   copy_up_to(&self->copy, definition->open.text);
-  if (!definition->tag.length && !strake_is_anonymous(definition))
-    strake_write_tag(definition, self->text, out);
+  if (!definition->tag.length && takes_members) strake_write_tag(definition, self->text, out);
   copy_through(self, definition->open);
-  if (is_large) strake_write_member_types(definition, self->text, out);
+  if (is_looped) strake_write_member_types(self, definition);
 
   self->nesting++;
   strake_struct_definition inner;
   for (strake_token token = definition->open;
        token.text < definition->close.text && self->nesting < STRAKE_MAX_NESTING;
        token = strake_next_code(token)) {
-    if (is_large && is_members_const(token)) blank(&self->copy, token);
+    if (self->large->count && is_members_const(token)) blank(&self->copy, token);
     if (!strake_read_struct_definition(token, &inner)) continue;
     rewrite_struct(self, &inner);
     token = inner.close;
@@ -49,13 +49,16 @@ static void rewrite_struct(looper *self, const strake_struct_definition *definit
 
   if (!takes_members) return;
   copy_up_to(&self->copy, definition->close.text);
-  if (is_large) {
-    strake_write_twin(definition, self->text, out);
+  if (is_looped) {
+    strake_write_twin(self, definition);
     fputs(" STRAKE_LOOPED(", out);
+  } else if (may_be_large(self, place)) {
+    fprintf(out, " STRAKE_PROBE_STRUCT(%zu,", exact_probe(place));
   } else {
-    fprintf(out, " STRAKE_PROBE_STRUCT(%zu,", place);
+    fprintf(out, " STRAKE_PROBE_STRUCT_QUICKLY(%zu)", quick_probe(place));
+    return;
   }
-  fprintf(out, "%.*s,", (int)definition->keyword.length, definition->keyword.text);
+  if (!is_looped) fprintf(out, "%.*s", (int)definition->keyword.length, definition->keyword.text);
   strake_write_tag(definition, self->text, out);
   fputc(')', out);
 }
@@ -66,6 +69,12 @@ static bool is_libcs(const looper *self, strake_token token) {
          (strake_token_is(token, "memset") && !self->has_own_memset);
 }
 
+static bool is_qualified(strake_token before) {
+  return strake_token_is(before, ".") ||
+         (before.length == 1 &&
+          (!strncmp(before.text - 1, "->", 2) || !strncmp(before.text - 1, "::", 2)));
+}
+
 static void rewrite_source(looper *self, strake_token token) {
   size_t blocks = 0;
   bool follows_static = false, follows_extern = false;
@@ -74,30 +83,51 @@ static void rewrite_source(looper *self, strake_token token) {
     const strake_storage storage = !blocks          ? STRAKE_FILE_SCOPE
                                    : follows_static ? STRAKE_LOCAL_STATIC
                                                     : STRAKE_AUTOMATIC;
-    if (strake_loop_variable(self, storage, &token) || strake_loop_literal(self, before, &token) ||
+    if (strake_loop_variable(self, storage, before, &token) ||
+        strake_loop_literal(self, before, &token) ||
         (follows_extern && !blocks && strake_loop_extern(self, &token)))
       continue;
+    if (strake_token_is_mark(token, "{};*()")) self->qualifier = STRAKE_NO_TOKEN;
+    if (strake_token_is(token, "const")) self->qualifier = token;
     strake_struct_definition definition;
     if (strake_read_struct_definition(token, &definition)) {
       rewrite_struct(self, &definition);
       token = definition.close;
+      self->defines_type = true;
     } else if (strake_token_is(token, "enum")) {
       /* Its head could pass for a literal. */
       strake_token tag, body;
       strake_read_aggregate_head(token, &tag, &body);
       if (body.length) token = strake_closing_token(body);
+      self->defines_type |= body.length > 0;
     } else if (strake_token_is_mark(token, "{};")) {
       /* extern "C" opens no block. */
       blocks += *token.text == '{' && *before.text != '"';
       blocks -= *token.text == '}' && blocks;
-      follows_static = follows_extern = false;
-    } else if (blocks && is_libcs(self, token) && !strake_token_is_mark(before, ".>:")) {
+      follows_static = follows_extern = self->defines_type = false;
+    } else if (blocks && is_libcs(self, token) && !is_qualified(before)) {
       self->has_places = true;
       replace(&self->copy, token, "strake_%.*s");
     } else {
       follows_static |= strake_token_is(token, "static");
       follows_extern |= strake_token_is(token, "extern");
     }
+  }
+}
+
+/* The source's macros follow it, if the call names one. */
+static void rewrite_macros(looper *self) {
+  for (strake_token line = strake_first_token(self->end); line.in_directive;
+       line = strake_next_token(line)) {
+    if (!strake_opens_directive(line) || !strake_token_is(strake_next_in_directive(line), "define"))
+      continue;
+    const char *end = strake_directive_end(line);
+    /* From past the #, the rest of the line reads as code. */
+    for (strake_token before = line, token = strake_first_token(line.text + 1); token.text < end;
+         before = token, token = strake_next_token(token))
+      if (strake_token_is(strake_next_token(token), "{") &&
+          strake_closing_token(strake_next_token(token)).text < end)
+        strake_loop_literal(self, before, &token);
   }
 }
 
@@ -125,6 +155,7 @@ strake_status strake_loop_structs(const char *text, const strake_large_places *l
   /* That is "a const variable requires an initializer": see rewrite_automatic. */
   if (large->count) fputs("#pragma nv_diag_suppress 811\n", self.copy.out);
   rewrite_source(&self, strake_next_code(strake_first_token(start)));
+  rewrite_macros(&self);
   fputs(self.copy.written, self.copy.out);
   if (!strake_close_blob(self.copy.out, looped)) return STRAKE_OUT_OF_MEMORY();
   if (self.has_places && !self.is_out_of_memory) return STRAKE_OK;

@@ -9,9 +9,9 @@
 
 #include "policy/files.h"
 
-enum { STRAKE_MAX_LARGE_PLACES = 1024 };
+enum { STRAKE_MAX_LARGE_PLACES = 2048 };
 
-/* Offsets in the text. */
+/* The numbers of the probes that have failed. They are made from offsets in the text. */
 typedef struct strake_large_places {
   size_t count;
   uint32_t list[STRAKE_MAX_LARGE_PLACES];

@@ -10,6 +10,9 @@ typedef struct looper {
   const strake_large_places *large;
   copier copy;
   bool packs, has_own_memcpy, has_own_memset, has_places, is_out_of_memory;
+  bool is_in_constant;
+  bool defines_type;      /* the declaration so far */
+  strake_token qualifier; /* the const of the variable being declared, if any */
   int nesting;
   strake_large_places used_early; /* variables, through an extern declaration */
 } looper;
@@ -30,6 +33,18 @@ static inline size_t place_of(looper *self, strake_token token) {
   return (size_t)(token.text - self->text);
 }
 
+/* A probe that is quick to compile comes first. If that fails, the place gets an exact one. */
+static inline size_t quick_probe(size_t place) { return 2 * place + 1; }
+static inline size_t exact_probe(size_t place) { return 2 * place; }
+
+static inline bool may_be_large(const looper *self, size_t place) {
+  return has_place(self->large, quick_probe(place));
+}
+
+static inline bool is_large(const looper *self, size_t place) {
+  return has_place(self->large, exact_probe(place));
+}
+
 static inline void copy_through(looper *self, strake_token token) {
   copy_up_to(&self->copy, token.text + token.length);
 }
@@ -47,7 +62,8 @@ typedef enum strake_storage {
 } strake_storage;
 
 /* From the name of a variable that braces initialise. */
-bool strake_loop_variable(looper *self, strake_storage storage, strake_token *token);
+bool strake_loop_variable(looper *self, strake_storage storage, strake_token before,
+                          strake_token *token);
 
 /* From a name in an extern declaration, if a large variable defines it later. */
 bool strake_loop_extern(looper *self, strake_token *token);

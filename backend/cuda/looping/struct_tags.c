@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "backend/cuda/looping/twin_struct.h"
 #include "backend/jit/source/copier.h"
+#include "backend/jit/source/declarator.h"
 #include "backend/jit/source/user_source.h"
 #include "policy/error.h"
 
@@ -35,10 +35,22 @@ static void find_clashes(strake_token token, const char *end, names *clashes) {
        before = token, token = strake_next_code(token)) {
     if (strake_token_is(token, "{")) add_name(&open, follows_keyword ? before : STRAKE_NO_TOKEN);
     if (strake_token_is(token, "}") && open.count) open.count--;
-    if (strake_token_is_mark(token, "[;,:") && strake_token_is_word(before) &&
+    if (strake_token_is_mark(token, "[;,:)") && strake_token_is_word(before) &&
         has_name(&open, before) && !has_name(clashes, before))
       add_name(clashes, before);
     follows_keyword = is_keyword(token) || (follows_keyword && !strake_token_is_mark(token, "{;="));
+  }
+}
+
+/* Those that are also a typedef's name, in any scope. */
+static void find_typedefs(strake_token token, const char *end, const names *clashes, names *found) {
+  for (; clashes->count && token.text < end; token = strake_next_code(token)) {
+    if (!strake_token_is(token, "typedef")) continue;
+    strake_declarator each = {.end = token};
+    do {
+      each = strake_read_declarator(strake_next_code(each.end), &each);
+      if (has_name(clashes, each.name) && !has_name(found, each.name)) add_name(found, each.name);
+    } while (strake_token_is(each.end, ","));
   }
 }
 
@@ -49,13 +61,15 @@ strake_status strake_rename_tags(const char *text, strake_blob *renamed) {
   if (start) {
     const char *end = strstr(start, STRAKE_SOURCE_END);
     const strake_token first = strake_next_code(strake_first_token(start));
-    names clashes = {0};
+    names clashes = {0}, typedefs = {0};
     find_clashes(first, end, &clashes);
-    /* A brace follows the name in a definition, and in a literal. */
+    find_typedefs(first, end, &clashes, &typedefs);
+    /* A literal has lost its keyword. */
     for (strake_token before = STRAKE_NO_TOKEN, token = first; clashes.count && token.text < end;
-         before = token, token = strake_next_code(token))
+         before = token, token = strake_skip_attributes(strake_next_code(token)))
       if (has_name(&clashes, token) &&
-          (is_keyword(before) || strake_token_is(strake_next_code(token), "{")))
+          (is_keyword(before) ||
+           (strake_token_is(strake_next_code(token), "{") && !has_name(&typedefs, token))))
         replace(&copy, token, "strake_tag_%.*s");
   }
   fputs(copy.written, copy.out);

@@ -2,12 +2,7 @@
 #ifndef STRAKE_CUDA_LOOPING_TWIN_STRUCT_H
 #define STRAKE_CUDA_LOOPING_TWIN_STRUCT_H
 
-#include <stdio.h>
-
-#include "policy/tokens.h"
-
-/* Deeper structs and literals stay as they were written. C promises 63 levels. */
-enum { STRAKE_MAX_NESTING = 64 };
+#include "backend/cuda/looping/looper.h"
 
 typedef struct strake_struct_definition {
   strake_token keyword, tag, open, close;
@@ -23,14 +18,10 @@ bool strake_is_anonymous(const strake_struct_definition *definition);
 /* Its tag, or the one that it is given. `text` is where places count from. */
 void strake_write_tag(const strake_struct_definition *definition, const char *text, FILE *out);
 
-/* Leaves out directives. */
-void strake_write_on_one_line(strake_token token, const char *end, FILE *out);
-
 /* For the start of the body, since a member may hide its own type's name. */
-void strake_write_member_types(const strake_struct_definition *definition, const char *text,
-                               FILE *out);
+void strake_write_member_types(looper *self, const strake_struct_definition *definition);
 
-/* For the end of the body. It takes no line of its own. */
-void strake_write_twin(const strake_struct_definition *definition, const char *text, FILE *out);
+/* For the end of the body: the twin, and a check of its members' offsets. They take no line. */
+void strake_write_twin(looper *self, const strake_struct_definition *definition);
 
 #endif

@@ -29,4 +29,12 @@ static inline void blank(copier *copy, strake_token token) {
   copy->written = token.text + token.length;
 }
 
+/* Leaves out directives. */
+static inline void write_on_one_line(strake_token token, const char *end, FILE *out) {
+  for (const char *written = NULL; token.length && token.text < end;
+       written = token.text + token.length, token = strake_next_code(token))
+    fprintf(out, "%s%.*s", written == token.text ? "" : " ", (int)token.length, token.text);
+  fputc(' ', out);
+}
+
 #endif

@@ -51,6 +51,12 @@ strake_token strake_skip_expression(strake_token token) {
   return token;
 }
 
+strake_token strake_end_of_declaration(strake_token token) {
+  for (token = strake_skip_expression(token); strake_token_is(token, ",");)
+    token = strake_skip_expression(strake_next_code(token));
+  return token;
+}
+
 /* Source that runs only on cuda may be C++. These two return the last token that they pass. */
 static strake_token skip_template_head(strake_token token) {
   size_t depth = 0;

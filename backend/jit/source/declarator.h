@@ -4,6 +4,9 @@
 
 #include "policy/tokens.h"
 
+/* Rewriting leaves deeper structs and literals as they were written. C promises 63 levels. */
+enum { STRAKE_MAX_NESTING = 64 };
+
 /* Absent tokens have length 0. */
 typedef struct strake_declarator {
   strake_token name;
@@ -31,5 +34,8 @@ void strake_read_aggregate_head(strake_token keyword, strake_token *tag, strake_
 
 /* The first comma, semicolon or unmatched bracket from `token` on. */
 strake_token strake_skip_expression(strake_token token);
+
+/* The semicolon or unmatched bracket that ends the declaration at `token`. */
+strake_token strake_end_of_declaration(strake_token token);
 
 #endif

@@ -10,11 +10,10 @@
 /* A function that returns no value ends by returning this call, which only a void one can. */
 #define STRAKE_MISSING_RETURN "strake_missing_return"
 
-/* These lines are around a source that has `looped_above`. It has no #define or #undef of its own.
+/* These lines are around a source that has `looped_above`. It has no #define of its own.
  */
-#define STRAKE_LOOPED_ABOVE "STRAKE_LOOPED_ABOVE"
-#define STRAKE_SOURCE_START "\n#define " STRAKE_LOOPED_ABOVE " "
-#define STRAKE_SOURCE_END "\n#undef " STRAKE_LOOPED_ABOVE "\n"
+#define STRAKE_SOURCE_START "\n#define STRAKE_LOOPED_ABOVE "
+#define STRAKE_SOURCE_END "\n#define STRAKE_END_OF_SOURCE\n"
 
 typedef struct strake_user_source {
   const char *expansion;

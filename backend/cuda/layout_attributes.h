@@ -1,0 +1,13 @@
+/* NVRTC takes some attributes in other ways than a C compiler does, and says nothing. */
+#ifndef STRAKE_CUDA_LAYOUT_ATTRIBUTES_H
+#define STRAKE_CUDA_LAYOUT_ATTRIBUTES_H
+
+#include <strake/status.h>
+
+#include "policy/files.h"
+
+/* Copies a kernel's text, with the source's structs spelled so that they get C's layout. Lines keep
+ * their numbers. The caller frees it. */
+strake_status strake_mend_layouts(const char *text, strake_blob *mended);
+
+#endif
