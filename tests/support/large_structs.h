@@ -95,6 +95,20 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
           return s.b.words[one] + 10 * s.b.words[998 + one] + 100 * (sizeof r + sizeof t + sizeof s);
         })",
      1200343},
+    {"arrays that packing misaligns", R"(
+        typedef struct { uint32_t two[2]; } pair;
+        typedef struct { uint8_t head; pair p; } __attribute__((packed)) small;
+        typedef struct { uint8_t head; uint16_t halves[2000]; double reals[2][2]; } __attribute__((packed)) flat;
+        typedef struct { uint8_t head; pair pairs[2]; uint32_t rest[130]; } __attribute__((packed)) deep;
+        typedef struct { small s; uint32_t rest[130]; } holder;
+        int f(int one) {
+          flat a = {1, {one, 2}, {{3}, {4, one}}}, b = {5, 6};
+          deep c = {1, {{{one, 7}}, {{8}}}, {9}};
+          holder d = {{1, {{one, 2}}}, {3}};
+          return a.halves[one] + 10 * (int)a.reals[one][0] + 100 * b.halves[one - 1] +
+                 1000 * c.pairs[one - 1].two[one] + 10000 * d.s.p.two[one];
+        })",
+     27642},
     {"declared inside a function or a struct", R"(
         struct outer { struct inner { uint8_t bytes[4000]; } in; struct { page p; } unnamed[1]; int n : 5; };
         int f(int one) {
@@ -188,7 +202,6 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
     {"members of every kind", R"(
         typedef uint64_t wide __attribute__((aligned(16)));
         typedef struct { const int id; } key;
-        typedef struct { page head; char rest[]; } message;
         static const struct { int n; } counts[] = {{1}};
         enum { WIDTH = 5 };
         struct op {

@@ -23,6 +23,11 @@ template <class T>
 using strake_element = typename strake_element_of<T>::strake_type;
 
 template <class T>
+constexpr bool strake_is_array = false;
+template <class T, size_t N>
+constexpr bool strake_is_array<T[N]> = true;
+
+template <class T>
 constexpr bool strake_is_const = false;
 template <class T>
 constexpr bool strake_is_const<const T> = true;
@@ -77,11 +82,8 @@ constexpr bool strake_is_large_variable() {
   strake_probe<number,                                        \
                strake_is_large_variable<decltype(name), STRAKE_LOOPED_ABOVE, is_static, given>()>
 
-#define STRAKE_PROBE_STRUCT_QUICKLY(number) \
-  void strake_probe_struct() { (void)sizeof(STRAKE_QUICK_PROBE(number, *this)); }
-#define STRAKE_PROBE_STRUCT(number, T) \
-  void strake_probe_struct() { (void)sizeof(STRAKE_TYPE_PROBE(number, T)); }
-#define STRAKE_PROBE_MEMBER(number, T) static_assert(sizeof(STRAKE_TYPE_PROBE(number, T)) > 0)
+#define STRAKE_PROBE_STRUCT(...) \
+  void strake_probe_struct() { (void)sizeof(__VA_ARGS__); }
 #define STRAKE_PROBED(number, T) \
   typename STRAKE_EITHER(sizeof(STRAKE_TYPE_PROBE(number, T)) > 0, T, void)
 
@@ -111,10 +113,6 @@ T *strake_hidden(T *address) {
   asm("" : "+l"(address));
   return address;
 }
-
-#define STRAKE_CHECK_OFFSET(member)                         \
-  static_assert(__INTADDR__(&((strake_self *)0)->member) == \
-                __INTADDR__(&((strake_twin *)0)->member))
 
 /* The conversion serves where an item in braces is a whole struct. */
 #define STRAKE_LOOPED(Tag)                                                                      \
@@ -179,6 +177,48 @@ struct strake_twin_for<T[]> {
   using strake_type = strake_twin_of<T>[];
 };
 
+/* NVRTC initialises an array's items as if they were aligned, even in a packed struct. So where a
+ * source packs, a twin's arrays of scalars are of these. */
+template <class T>
+struct __attribute__((packed)) strake_loose {
+  T strake_value;
+};
+template <class T, bool IS_LOOSE>
+struct strake_loosen {
+  using strake_type = typename STRAKE_EITHER(IS_LOOSE && alignof(T) != 1 && !__is_class(T) &&
+                                                 !__is_union(T),
+                                             strake_loose<T>, strake_twin_of<T>);
+};
+template <class T, size_t N, bool IS_LOOSE>
+struct strake_loosen<T[N], IS_LOOSE> {
+  using strake_type = typename strake_loosen<T, IS_LOOSE>::strake_type[N];
+};
+
+/* Its alignment is spelled out, since a template may lose a typedef's. */
+#define STRAKE_TWIN_MEMBER(name)                                           \
+  __attribute__((__packed__, __aligned__(__alignof__(strake_self::name)))) \
+  typename strake_loosen<decltype(strake_self::name),                      \
+                         STRAKE_PACKS &&                                   \
+                             strake_is_array<decltype(strake_self::name)>>::strake_type name;
+#define STRAKE_CHECK_OFFSET(name) \
+  static_assert(__INTADDR__(&((strake_self *)0)->name) == __INTADDR__(&((strake_twin *)0)->name));
+
+/* Where a type's other arrays let it be initialised. A struct's is the | of its members'. */
+enum { STRAKE_ANYWHERE = 0, STRAKE_IF_ALIGNED = 1, STRAKE_ONLY_IN_REGISTERS = 3 };
+template <class T>
+constexpr int strake_fussiness_of(size_t alignment, bool is_loose) {
+  using Element = strake_element<T>;
+  int found = STRAKE_ANYWHERE;
+  if constexpr (requires { Element::strake_fussiness(true); })
+    found = Element::strake_fussiness(requires { typename Element::strake_twin; });
+  if (strake_is_array<T> && alignof(Element) != 1 &&
+      (!is_loose || __is_class(Element) || __is_union(Element)))
+    found |= STRAKE_IF_ALIGNED;
+  return found && alignment < alignof(Element) ? STRAKE_ONLY_IN_REGISTERS : found;
+}
+#define STRAKE_FUSSINESS(name) \
+  strake_fussiness_of<decltype(strake_self::name)>(__alignof__(strake_self::name), strake_has_twin)
+
 /* A constant initialiser is stored scalar by scalar, and any other by loops. So a call comes first,
  * for a base that takes no room. */
 struct strake_nothing {};
@@ -197,14 +237,22 @@ decltype(nullptr) strake_clear(T *variable) {
 /* Not inlined, since each loop takes time to compile. Padding is zero, as in a constant. */
 template <class T, class Initialise>
 __noinline__ decltype(nullptr) strake_build(T *variable, Initialise initialise) {
-  strake_clear(variable);
-  initialise((void *)strake_hidden(variable));
+  if constexpr (strake_fussiness_of<T>(alignof(T), false) == STRAKE_ONLY_IN_REGISTERS) {
+    struct Room {
+      alignas(T) char strake_bytes[sizeof(T)];
+    } room = {};
+    initialise((void *)&room);
+    *(Room *)strake_hidden(variable) = room;
+  } else {
+    strake_clear(variable);
+    initialise((void *)strake_hidden(variable));
+  }
   return nullptr;
 }
 
 /* The braces follow, and then `}; }`. */
 // clang-format off
-#define STRAKE_INITIALISE(T) [&](void *strake_at) { new (strake_at) strake_built<T>{strake_no_constant(),
+#define STRAKE_INITIALISE(T) [&](void *strake_at) __attribute__((__always_inline__)) { new (strake_at) strake_built<T>{strake_no_constant(),
 // clang-format on
 
 template <class T, class Initialise>

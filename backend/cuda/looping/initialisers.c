@@ -177,7 +177,8 @@ static void write_declarator(looper *self, const variable *each, strake_token na
   const size_t count = is_unsized ? count_braced(each) : 0;
   replace(&self->copy, each->name, " ");
   if (is_unsized && !count) {
-    fprintf(out, "(*strake_shape_%zu)", here);
+    /* A statement that starts `page (*p)[]` is read as an expression. */
+    fprintf(out, "*strake_first_%zu, (*strake_shape_%zu)", here, here);
     write_on_one_line(open, each->end.text, out);
     fputs(", ", out);
   }

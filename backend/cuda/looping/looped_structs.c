@@ -15,25 +15,13 @@ static bool is_members_const(strake_token token) {
   return !strake_token_is_mark(token, "*(");
 }
 
-/* Nothing may follow one. Such a struct is not copied either. */
-static bool has_flexible_array(const strake_struct_definition *definition) {
-  for (strake_token token = strake_next_code(definition->open); token.text < definition->close.text;
-       token = strake_next_code(token)) {
-    if (strake_token_is(token, "[") && strake_token_is(strake_next_code(token), "]")) return true;
-    if (strake_token_is_mark(token, "({")) token = strake_closing_token(token);
-  }
-  return false;
-}
-
 static void rewrite_struct(looper *self, const strake_struct_definition *definition) {
   FILE *out = self->copy.out;
   const size_t place = place_of(self, definition->keyword);
-  const bool takes_members = !strake_is_anonymous(definition) && !has_flexible_array(definition);
-  const bool is_looped = takes_members && is_large(self, place);
+  const bool takes_members = !strake_is_anonymous(definition);
   copy_up_to(&self->copy, definition->open.text);
   if (!definition->tag.length && takes_members) strake_write_tag(definition, self->text, out);
   copy_through(self, definition->open);
-  if (is_looped) strake_write_member_types(self, definition);
 
   self->nesting++;
   strake_struct_definition inner;
@@ -49,18 +37,20 @@ static void rewrite_struct(looper *self, const strake_struct_definition *definit
 
   if (!takes_members) return;
   copy_up_to(&self->copy, definition->close.text);
-  if (is_looped) {
+  fprintf(out, " typedef %.*s", (int)definition->keyword.length, definition->keyword.text);
+  strake_write_tag(definition, self->text, out);
+  fputs("strake_self;", out);
+  if (self->packs && self->large->count) strake_write_fussiness(self, definition);
+  if (is_large(self, place)) {
     strake_write_twin(self, definition);
     fputs(" STRAKE_LOOPED(", out);
+    strake_write_tag(definition, self->text, out);
+    fputc(')', out);
   } else if (may_be_large(self, place)) {
-    fprintf(out, " STRAKE_PROBE_STRUCT(%zu,", exact_probe(place));
+    fprintf(out, " STRAKE_PROBE_STRUCT(STRAKE_TYPE_PROBE(%zu, strake_self))", exact_probe(place));
   } else {
-    fprintf(out, " STRAKE_PROBE_STRUCT_QUICKLY(%zu)", quick_probe(place));
-    return;
+    fprintf(out, " STRAKE_PROBE_STRUCT(STRAKE_QUICK_PROBE(%zu, strake_self))", quick_probe(place));
   }
-  if (!is_looped) fprintf(out, "%.*s", (int)definition->keyword.length, definition->keyword.text);
-  strake_write_tag(definition, self->text, out);
-  fputc(')', out);
 }
 
 /* The source's own would have been made private, by a macro. */

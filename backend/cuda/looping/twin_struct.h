@@ -18,10 +18,8 @@ bool strake_is_anonymous(const strake_struct_definition *definition);
 /* Its tag, or the one that it is given. `text` is where places count from. */
 void strake_write_tag(const strake_struct_definition *definition, const char *text, FILE *out);
 
-/* For the start of the body, since a member may hide its own type's name. */
-void strake_write_member_types(looper *self, const strake_struct_definition *definition);
-
-/* For the end of the body: the twin, and a check of its members' offsets. They take no line. */
+/* These are for the end of the body, after the typedef strake_self. They take no line. */
 void strake_write_twin(looper *self, const strake_struct_definition *definition);
+void strake_write_fussiness(looper *self, const strake_struct_definition *definition);
 
 #endif
