@@ -238,11 +238,14 @@ decltype(nullptr) strake_clear(T *variable) {
 template <class T, class Initialise>
 __noinline__ decltype(nullptr) strake_build(T *variable, Initialise initialise) {
   if constexpr (strake_fussiness_of<T>(alignof(T), false) == STRAKE_ONLY_IN_REGISTERS) {
-    struct Room {
-      alignas(T) char strake_bytes[sizeof(T)];
-    } room = {};
-    initialise((void *)&room);
-    *(Room *)strake_hidden(variable) = room;
+    /* In words, so that there are few to copy. */
+    constexpr size_t WORDS = (sizeof(T) + 7) / 8;
+    alignas(T) alignas(8) uint64_t registers[WORDS] = {};
+    uint64_t words[WORDS];
+    initialise((void *)registers);
+#pragma unroll
+    for (size_t i = 0; i < WORDS; i++) words[i] = registers[i];
+    strake_copy_words((char *)variable, (const char *)words, sizeof(T));
   } else {
     strake_clear(variable);
     initialise((void *)strake_hidden(variable));
