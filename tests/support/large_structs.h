@@ -138,16 +138,16 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
         #endif
         extern const node start, rest[];
         static int early(int one) { return digits(rest[one].p, one); }
-        const alias end = {{{1}}}, start = {{{2}}, 0, &end};
+        const alias end = {{{1}}, 0, &rest[1]}, start = {{{2}}, 0, &end};
         const node rest[] = {{{{4}}}, {{{5}}}};
-        const node *exported = &end;
+        const node *exported = &end, *second = rest + 1;
         #ifdef __cplusplus
         }
         #endif
         int f(int one) {
           alias a = {{{3}}, &a, &start}, b = {made(4, 0, 0), &a};
           node *at = b.next, copy = *at->next;
-          return digits(copy.p, one) + 10 * digits(copy.first->p, one) + 100 * digits(start.first->p, one) + (exported != &end) +
+          return digits(copy.p, one) + 10 * digits(copy.first->p, one) + 100 * digits(start.first->p, one) + (exported->first != second) +
                  1000 * early(one) + 10000 * (sizeof rest / sizeof *rest);
         })",
      25123},
@@ -201,7 +201,8 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
      50},
     {"members of every kind", R"(
         typedef uint64_t wide __attribute__((aligned(16)));
-        typedef struct { const int id; } key;
+        typedef const int id;
+        typedef struct { id id; const char c; } key;
         static const struct { int n; } counts[] = {{1}};
         enum { WIDTH = 5 };
         struct op {

@@ -297,6 +297,10 @@ using strake_storage = typename STRAKE_EITHER(strake_is_const<T>, const Holder<T
   strake_storage<strake_union, STRAKE_TARGET(strake_type_##place)> strake_stored_##place
 #define STRAKE_CAST_STORAGE(place) \
   strake_storage<strake_wrapper, STRAKE_TARGET(strake_type_##place)> strake_stored_##place
+#define STRAKE_DECLARE_EARLY(here, place, name)                                      \
+  typedef STRAKE_TARGET(strake_type_##here) strake_early_##place;                    \
+  extern strake_storage<strake_wrapper, strake_early_##place> strake_stored_##place; \
+  extern strake_early_##place &name
 #define STRAKE_FROM_UNION(place) strake_stored_##place.strake_looped
 #define STRAKE_FROM_CAST(place) *(decltype(strake_type_##place))&strake_stored_##place
 

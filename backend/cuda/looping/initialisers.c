@@ -37,7 +37,8 @@ static void rewrite_items(looper *self, strake_token open, strake_token close, b
         fputc(')', self->copy.out);
       }
     }
-    if (token.text >= self->copy.written) strake_loop_literal(self, before, &token);
+    if (token.text >= self->copy.written && !strake_loop_literal(self, before, &token))
+      strake_loop_early_name(self, before, token);
   }
   self->nesting--;
   copy_up_to(&self->copy, close.text);
@@ -266,6 +267,7 @@ bool strake_loop_variable(looper *self, strake_storage storage, strake_token bef
                             (strake_token_is_word(before) && !strake_token_is(before, "else"));
   if (*each.open.text == '"' && !follows_type) return false;
   self->is_in_constant = storage != STRAKE_AUTOMATIC;
+  self->is_in_global = storage == STRAKE_FILE_SCOPE;
   if (!is_large(self, place_of(self, each.name))) {
     rewrite_initialiser(self, &each, false);
     write_probe(self, &each, storage);
@@ -274,7 +276,7 @@ bool strake_loop_variable(looper *self, strake_storage storage, strake_token bef
   } else {
     rewrite_static(self, &each, storage == STRAKE_LOCAL_STATIC);
   }
-  self->is_in_constant = false;
+  self->is_in_constant = self->is_in_global = false;
   *token = each.close;
   return true;
 }
@@ -311,8 +313,20 @@ bool strake_loop_extern(looper *self, strake_token *token) {
   if (!strake_token_is_mark(each.end, ",;")) return false;
   add_place(&self->used_early, each.place);
   const size_t here = end_declaration(self, &each);
-  fprintf(self->copy.out, "extern STRAKE_TARGET(strake_type_%zu) &%.*s", here, (int)token->length,
-          token->text);
+  fprintf(self->copy.out, "STRAKE_DECLARE_EARLY(%zu, %zu, %.*s)", here, each.place,
+          (int)token->length, token->text);
   resume_declaration(self, each.end, "extern", here);
   return true;
+}
+
+bool strake_loop_early_name(looper *self, strake_token before, strake_token token) {
+  for (size_t i = 0; i < self->used_early.count && self->is_in_global && !is_qualified(before);
+       i++) {
+    const size_t place = self->used_early.list[i];
+    if (strake_token_compare(strake_first_token(self->text + place), token) != 0) continue;
+    replace(&self->copy, token, " ");
+    fprintf(self->copy.out, "(*(strake_early_%zu *)&strake_stored_%zu)", place, place);
+    return true;
+  }
+  return false;
 }

@@ -59,10 +59,14 @@ static bool is_libcs(const looper *self, strake_token token) {
          (strake_token_is(token, "memset") && !self->has_own_memset);
 }
 
-static bool is_qualified(strake_token before) {
-  return strake_token_is(before, ".") ||
-         (before.length == 1 &&
-          (!strncmp(before.text - 1, "->", 2) || !strncmp(before.text - 1, "::", 2)));
+/* The same through a typedef, unless that is also a pointer's target. */
+static bool is_typedefs_const(const looper *self, strake_token token) {
+  if (!is_members_const(token)) return false;
+  const strake_token name = strake_read_declarator(token, NULL).name;
+  for (token = name; token.length && token.text < self->end; token = strake_next_code(token))
+    if (strake_token_compare(token, name) == 0 && strake_token_is(strake_next_code(token), "*"))
+      return false;
+  return true;
 }
 
 static void rewrite_source(looper *self, strake_token token) {
@@ -75,10 +79,13 @@ static void rewrite_source(looper *self, strake_token token) {
                                                     : STRAKE_AUTOMATIC;
     if (strake_loop_variable(self, storage, before, &token) ||
         strake_loop_literal(self, before, &token) ||
-        (follows_extern && !blocks && strake_loop_extern(self, &token)))
+        (follows_extern && !blocks && strake_loop_extern(self, &token)) ||
+        strake_loop_early_name(self, before, token))
       continue;
     if (strake_token_is_mark(token, "{};*()")) self->qualifier = STRAKE_NO_TOKEN;
     if (strake_token_is(token, "const")) self->qualifier = token;
+    if (self->large->count && strake_token_is(before, "typedef") && is_typedefs_const(self, token))
+      blank(&self->copy, token);
     strake_struct_definition definition;
     if (strake_read_struct_definition(token, &definition)) {
       rewrite_struct(self, &definition);
@@ -94,11 +101,12 @@ static void rewrite_source(looper *self, strake_token token) {
       /* extern "C" opens no block. */
       blocks += *token.text == '{' && *before.text != '"';
       blocks -= *token.text == '}' && blocks;
-      follows_static = follows_extern = self->defines_type = false;
+      follows_static = follows_extern = self->defines_type = self->is_in_global = false;
     } else if (blocks && is_libcs(self, token) && !is_qualified(before)) {
       self->has_places = true;
       replace(&self->copy, token, "strake_%.*s");
     } else {
+      if (!blocks && strake_token_is_mark(token, "=,")) self->is_in_global = *token.text == '=';
       follows_static |= strake_token_is(token, "static");
       follows_extern |= strake_token_is(token, "extern");
     }

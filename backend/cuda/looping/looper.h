@@ -2,6 +2,8 @@
 #ifndef STRAKE_CUDA_LOOPING_LOOPER_H
 #define STRAKE_CUDA_LOOPING_LOOPER_H
 
+#include <string.h>
+
 #include "backend/cuda/looping/looped_structs.h"
 #include "backend/jit/source/copier.h"
 
@@ -10,9 +12,9 @@ typedef struct looper {
   const strake_large_places *large;
   copier copy;
   bool packs, has_own_memcpy, has_own_memset, has_places, is_out_of_memory;
-  bool is_in_constant;
-  bool defines_type;      /* the declaration so far */
-  strake_token qualifier; /* the const of the variable being declared, if any */
+  bool is_in_constant, is_in_global; /* the initialiser of a static variable, and at file scope */
+  bool defines_type;                 /* the declaration so far */
+  strake_token qualifier;            /* the const of the variable being declared, if any */
   int nesting;
   strake_large_places used_early; /* variables, through an extern declaration */
 } looper;
@@ -49,6 +51,13 @@ static inline void copy_through(looper *self, strake_token token) {
   copy_up_to(&self->copy, token.text + token.length);
 }
 
+/* Whether the name that follows is a member's, or in a namespace. */
+static inline bool is_qualified(strake_token before) {
+  return strake_token_is(before, ".") ||
+         (before.length == 1 &&
+          (!strncmp(before.text - 1, "->", 2) || !strncmp(before.text - 1, "::", 2)));
+}
+
 /* ---- initialisers.c. If `*token` starts such a thing, each rewrites it, and leaves `*token` at
  * its last. ---- */
 
@@ -67,5 +76,8 @@ bool strake_loop_variable(looper *self, strake_storage storage, strake_token bef
 
 /* From a name in an extern declaration, if a large variable defines it later. */
 bool strake_loop_extern(looper *self, strake_token *token);
+
+/* In a global's initialiser, such a variable becomes a cast, since its reference is no constant. */
+bool strake_loop_early_name(looper *self, strake_token before, strake_token token);
 
 #endif
