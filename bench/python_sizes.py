@@ -16,7 +16,7 @@ import numpy as np
 import strake
 import torch
 
-ROUNDS = 9
+ROUNDS = 25
 ROUND_SECONDS = 0.005
 SLOW_SECONDS = 0.25  # a peer that takes longer is left out at the larger sizes
 K = 100

@@ -9,6 +9,12 @@
 enum { MAX_AXES = 64 }; /* NumPy's limit */
 enum { DLPACK_COMPLEX = 5 };
 
+/* Steals `answer`, which is NULL after an exception. */
+static inline bool is_answer(PyObject *answer, const PyObject *expected) {
+  Py_XDECREF(answer);
+  return answer == expected;
+}
+
 /* ---- module.c ---- */
 
 /* False, with an exception set, unless the status is OK and no callback has raised. */
@@ -53,9 +59,34 @@ bool prepare_arrays(void);
 PyObject *numpy_address(PyObject *module, PyObject *array);
 PyObject *read_capsule(PyObject *module, PyObject *capsule);
 
+/* ---- readers.c: _producers.py says what the fields are ---- */
+
+enum { MAX_PROBES = 8 };
+
+typedef struct probe {
+  PyObject *asked, *subject, *usual;
+} probe;
+
+typedef struct reader {
+  PyObject *owner; /* of the others */
+  PyObject *method, *test;
+  Py_ssize_t probe_count;
+  probe probes[MAX_PROBES];
+} reader;
+
+PyObject *make_reader(PyObject *module, PyObject *args);
+const reader *reader_of(PyObject *capsule);
+
+/* True too if asking has raised. */
+bool is_special(const reader *self, PyObject *array, const layout *found);
+
 /* ---- replay.c ---- */
 
 PyObject *set_planner(PyObject *module, PyObject *args);
 PyObject *call_or_replay(PyObject *module, PyObject *const *args, Py_ssize_t count);
+
+/* ---- entry.c ---- */
+
+bool add_entry_type(PyObject *module);
 
 #endif

@@ -52,6 +52,7 @@ static PyMethodDef functions[] = {
     {"run", run_one_step, METH_VARARGS, NULL},
     {"numpy_address", numpy_address, METH_O, NULL},
     {"read_capsule", read_capsule, METH_O, NULL},
+    {"reader", make_reader, METH_VARARGS, NULL},
     {"set_planner", set_planner, METH_VARARGS, NULL},
     {"call", (PyCFunction)(void (*)(void))call_or_replay, METH_FASTCALL, NULL},
     {0}};
@@ -65,7 +66,8 @@ PyMODINIT_FUNC PyInit__core(void) {
   Py_DECREF(errors);
   if (!errors_by_status || !prepare_arrays()) return NULL;
   PyObject *module = PyModule_Create(&definition);
-  if (module && PyModule_AddStringConstant(module, "version", strake_version()) < 0)
+  if (module && (PyModule_AddStringConstant(module, "version", strake_version()) < 0 ||
+                 !add_entry_type(module)))
     Py_CLEAR(module);
   return module;
 }

@@ -4,12 +4,11 @@
 #include "extension.h"
 
 enum { MAX_GIVEN = 12, MAX_ARRAYS = 32, MAX_WORDS = 256, MAX_OBJECTS = 64, MAX_DEPTH = 4 };
-enum { MAX_ALIGN = 16 };             /* a call on items that need more is not replayed */
-enum { METHOD, IS_SPECIAL, PROBES }; /* a Reader's items */
+enum { MAX_ALIGN = 16 }; /* a call on items that need more is not replayed */
 enum { LOCATE, ALLOCATIONS, STEPS, WRITTEN, MAKE_RESULT, RESULTS }; /* a plan's items */
 
 static PyObject *planner;
-/* By type: None for a constant, an array's Reader, or a list of attributes' names. */
+/* By type: None for a constant, an array's reader, or a list of attributes' names. */
 static PyObject *readers;
 static PyObject *dtype_name;
 
@@ -72,36 +71,6 @@ static bool add_overlaps(call *self, PyObject *array, const layout *found) {
   return true;
 }
 
-/* Steals `answer`. */
-static bool is(PyObject *answer, const PyObject *expected) {
-  Py_XDECREF(answer);
-  return answer == expected;
-}
-
-/* Each probe is (function or attribute's name, subject, usual answer). A subject of None is the
- * array, and an Ellipsis is no argument. */
-static bool looks_usual(PyObject *probes, PyObject *array) {
-  for (Py_ssize_t i = PyTuple_Size(probes); i--;) {
-    PyObject *probe = PyTuple_GetItem(probes, i);
-    PyObject *asked = PyTuple_GetItem(probe, 0), *subject = PyTuple_GetItem(probe, 1);
-    if (subject == Py_None) subject = array;
-    PyObject *answer = subject == Py_Ellipsis ? PyObject_CallNoArgs(asked)
-                       : PyUnicode_CheckExact(asked)
-                           ? PyObject_GetAttr(subject, asked)
-                           : PyObject_CallFunctionObjArgs(asked, subject, NULL);
-    if (!is(answer, PyTuple_GetItem(probe, 2))) return false;
-  }
-  return true;
-}
-
-static bool is_special(PyObject *reader, PyObject *array, const layout *found) {
-  PyObject *test = PyTuple_GetItem(reader, IS_SPECIAL);
-  if (test == Py_None) return false;
-  if ((uint8_t)found->type != DLPACK_COMPLEX && looks_usual(PyTuple_GetItem(reader, PROBES), array))
-    return false;
-  return PyErr_Occurred() || !is(PyObject_CallFunctionObjArgs(test, array, NULL), Py_False);
-}
-
 static bool is_packed(const layout *found) {
   int64_t stride = found->item_size;
   for (int64_t axis = found->rank - 1; axis >= 0; stride *= found->shape[axis--])
@@ -109,13 +78,12 @@ static bool is_packed(const layout *found) {
   return stride > 0;
 }
 
-static bool add_array(call *self, PyObject *array, PyObject *reader, bool is_wrapped) {
-  PyObject *method = PyTuple_GetItem(reader, METHOD);
+static bool add_array(call *self, PyObject *array, const reader *how, bool is_wrapped) {
   layout found;
-  if (self->array_count == MAX_GIVEN || !read_array(array, method, &found) ||
-      is_special(reader, array, &found))
+  if (self->array_count == MAX_GIVEN || !read_array(array, how->method, &found) ||
+      is_special(how, array, &found))
     return false;
-  if (method == Py_None) {
+  if (how->method == Py_None) {
     PyObject *dtype = PyObject_GetAttr(array, dtype_name);
     Py_XDECREF(dtype); /* the array holds it */
     if (!dtype || !add_object(self, dtype)) return false;
@@ -155,6 +123,7 @@ static bool add_attributes(call *self, PyObject *wrapper, PyObject *names, int d
 static bool add_argument(call *self, PyObject *argument, int depth) {
   PyObject *type = (PyObject *)Py_TYPE(argument);
   if (depth == MAX_DEPTH || !add_word(self, (int64_t)(intptr_t)type)) return false;
+  if (PyLong_CheckExact(argument)) return add_object(self, argument);
   if (PyTuple_CheckExact(argument)) return add_items(self, argument, depth + 1);
   if (PyFloat_CheckExact(argument)) { /* by its bits, since -0.0 == 0.0 */
     const double value = PyFloat_AsDouble(argument);
@@ -162,11 +131,11 @@ static bool add_argument(call *self, PyObject *argument, int depth) {
     memcpy(&bits, &value, sizeof bits);
     return add_word(self, bits);
   }
-  PyObject *reader = PyDict_GetItem(readers, type);
-  if (!reader) return false;
-  if (reader == Py_None) return add_object(self, argument);
-  if (PyList_CheckExact(reader)) return add_attributes(self, argument, reader, depth + 1);
-  return add_array(self, argument, reader, depth > 0);
+  PyObject *entry = PyDict_GetItem(readers, type);
+  if (!entry) return false;
+  if (entry == Py_None) return add_object(self, argument);
+  if (PyList_CheckExact(entry)) return add_attributes(self, argument, entry, depth + 1);
+  return add_array(self, argument, reader_of(entry), depth > 0);
 }
 
 /* A number that is an input goes to the library as it is, so it counts as an array, and its value
@@ -271,9 +240,9 @@ static bool allocate_arrays(call *self, PyObject *plan) {
     if (!array) return false;
     self->arrays[self->array_count++] = array;
     layout found;
-    PyObject *type = (PyObject *)Py_TYPE(array), *reader = PyDict_GetItem(readers, type);
-    if (type != PyTuple_GetItem(each, 2) || !reader ||
-        !read_array(array, PyTuple_GetItem(reader, METHOD), &found))
+    PyObject *type = (PyObject *)Py_TYPE(array), *entry = PyDict_GetItem(readers, type);
+    if (type != PyTuple_GetItem(each, 2) || !entry ||
+        !read_array(array, reader_of(entry)->method, &found))
       return false;
     PyObject *gpu = PyTuple_GetItem(each, 3);
     if (gpu != Py_None && found.device_id != PyLong_AsLong(gpu)) return false;

@@ -129,8 +129,7 @@ class _Kernel:
         text = ""
         for k, x in enumerate(self.inputs):
             if isinstance(x, Memory):
-                value = f"$held{k}[{j}][$i]" if self.is_short else _item(k, x, j)
-                text += f"{seen(x.item)} $x{k}_{j} = STRAKE_ZERO; {guard}$x{k}_{j} = {value};\n"
+                text += f"{seen(x.item)} $x{k}_{j} = STRAKE_ZERO; {guard}$x{k}_{j} = {_item(k, x, j)};\n"
         return text
 
     def _tree(self, guards: Sequence[str]) -> str:
@@ -205,26 +204,48 @@ class _Kernel:
         )
 
     def _part_of_group(self, out: Memory | None, rows: int) -> str:
-        guards = [f"if ($n>{j}) " for j in range(rows)]
-        return "const int64_t $n = $end - $row;\n" + self._lanes(
+        guards = [f"if ($row + {j} < $end) " for j in range(rows)]
+        return self._lanes(
             self._tree(guards) + self._prefixes(out, guards) + "$prefix[$i] = $last;"
         )
 
-    def short_columns(self, out: Memory | None, total: Memory | None) -> str:
-        """The body that scans columns of one group, which need no stack."""
+    def short_columns(
+        self, length: int, out: Memory | None, total: Memory | None
+    ) -> str:
+        """The body that scans columns of one group, which need no stack.
+
+        The compiler unrolls its loops. Each call reads the text, and here that time counts.
+        """
         self.is_short = True
-        group, lanes = self.tuning.group, self.tuning.lanes
+        acc, group, lanes = self.acc, self.tuning.group, self.tuning.lanes
         arrays = [(k, x) for k, x in enumerate(self.inputs) if isinstance(x, Memory)]
         held = "".join(f"{seen(x.item)} $held{k}[{group}][{lanes}];" for k, x in arrays)
         loads = "".join(f"$held{k}[$j][$i] = {_item(k, x, '$j')};" for k, x in arrays)
-        return f"""{self._start()}
-        const int64_t $row = 0, $end = $length;
-        const bool $has_prefix = {int(self.fold.init is not None)};
-        {held} {self.acc} $prefix[{lanes}];
-        {self._lanes(f"for (int $j = 0; $j < {group}; $j++) if ($j < $end) {{ {loads} }}")}
-        {self._lanes("$prefix[$i] = $initial;")}
-        {self._part_of_group(out, self.tuning.group)}
-        {self._store_total(total) if total else ""}"""
+        items = "".join(
+            f"{seen(x.item)} $x{k}_j = $held{k}[$j][$i];" for k, x in arrays
+        )
+        rows = f'_Pragma("unroll") for (int $j = 0; $j < {group}; $j++)'
+        rows += " if ($j < $length)" if length < group else ""
+        first = "$t[$j]" if self.fold.init is None else "$op($initial, $t[$j])"
+        prefix = "$prefix[$i]" if self.exclusive else "$p[$j]"
+        store = (
+            f"{_at('out', out.item, '$j')} = $finish({prefix}, {self._arguments('j')});"
+            if out
+            else ""
+        )
+        scan = (
+            f"{acc} $t[{group}], $p[{group}]; $prefix[$i] = $initial;\n{rows} {{ {items}\n"
+            f"$t[$j] = $map({self._arguments('j', self.fold.map_inputs)});\n"
+            f"for (int $w = 1; $w < {group}; $w *= 2) if (!(~$j & (2 * $w - 1))) $t[$j] = $op($t[$j - $w], $t[$j]);\n"
+            f"$p[$j] = $j & ($j + 1) ? $op($p[($j & ($j + 1)) - 1], $t[$j]) : {first};\n"
+            f"{store} $prefix[$i] = $p[$j]; }}"
+        )
+        return (
+            f"{self._start()}const int64_t $row = 0; {held} {acc} $prefix[{lanes}];\n"
+            + self._lanes(f"{rows} {{ {loads} }}")
+            + self._lanes(scan)
+            + (self._store_total(total) if total else "")
+        )
 
     def prefixes(
         self, chunk_axis: int, out: Memory | None, total: Memory | None
@@ -356,7 +377,7 @@ def scan_columns(
             "scan", n=totals.size, row_length=whole, inputs=[view], out=view, **fields
         )
     if is_short:
-        run(kernel.short_columns(out, total), 0, 1)
+        run(kernel.short_columns(length, out, total), 0, 1)
         return
     first = 0 if out else count - 1
     run(kernel.prefixes(len(outer), out, total), first, count - first)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from typing_extensions import Self
+
 version: str
 
 def describe(spec: str | None, rows: bool, /) -> str: ...
@@ -31,6 +33,14 @@ def read_capsule(
     capsule: object, /
 ) -> tuple[int, tuple[int, int], int, int, tuple[int, ...], tuple[int, ...]]:
     """The address, device, type, flags, shape and strides in bytes."""
+
+def reader(
+    method: object, is_special: object, probes: tuple[object, ...], /
+) -> object: ...
+
+class Entry:
+    def __new__(cls, *fields: object) -> Self: ...
+    def __call__(self, *args: Any, **keywords: Any) -> Any: ...
 
 def set_planner(planner: Callable[..., Any], readers: dict[type, Any], /) -> None: ...
 def call(

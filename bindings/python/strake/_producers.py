@@ -36,9 +36,9 @@ class Reader(NamedTuple):
     probes: tuple[tuple[Callable[..., Any] | str, object, object], ...] = ()
 
 
-# By type, how the extension puts an argument in a call's key. None is for a hashable constant, and
-# a wrapper has the names of its attributes.
-readers: dict[type, Reader | list[str] | None] = {}
+# By type, how the extension puts an argument in a call's key. None is for a hashable constant, an
+# array has a core.reader, and a wrapper has the names of its attributes.
+readers: dict[type, object] = {}
 
 
 class Stream(NamedTuple):
@@ -286,13 +286,13 @@ class _CuPy(Producer):
 
 
 NUMPY = Producer()
-readers[np.ndarray] = NUMPY.reader
+readers[np.ndarray] = core.reader(*NUMPY.reader)
 
 
 @functools.cache
 def _producer(name: str) -> Producer:
     producer = (_Torch if name == "torch" else _CuPy)(sys.modules[name])
-    readers[producer.array_type] = producer.reader
+    readers[producer.array_type] = core.reader(*producer.reader)
     return producer
 
 

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import sys
+import types
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -70,26 +71,47 @@ def _plan(
 core.set_planner(_plan, readers)
 
 
+class Algorithm(core.Entry):
+    """A public function. Its call is the extension's, and the rest makes it act as Python's do."""
+
+    __name__: str
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return self if instance is None else types.MethodType(self, instance)
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    def __repr__(self) -> str:
+        return f"<function strake.{self.__name__}>"
+
+
+# Once dynamo is loaded: a function that gives None unless it is watching Python's frames.
+_dynamo_probe: list[Callable[[], object]] = []
+
+
 def algorithm(function: Function) -> Function:
     """Makes a public function of one whose work is all done through one Call."""
-    call, modules, is_warming = core.call, sys.modules, is_warming_up.get
     takes_inputs = _takes_inputs(function)
 
     def untraced(*args: Any, **keywords: Any) -> Any:
-        return entry(*args, **keywords)
+        return slow(*args, **keywords)
 
-    @functools.wraps(function)
-    def entry(*args: Any, **keywords: Any) -> Any:
-        if (
-            "torch._dynamo" in modules
-            and modules["torch"].compiler.is_dynamo_compiling()
-        ):
-            return modules["torch"].compiler.disable(untraced)(*args, **keywords)
-        if is_warming():
+    def slow(*args: Any, **keywords: Any) -> Any:
+        """For a warm-up, and where torch.compile may be tracing."""
+        if "torch._dynamo" in sys.modules:
+            torch = sys.modules["torch"]
+            if torch.compiler.is_dynamo_compiling():
+                return torch.compiler.disable(untraced)(*args, **keywords)
+            frames = torch._C._dynamo.eval_frame
+            if not _dynamo_probe and hasattr(frames, "get_eval_frame_callback"):
+                _dynamo_probe.append(frames.get_eval_frame_callback)
+        if is_warming_up.get():
             return _plan(_plans, None, None, (), function, args, keywords)
-        # A policy that is dropped takes its plans with it, and can then close.
-        if keywords and isinstance(policy := keywords.get("policy"), Policy):
-            return call(policy._plans, function, args, keywords, takes_inputs)
-        return call(_plans, function, args, keywords, takes_inputs)
+        policy = keywords.get("policy")
+        plans = policy._plans if isinstance(policy, Policy) else _plans
+        return core.call(plans, function, args, keywords, takes_inputs)
 
-    return cast(Function, entry)
+    shared = (_plans, sys.modules, is_warming_up.get, Policy, _dynamo_probe)
+    entry = Algorithm(function, takes_inputs, slow, *shared)
+    return cast(Function, functools.update_wrapper(entry, function))

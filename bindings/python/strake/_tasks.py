@@ -111,14 +111,12 @@ def run_tasks(
         parameters = [f"$address ${name}_at" for name in arrays]
         lines[:0] = [f"uint8_t *${name} = ${name}_at.$byte;" for name in arrays]
     parameters += [f"{parameter(x)} ${name}" for name, x in constants.items()]
-    reads = ", ".join(
-        f"${name} = $layout.$numbers[{i}]" for i, name in enumerate(layout)
-    )
+    reads = ", ".join(f"${name} = $l.$n[{i}]" for i, name in enumerate(layout))
     # Each call searches its source for the function's name, so that comes early.
     text = (
-        f"/* $run */ typedef struct {{ int64_t $numbers[{size}]; }} $layout{size};\n"
+        f"/* $run */ typedef struct {{ int64_t $n[{size}]; }} $layout{size};\n"
         f"typedef struct {{ uint8_t *$byte; }} $address;\n{functions}\n"
-        f"void $run(uint64_t $task, $layout{size} $layout, {', '.join(parameters)}) {{\n"
+        f"void $run(uint64_t $task, $layout{size} $l, {', '.join(parameters)}) {{\n"
         f"const int64_t {reads};\n" + "\n".join(lines) + f"\n{body}\n}}\n"
     )
     typedefs = " ".join(sorted({x.item.typedef for x in arrays.values()}))
