@@ -91,5 +91,17 @@ TEST_P(LargeStruct, EveryUseMeansWhatItDoesInC) {
         << each.name;
 }
 
+class LargeCxxStruct : public PolicyTest {};
+RUN_ON(LargeCxxStruct, specs_of("cuda"));
+
+TEST_P(LargeCxxStruct, KeepsItsMembersDefaults) {
+  for (const char *source :
+       {"struct S { int a[200]; int n = 5; }; int f(int one) { S s = {{one}}; return s.n; }",
+        "struct S { int a; int n = 5; }; int f(int one) { S s[200] = {}; return s[one].n; }"})
+    EXPECT_TRUE(
+        transforms(target(), source, "f", {numbers(STRAKE_I32, {1})}, {numbers(STRAKE_I32, {5})}))
+        << source;
+}
+
 }  // namespace
 }  // namespace strake_test

@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "backend/jit/source/copier.h"
-#include "backend/jit/source/declarations.h"
 #include "backend/jit/source/declarator.h"
 #include "backend/jit/source/user_source.h"
 #include "policy/error.h"
 
 enum { MAX_ALIGNED_TYPES = 1024 };
 
+static const char *const attribute[] = {"__attribute__", "__attribute", NULL};
 static const char *const packed[] = {"packed", "__packed__", NULL};
 static const char *const aligned[] = {"aligned", "__aligned__", NULL};
 
@@ -20,11 +20,26 @@ typedef struct mender {
   strake_token types[MAX_ALIGNED_TYPES]; /* typedefs with an alignment of their own */
 } mender;
 
-/* Outside any body. */
-static bool has_word(strake_token token, const char *end, const char *const *words) {
+/* The first attribute of these names that is outside any body, or a token of length 0. */
+static strake_token find_attribute(strake_token token, const char *end, const char *const *names) {
   for (; token.length && token.text < end; token = strake_next_code(token)) {
-    if (strake_token_is_any(token, words)) return true;
     if (strake_token_is(token, "{")) token = strake_closing_token(token);
+    if (!strake_token_is_any(token, attribute)) continue;
+    for (token = strake_next_code(strake_next_code(token)); strake_token_is_mark(token, "(,");
+         token = strake_skip_expression(token)) {
+      token = strake_next_code(token);
+      if (strake_token_is_any(token, names)) return token;
+    }
+  }
+  return STRAKE_NO_TOKEN;
+}
+
+/* Outside brackets and attributes. */
+static bool has_any(strake_token token, const char *end, const char *const *texts) {
+  for (token = strake_skip_attributes(token); token.length && token.text < end;
+       token = strake_skip_attributes(strake_next_code(token))) {
+    if (strake_token_is_any(token, texts)) return true;
+    if (strake_token_is_mark(token, "{[")) token = strake_closing_token(token);
   }
   return false;
 }
@@ -42,30 +57,70 @@ static void read_typedef(mender *self, strake_token first) {
     each = strake_read_declarator(token, earlier);
     const strake_token start = each.body.length ? each.name : first;
     if (each.name.length && self->type_count < MAX_ALIGNED_TYPES &&
-        (has_word(start, each.end.text, aligned) || is_aligned_type(self, each.type)))
+        (find_attribute(start, each.end.text, aligned).length || is_aligned_type(self, each.type)))
       self->types[self->type_count++] = each.name;
     if (!strake_token_is(each.end, ",")) return;
   }
 }
 
-/* If a member has less alignment than is natural, NVRTC's sizeof and its code disagree, unless the
- * member is packed. C lowers an alignment through a typedef, and not on the member itself. */
-static void mend_member(mender *self, strake_token first, const char *end) {
-  static const char *const others[] = {"*", ":", NULL};
-  if (has_word(first, end, packed)) return;
-  const strake_declarator member = strake_read_declarator(first, NULL);
+static void write_base_type(strake_token first, const strake_declarator *member, FILE *out) {
+  static const char *const words[] = {"char",   "short",    "int",  "long",  "float",    "double",
+                                      "signed", "unsigned", "bool", "_Bool", "__int128", NULL};
+  if (member->type.length) {
+    fprintf(out, "%.*s %.*s", (int)member->aggregate.length, member->aggregate.text,
+            (int)member->type.length, member->type.text);
+    return;
+  }
+  for (; first.text < member->name.text && !strake_token_is(first, ",");
+       first = strake_skip_attributes(strake_next_code(first)))
+    if (strake_token_is_any(first, words)) fprintf(out, "%.*s ", (int)first.length, first.text);
+}
+
+/* In C, an attribute of a member's own cannot lower its alignment. */
+static void keep_natural(mender *self, strake_token word, strake_token first,
+                         const strake_declarator *member, bool is_pointer) {
+  const strake_token open = strake_next_code(word);
+  if (!strake_token_is(open, "(")) return;
   FILE *out = self->copy.out;
-  if (is_aligned_type(self, member.type) && !member.aggregate.length) {
-    if (has_word(first, end, others)) return;
-    copy_up_to(&self->copy, first.text);
-    fprintf(out, "__attribute__((__packed__, __aligned__(__alignof__(%.*s)))) ",
-            (int)member.type.length, member.type.text);
-  } else if (member.name.length && !member.body.length && !member.parameters.length &&
-             has_word(first, member.end.text, aligned)) {
-    copy_up_to(&self->copy, member.end.text);
-    fputs(" __attribute__((__aligned__(__alignof__(", out);
-    strake_write_parameter_type(&(strake_parameter){first, member.name, member.end}, out);
-    fputs("))))", out);
+  replace(&self->copy, open, "(STRAKE_AT_LEAST_THAT_OF%.*s");
+  if (is_pointer)
+    fputs("void *", out);
+  else
+    write_base_type(first, member, out);
+  fputc(',', out);
+  replace(&self->copy, strake_closing_token(open), ")%.*s");
+}
+
+/* If a member has less alignment than is natural, NVRTC's sizeof and its code disagree, unless the
+ * member is packed. Bit-fields and C++ are left as they are. */
+static void mend_member(mender *self, strake_token first, const char *end) {
+  static const char *const others[] = {":",          "<",        "&",       "=",     "{",
+                                       "static",     "mutable",  "typedef", "using", "decltype",
+                                       "__typeof__", "operator", NULL};
+  static const char *const pointer[] = {"*", NULL}, *const stated[] = {"_Alignas", "alignas", NULL};
+  if (has_any(first, end, others) || find_attribute(first, end, packed).length) return;
+  bool has_own = find_attribute(first, end, aligned).length;
+  for (strake_token token = first; token.text < end; token = strake_next_code(token))
+    has_own |= strake_token_is_any(token, stated);
+  strake_declarator member = strake_read_declarator(first, NULL);
+  for (strake_token start = first; member.name.length && !member.is_function;) {
+    const bool is_pointer = has_any(start, member.end.text, pointer);
+    const strake_token word = find_attribute(start, member.end.text, aligned);
+    /* One before the first name is that of all the declarators, whose types may differ. */
+    const bool is_shared = word.text < member.name.text && start.text == first.text &&
+                           strake_token_is(member.end, ",");
+    if (word.length) {
+      if (!is_shared || !has_any(first, end, pointer))
+        keep_natural(self, word, first, &member, is_pointer);
+    } else if (!has_own && !is_pointer && !member.aggregate.length &&
+               is_aligned_type(self, member.type)) {
+      copy_up_to(&self->copy, member.end.text);
+      fprintf(self->copy.out, " __attribute__((__packed__, __aligned__(__alignof__(%.*s))))",
+              (int)member.type.length, member.type.text);
+    }
+    if (!strake_token_is(member.end, ",")) return;
+    start = strake_next_code(member.end);
+    member = strake_read_declarator(start, &member);
   }
 }
 
@@ -84,7 +139,6 @@ static void mend_members(mender *self, strake_token open, strake_token close, bo
 /* NVRTC gives attributes after a body to the declarator, so they move to the head. Returns the last
  * token that it has seen to. */
 static strake_token mend_aggregate(mender *self, strake_token keyword) {
-  static const char *const attribute[] = {"__attribute__", "__attribute", NULL};
   if (!strake_starts_aggregate(keyword) || self->nesting == STRAKE_MAX_NESTING) return keyword;
   strake_token tag, open;
   strake_read_aggregate_head(keyword, &tag, &open);
@@ -100,7 +154,7 @@ static strake_token mend_aggregate(mender *self, strake_token keyword) {
   }
   self->nesting++;
   if (!strake_token_is(keyword, "enum"))
-    mend_members(self, open, close, has_word(keyword, end, packed));
+    mend_members(self, open, close, find_attribute(keyword, end, packed).length);
   self->nesting--;
   for (strake_token token = trailer; token.length && token.text < end;
        token = strake_next_code(token))

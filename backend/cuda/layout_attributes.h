@@ -6,8 +6,8 @@
 
 #include "policy/files.h"
 
-/* Copies a kernel's text, with the source's structs spelled so that they get C's layout. Lines keep
- * their numbers. The caller frees it. */
+/* Copies a kernel's text, with the source's structs spelled so that `packed` and `aligned` mean
+ * what they do in C. Lines keep their numbers. The caller frees it. */
 strake_status strake_mend_layouts(const char *text, strake_blob *mended);
 
 #endif

@@ -218,13 +218,17 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
     {"literals in static initialisers", R"(
         #define INIT(n) (page){{n, 2}}
         static const page first = INIT(1), all[] = {INIT(3), INIT(4)};
-        int f(int one) { page p = one ? first : all[0]; return digits(p, one) + 100 * digits(all[one], one); })",
+        int f(int one) {
+          static const page own = {{5}}, *const pages[] = {&own, all + 1}, *const at = &first;
+          page p = one ? *at : *pages[one - 1];
+          return digits(p, one) + 100 * digits(*pages[one], one);
+        })",
      2421},
     {"strings, and arrays that are mostly zeros", R"(
         int f(int one) {
           char a[16384] = "ab", b[2048] = "c" "d";
           const char *names[2];
-          const uint8_t c[4000] = {one, 2};
+          const uint8_t few[2] = {1, 2}, c[4000] = {few[one - 1], 2};
           uint8_t d[2048] = {0}, e[2000] = {0}, g[1000] = {0};
           page p;
           names[one] = "e";

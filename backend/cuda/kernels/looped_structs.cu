@@ -121,7 +121,8 @@ T *strake_hidden(T *address) {
   strake_self &operator=(const strake_self &strake_from) {                                      \
     static_assert(sizeof(strake_self) == sizeof(strake_twin) &&                                 \
                   alignof(strake_self) == alignof(strake_twin) &&                               \
-                  __is_trivially_copyable(strake_twin));                                        \
+                  __is_trivially_copyable(strake_twin) &&                                       \
+                  __is_trivially_constructible(strake_self));                                   \
     strake_copy_struct<STRAKE_PACKS>(this, &strake_from);                                       \
     return *this;                                                                               \
   }                                                                                             \
@@ -230,6 +231,7 @@ struct strake_built : strake_nothing {
 
 template <class T>
 decltype(nullptr) strake_clear(T *variable) {
+  static_assert(__is_trivially_constructible(strake_element<T>), "C++ gave a member a default");
   strake_set_bytes((void *)variable, 0, sizeof(T));
   return nullptr;
 }
@@ -276,33 +278,30 @@ struct strake_target_of<T *> {
 template <class Array>
 constexpr size_t strake_length = sizeof(Array) / sizeof((*(Array *)0)[0]);
 
-/* A static variable is a reference to its twin. By way of a union it is a constant, which other
- * initialisers may use. But NVRTC fails on a union that is used early, so that takes a cast. */
-template <class T>
-union strake_union {
-  strake_twin_of<T> strake_plain;
-  T strake_looped;
-};
+/* A static variable is a reference to its twin, which is stored in this. */
 template <class T>
 struct strake_wrapper {
   strake_twin_of<T> strake_plain;
 };
+template <class T>
+using strake_storage = typename STRAKE_EITHER(strake_is_const<T>, const strake_wrapper<T>,
+                                              strake_wrapper<T>);
+#define STRAKE_STORAGE(here, place) \
+  strake_storage<STRAKE_TARGET(strake_type_##here)> strake_stored_##place
+#define STRAKE_REFERENCE(here, name) STRAKE_TARGET(strake_type_##here) & name
 
 /* The pointer has any alignment that the declaration asked for. */
-#define STRAKE_ALIGNED(place) \
-  alignas(__alignof__(strake_type_##place)) alignas(__alignof__(*strake_type_##place))
-template <template <class> class Holder, class T>
-using strake_storage = typename STRAKE_EITHER(strake_is_const<T>, const Holder<T>, Holder<T>);
-#define STRAKE_UNION_STORAGE(place) \
-  strake_storage<strake_union, STRAKE_TARGET(strake_type_##place)> strake_stored_##place
-#define STRAKE_CAST_STORAGE(place) \
-  strake_storage<strake_wrapper, STRAKE_TARGET(strake_type_##place)> strake_stored_##place
-#define STRAKE_DECLARE_EARLY(here, place, name)                                      \
-  typedef STRAKE_TARGET(strake_type_##here) strake_early_##place;                    \
-  extern strake_storage<strake_wrapper, strake_early_##place> strake_stored_##place; \
-  extern strake_early_##place &name
-#define STRAKE_FROM_UNION(place) strake_stored_##place.strake_looped
-#define STRAKE_FROM_CAST(place) *(decltype(strake_type_##place))&strake_stored_##place
+#define STRAKE_ALIGNED(here) \
+  alignas(__alignof__(strake_type_##here)) alignas(__alignof__(*strake_type_##here))
+
+template <class Reference>
+struct strake_referent;
+template <class T>
+struct strake_referent<T &> {
+  using strake_type = T;
+};
+template <class Reference>
+using strake_pointer_for = typename strake_referent<Reference>::strake_type *;
 
 /* From sm_100, {} becomes a store for each scalar. */
 template <class T>

@@ -14,6 +14,10 @@ struct strake_either<false, First, Second> {
 };
 #define STRAKE_EITHER(is_first, First, Second) strake_either<(is_first), First, Second>::strake_type
 
+/* For layout_attributes.c. */
+#define STRAKE_AT_LEAST_THAT_OF(T, ...) \
+  ((__VA_ARGS__) > __alignof__(T) ? (__VA_ARGS__) : __alignof__(T))
+
 #define _Static_assert static_assert
 #define _Alignof alignof
 #define _Alignas alignas

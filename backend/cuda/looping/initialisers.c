@@ -38,7 +38,7 @@ static void rewrite_items(looper *self, strake_token open, strake_token close, b
       }
     }
     if (token.text >= self->copy.written && !strake_loop_literal(self, before, &token))
-      strake_loop_early_name(self, before, token);
+      strake_loop_stored_name(self, before, token);
   }
   self->nesting--;
   copy_up_to(&self->copy, close.text);
@@ -205,10 +205,6 @@ static bool is_zeros(const variable *each) {
 /* The variable has no initialiser, and one more declarator builds the twin in its place. */
 static void rewrite_automatic(looper *self, const variable *each) {
   const int length = (int)each->name.length;
-  /* A const array of scalars cannot do without one. */
-  if (self->qualifier.length && self->qualifier.text >= self->copy.written &&
-      strake_token_is(strake_next_code(each->name), "["))
-    blank(&self->copy, self->qualifier);
   write_declarator(self, each, each->name);
   replace(&self->copy, each->end, ", ");
   if (is_zeros(each)) {
@@ -247,15 +243,25 @@ static void resume_declaration(looper *self, strake_token next, const char *stor
 static void rewrite_static(looper *self, const variable *each, bool is_local) {
   FILE *out = self->copy.out;
   const size_t here = end_declaration(self, each);
-  const char *kind = has_place(&self->used_early, here) ? "CAST" : "UNION";
+  const char *linkage = is_local ? "static" : "extern";
   replace(&self->copy, each->end, " ");
-  /* NVRTC emits extern variables first, and none of them may name a union that comes later. */
-  fprintf(out, "STRAKE_ALIGNED(%zu) %s STRAKE_%s_STORAGE(%zu) = {", here,
-          is_local ? "static" : "extern", kind, here);
+  fprintf(out, "STRAKE_ALIGNED(%zu) %s STRAKE_STORAGE(%zu, %zu) = {", here, linkage, here, here);
   rewrite_initialiser(self, each, false);
-  fprintf(out, "}; %s STRAKE_TARGET(strake_type_%zu) &%.*s = STRAKE_FROM_%s(%zu)",
-          is_local ? "static" : "", here, (int)each->name.length, each->name.text, kind, here);
+  fprintf(out, "}; %s STRAKE_REFERENCE(%zu, %.*s) = *(decltype(strake_type_%zu))&strake_stored_%zu",
+          linkage, here, (int)each->name.length, each->name.text, here, here);
+  add_place(&self->stored, here);
   resume_declaration(self, strake_next_code(each->close), "static", here);
+}
+
+/* A const array of scalars cannot do without its initialiser. The word comes before all names. */
+static void drop_const(looper *self, const variable *each) {
+  if (!self->qualifier.length || self->qualifier.text < self->copy.written) return;
+  for (strake_token token = each->name, end = strake_end_of_declaration(token);
+       token.text < end.text; token = strake_next_code(strake_skip_expression(token)))
+    if (is_large(self, place_of(self, token)) && strake_token_is(strake_next_code(token), "[")) {
+      blank(&self->copy, self->qualifier);
+      return;
+    }
 }
 
 bool strake_loop_variable(looper *self, strake_storage storage, strake_token before,
@@ -267,7 +273,7 @@ bool strake_loop_variable(looper *self, strake_storage storage, strake_token bef
                             (strake_token_is_word(before) && !strake_token_is(before, "else"));
   if (*each.open.text == '"' && !follows_type) return false;
   self->is_in_constant = storage != STRAKE_AUTOMATIC;
-  self->is_in_global = storage == STRAKE_FILE_SCOPE;
+  if (storage == STRAKE_AUTOMATIC) drop_const(self, &each);
   if (!is_large(self, place_of(self, each.name))) {
     rewrite_initialiser(self, &each, false);
     write_probe(self, &each, storage);
@@ -276,7 +282,7 @@ bool strake_loop_variable(looper *self, strake_storage storage, strake_token bef
   } else {
     rewrite_static(self, &each, storage == STRAKE_LOCAL_STATIC);
   }
-  self->is_in_constant = self->is_in_global = false;
+  self->is_in_constant = false;
   *token = each.close;
   return true;
 }
@@ -294,38 +300,28 @@ static bool find_definition(const looper *self, strake_token name, variable *fou
   return false;
 }
 
-static bool is_named_before(strake_token name, const char *end) {
-  for (strake_token token = strake_next_code(name); token.text < end;
-       token = strake_next_code(token))
-    if (strake_token_compare(token, name) == 0) return true;
-  return false;
-}
-
 bool strake_loop_extern(looper *self, strake_token *token) {
   variable each;
   if (!strake_token_is_word(*token) || !find_definition(self, *token, &each)) return false;
-  if (!is_named_before(*token, each.name.text)) {
-    replace(&self->copy, *token, "strake_unused_%.*s");
-    return true;
-  }
   each.name = *token;
   each.end = end_of_declarator(*token);
   if (!strake_token_is_mark(each.end, ",;")) return false;
-  add_place(&self->used_early, each.place);
   const size_t here = end_declaration(self, &each);
-  fprintf(self->copy.out, "STRAKE_DECLARE_EARLY(%zu, %zu, %.*s)", here, each.place,
-          (int)token->length, token->text);
+  fprintf(self->copy.out, "extern STRAKE_STORAGE(%zu, %zu); extern STRAKE_REFERENCE(%zu, %.*s)",
+          here, each.place, here, (int)token->length, token->text);
+  add_place(&self->stored, each.place);
   resume_declaration(self, each.end, "extern", here);
   return true;
 }
 
-bool strake_loop_early_name(looper *self, strake_token before, strake_token token) {
-  for (size_t i = 0; i < self->used_early.count && self->is_in_global && !is_qualified(before);
-       i++) {
-    const size_t place = self->used_early.list[i];
+/* If the name means something else here, it is no reference, or the twin is out of scope. */
+bool strake_loop_stored_name(looper *self, strake_token before, strake_token token) {
+  if (!self->is_in_constant || !strake_token_is_word(token) || is_qualified(before)) return false;
+  for (size_t i = self->stored.count; i-- > 0;) {
+    const size_t place = self->stored.list[i];
     if (strake_token_compare(strake_first_token(self->text + place), token) != 0) continue;
-    replace(&self->copy, token, " ");
-    fprintf(self->copy.out, "(*(strake_early_%zu *)&strake_stored_%zu)", place, place);
+    replace(&self->copy, token, "(*(strake_pointer_for<decltype(%.*s)>)");
+    fprintf(self->copy.out, "&strake_stored_%zu)", place);
     return true;
   }
   return false;

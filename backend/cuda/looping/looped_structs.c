@@ -15,6 +15,25 @@ static bool is_members_const(strake_token token) {
   return !strake_token_is_mark(token, "*(");
 }
 
+/* Whether `token` does that through a typedef, which a member has and no pointer. Each takes a pass
+ * over the source, so only the first few are seen to. */
+static bool is_typedefs_const(looper *self, strake_token token) {
+  enum { MAX_CONST_TYPEDEFS = 32 };
+  if (!is_members_const(token) || self->const_typedefs++ >= MAX_CONST_TYPEDEFS) return false;
+  const strake_token name = strake_read_declarator(token, NULL).name;
+  const char *body_end = self->text;
+  bool is_members = false;
+  for (token = name; token.length && token.text < self->end; token = strake_next_code(token)) {
+    strake_struct_definition definition;
+    if (token.text > body_end && strake_read_struct_definition(token, &definition))
+      body_end = definition.close.text;
+    if (strake_token_compare(token, name) != 0) continue;
+    if (strake_token_is(strake_next_code(token), "*")) return false;
+    is_members |= token.text < body_end;
+  }
+  return is_members;
+}
+
 static void rewrite_struct(looper *self, const strake_struct_definition *definition) {
   FILE *out = self->copy.out;
   const size_t place = place_of(self, definition->keyword);
@@ -59,16 +78,6 @@ static bool is_libcs(const looper *self, strake_token token) {
          (strake_token_is(token, "memset") && !self->has_own_memset);
 }
 
-/* The same through a typedef, unless that is also a pointer's target. */
-static bool is_typedefs_const(const looper *self, strake_token token) {
-  if (!is_members_const(token)) return false;
-  const strake_token name = strake_read_declarator(token, NULL).name;
-  for (token = name; token.length && token.text < self->end; token = strake_next_code(token))
-    if (strake_token_compare(token, name) == 0 && strake_token_is(strake_next_code(token), "*"))
-      return false;
-  return true;
-}
-
 static void rewrite_source(looper *self, strake_token token) {
   size_t blocks = 0;
   bool follows_static = false, follows_extern = false;
@@ -80,7 +89,7 @@ static void rewrite_source(looper *self, strake_token token) {
     if (strake_loop_variable(self, storage, before, &token) ||
         strake_loop_literal(self, before, &token) ||
         (follows_extern && !blocks && strake_loop_extern(self, &token)) ||
-        strake_loop_early_name(self, before, token))
+        strake_loop_stored_name(self, before, token))
       continue;
     if (strake_token_is_mark(token, "{};*()")) self->qualifier = STRAKE_NO_TOKEN;
     if (strake_token_is(token, "const")) self->qualifier = token;
@@ -101,12 +110,13 @@ static void rewrite_source(looper *self, strake_token token) {
       /* extern "C" opens no block. */
       blocks += *token.text == '{' && *before.text != '"';
       blocks -= *token.text == '}' && blocks;
-      follows_static = follows_extern = self->defines_type = self->is_in_global = false;
+      follows_static = follows_extern = self->defines_type = self->is_in_constant = false;
     } else if (blocks && is_libcs(self, token) && !is_qualified(before)) {
       self->has_places = true;
       replace(&self->copy, token, "strake_%.*s");
     } else {
-      if (!blocks && strake_token_is_mark(token, "=,")) self->is_in_global = *token.text == '=';
+      if (storage != STRAKE_AUTOMATIC && strake_token_is_mark(token, "=,"))
+        self->is_in_constant = *token.text == '=';
       follows_static |= strake_token_is(token, "static");
       follows_extern |= strake_token_is(token, "extern");
     }

@@ -12,11 +12,12 @@ typedef struct looper {
   const strake_large_places *large;
   copier copy;
   bool packs, has_own_memcpy, has_own_memset, has_places, is_out_of_memory;
-  bool is_in_constant, is_in_global; /* the initialiser of a static variable, and at file scope */
-  bool defines_type;                 /* the declaration so far */
-  strake_token qualifier;            /* the const of the variable being declared, if any */
+  bool is_in_constant;    /* the initialiser of a static variable */
+  bool defines_type;      /* the declaration so far */
+  strake_token qualifier; /* the const of the variable being declared, if any */
   int nesting;
-  strake_large_places used_early; /* variables, through an extern declaration */
+  int const_typedefs;
+  strake_large_places stored; /* the static twins so far */
 } looper;
 
 static inline bool has_place(const strake_large_places *large, size_t place) {
@@ -77,7 +78,7 @@ bool strake_loop_variable(looper *self, strake_storage storage, strake_token bef
 /* From a name in an extern declaration, if a large variable defines it later. */
 bool strake_loop_extern(looper *self, strake_token *token);
 
-/* In a global's initialiser, such a variable becomes a cast, since its reference is no constant. */
-bool strake_loop_early_name(looper *self, strake_token before, strake_token token);
+/* In a static initialiser, a large variable becomes a cast, since its reference is no constant. */
+bool strake_loop_stored_name(looper *self, strake_token before, strake_token token);
 
 #endif

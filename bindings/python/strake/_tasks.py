@@ -105,7 +105,7 @@ def run_tasks(
         places = [x._replace(item=_types.UINT8).pointer() for x in arrays.values()]
         parameters = [f"uint8_t *${name}" for name in arrays]
     else:
-        # That takes a call of the driver for each pointer, but none for a value.
+        # The library asks the driver about each pointer, but not about a value.
         address = _types.of_fields(own("$address"), _types.UINT64, 1, None)
         places = [x.address(address) for x in arrays.values()]
         parameters = [f"$address ${name}_at" for name in arrays]
