@@ -6,7 +6,7 @@
 #include "backend/cuda/driver.h"
 #include "backend/cuda/layout_attributes.h"
 #include "backend/cuda/looping/looped_structs.h"
-#include "backend/cuda/looping/struct_tags.h"
+#include "backend/cuda/looping/respelling.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/cuda/nvrtc_table.h"
 #include "backend/cuda/quoting.h"
@@ -141,11 +141,11 @@ static strake_status compile_looped(const strake_kernel_key *key, const char *te
  * fails. */
 static strake_status compile_either(const strake_kernel_key *key, strake_blob text,
                                     strake_blob *image, strake_blob *log) {
-  strake_blob renamed;
-  STRAKE_TRY(strake_rename_tags(text.data, &renamed));
+  strake_blob respelled;
+  STRAKE_TRY(strake_respell(text.data, &respelled));
   *image = (strake_blob){NULL, 0};
-  const strake_status status = compile_looped(key, renamed.data, image);
-  free(renamed.data);
+  const strake_status status = compile_looped(key, respelled.data, image);
+  free(respelled.data);
   if (status == STRAKE_ERROR_COMPILE)
     strake_log("compile %s: again, with no struct copied by a loop", key->text->name);
   else if (status != STRAKE_OK || image->data)

@@ -43,7 +43,7 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
      73},
     {"literals", R"(
         int f(int one) {
-          page a = one ? (page){{one, 2}} : made(0, 0, 0);
+          page (zeros) = {0}, a = one ? (page){{one, 2}} : zeros;
           for (page b = {{3}}; b.bytes[0] > 2; b.bytes[0]--) a.bytes[4095] += b.bytes[0];
           return digits(a, one) + digits((struct page){4}, one) + (page){{0, 5}}.bytes[one];
         })",
@@ -144,7 +144,9 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
         #ifdef __cplusplus
         }
         #endif
+        extern const node rest[], end;
         int f(int one) {
+          extern const node start, end;
           alias a = {{{3}}, &a, &start}, b = {made(4, 0, 0), &a};
           node *at = b.next, copy = *at->next;
           return digits(copy.p, one) + 10 * digits(copy.first->p, one) + 100 * digits(start.first->p, one) + (exported->first != second) +
@@ -210,9 +212,10 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
           key k; unsigned bits : WIDTH; enum { OFF } mode; int (*op)(page, int);
         };
         static const struct op fixed = {1, 2};
+        static id *const first_id = &fixed.k.id;
         int f(int one) {
           struct op x = {3, 4, {{5}}, &x.second, {{6}}, {7}, 8}, y = {0, 0, {{0}}, 0, {{0}}, {0}, 0, x.mode, digits};
-          return (&fixed)[one - 1].b + 10 * x.b + 100 * y.op(*x.to, one) + 1000 * x.k.id + 10000 * x.bits;
+          return (&fixed)[one - 1].b + 10 * x.b + 100 * y.op(*x.to, one) + 1000 * x.k.id + *first_id + 10000 * x.bits;
         })",
      87642},
     {"literals in static initialisers", R"(
@@ -225,7 +228,10 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
         })",
      2421},
     {"strings, and arrays that are mostly zeros", R"(
+        typedef uint8_t const byte;
         int f(int one) {
+          byte h[4096] = {one}, (i)[2] = {0};
+          byte *first = h;
           char a[16384] = "ab", b[2048] = "c" "d";
           const char *names[2];
           const uint8_t few[2] = {1, 2}, c[4000] = {few[one - 1], 2};
@@ -238,7 +244,7 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
             case 1: memset(&p, 1, sizeof p); memset(p.bytes + one, 2, 4094); break;
             default: memset(&p, 2, sizeof p);
           }
-          return (b[one] - a[one]) + c[one] + d[one * one] + e[one / 2] + g[one * one] + (names[one][0] - 'e') +
+          return (b[one] - a[one]) + c[one] + d[one * one] + e[one / 2] + g[one * one] + (names[one][0] - 'e') + first[one] + i[one] +
                  10 * digits(p, one);
         })",
      1216},

@@ -253,13 +253,13 @@ static void rewrite_static(looper *self, const variable *each, bool is_local) {
   resume_declaration(self, strake_next_code(each->close), "static", here);
 }
 
-/* A const array of scalars cannot do without its initialiser. The word comes before all names. */
+/* The word comes before all the names, so this looks ahead for a large array. */
 static void drop_const(looper *self, const variable *each) {
   if (!self->qualifier.length || self->qualifier.text < self->copy.written) return;
   for (strake_token token = each->name, end = strake_end_of_declaration(token);
        token.text < end.text; token = strake_next_code(strake_skip_expression(token)))
     if (is_large(self, place_of(self, token)) && strake_token_is(strake_next_code(token), "[")) {
-      blank(&self->copy, self->qualifier);
+      strake_drop_const(self, self->qualifier);
       return;
     }
 }
@@ -300,12 +300,40 @@ static bool find_definition(const looper *self, strake_token name, variable *fou
   return false;
 }
 
+/* The place of the last static twin of that name, or 0. */
+static size_t find_stored(const looper *self, strake_token name) {
+  for (size_t i = self->stored.count; i-- > 0;)
+    if (strake_token_compare(strake_first_token(self->text + self->stored.list[i]), name) == 0)
+      return self->stored.list[i];
+  return 0;
+}
+
+/* A prototype ends the source's declaration, since NVRTC takes no new extern variable in a block.
+ */
+static void declare_again(looper *self, strake_token name, strake_token end) {
+  const size_t here = place_of(self, name);
+  const int length = (int)name.length;
+  for (strake_token token = name; token.text < end.text; token = strake_next_code(token))
+    blank(&self->copy, token);
+  fprintf(self->copy.out,
+          "*strake_again_%zu(); static decltype(strake_again_%zu()) strake_base_%zu; ", here, here,
+          here);
+  fprintf(self->copy.out, "extern decltype(%.*s) %.*s", length, name.text, length, name.text);
+  resume_declaration(self, end, "extern", here);
+}
+
 bool strake_loop_extern(looper *self, strake_token *token) {
+  if (!strake_token_is_word(*token) || !self->large->count) return false;
+  const strake_token end = end_of_declarator(*token);
+  if (!strake_token_is_mark(end, ",;")) return false;
+  if (find_stored(self, *token)) {
+    declare_again(self, *token, end);
+    return true;
+  }
   variable each;
-  if (!strake_token_is_word(*token) || !find_definition(self, *token, &each)) return false;
+  if (!find_definition(self, *token, &each)) return false;
   each.name = *token;
-  each.end = end_of_declarator(*token);
-  if (!strake_token_is_mark(each.end, ",;")) return false;
+  each.end = end;
   const size_t here = end_declaration(self, &each);
   fprintf(self->copy.out, "extern STRAKE_STORAGE(%zu, %zu); extern STRAKE_REFERENCE(%zu, %.*s)",
           here, each.place, here, (int)token->length, token->text);
@@ -317,12 +345,9 @@ bool strake_loop_extern(looper *self, strake_token *token) {
 /* If the name means something else here, it is no reference, or the twin is out of scope. */
 bool strake_loop_stored_name(looper *self, strake_token before, strake_token token) {
   if (!self->is_in_constant || !strake_token_is_word(token) || is_qualified(before)) return false;
-  for (size_t i = self->stored.count; i-- > 0;) {
-    const size_t place = self->stored.list[i];
-    if (strake_token_compare(strake_first_token(self->text + place), token) != 0) continue;
-    replace(&self->copy, token, "(*(strake_pointer_for<decltype(%.*s)>)");
-    fprintf(self->copy.out, "&strake_stored_%zu)", place);
-    return true;
-  }
-  return false;
+  const size_t place = find_stored(self, token);
+  if (!place) return false;
+  replace(&self->copy, token, "(*(strake_pointer_for<decltype(%.*s)>)");
+  fprintf(self->copy.out, "&strake_stored_%zu)", place);
+  return true;
 }

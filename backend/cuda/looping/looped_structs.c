@@ -8,32 +8,6 @@
 #include "backend/jit/source/user_source.h"
 #include "policy/error.h"
 
-/* Whether `token` makes a member itself const, which a constructor could then not copy. */
-static bool is_members_const(strake_token token) {
-  if (!strake_token_is(token, "const")) return false;
-  while (strake_token_is_word(token)) token = strake_next_code(token);
-  return !strake_token_is_mark(token, "*(");
-}
-
-/* Whether `token` does that through a typedef, which a member has and no pointer. Each takes a pass
- * over the source, so only the first few are seen to. */
-static bool is_typedefs_const(looper *self, strake_token token) {
-  enum { MAX_CONST_TYPEDEFS = 32 };
-  if (!is_members_const(token) || self->const_typedefs++ >= MAX_CONST_TYPEDEFS) return false;
-  const strake_token name = strake_read_declarator(token, NULL).name;
-  const char *body_end = self->text;
-  bool is_members = false;
-  for (token = name; token.length && token.text < self->end; token = strake_next_code(token)) {
-    strake_struct_definition definition;
-    if (token.text > body_end && strake_read_struct_definition(token, &definition))
-      body_end = definition.close.text;
-    if (strake_token_compare(token, name) != 0) continue;
-    if (strake_token_is(strake_next_code(token), "*")) return false;
-    is_members |= token.text < body_end;
-  }
-  return is_members;
-}
-
 static void rewrite_struct(looper *self, const strake_struct_definition *definition) {
   FILE *out = self->copy.out;
   const size_t place = place_of(self, definition->keyword);
@@ -47,7 +21,7 @@ static void rewrite_struct(looper *self, const strake_struct_definition *definit
   for (strake_token token = definition->open;
        token.text < definition->close.text && self->nesting < STRAKE_MAX_NESTING;
        token = strake_next_code(token)) {
-    if (self->large->count && is_members_const(token)) blank(&self->copy, token);
+    if (self->large->count && strake_makes_const(self, token)) strake_drop_const(self, token);
     if (!strake_read_struct_definition(token, &inner)) continue;
     rewrite_struct(self, &inner);
     token = inner.close;
@@ -80,6 +54,7 @@ static bool is_libcs(const looper *self, strake_token token) {
 
 static void rewrite_source(looper *self, strake_token token) {
   size_t blocks = 0;
+  long parentheses = 0;
   bool follows_static = false, follows_extern = false;
   for (strake_token before = STRAKE_NO_TOKEN; token.text < self->end;
        before = token, token = strake_next_code(token)) {
@@ -88,13 +63,13 @@ static void rewrite_source(looper *self, strake_token token) {
                                                     : STRAKE_AUTOMATIC;
     if (strake_loop_variable(self, storage, before, &token) ||
         strake_loop_literal(self, before, &token) ||
-        (follows_extern && !blocks && strake_loop_extern(self, &token)) ||
+        (follows_extern && !parentheses && strake_loop_extern(self, &token)) ||
         strake_loop_stored_name(self, before, token))
       continue;
     if (strake_token_is_mark(token, "{};*()")) self->qualifier = STRAKE_NO_TOKEN;
-    if (strake_token_is(token, "const")) self->qualifier = token;
-    if (self->large->count && strake_token_is(before, "typedef") && is_typedefs_const(self, token))
-      blank(&self->copy, token);
+    if (strake_makes_const(self, token)) self->qualifier = token;
+    if (self->large->count && strake_token_is(token, "typedef")) strake_note_typedef(self, token);
+    parentheses += strake_token_is(token, "(") - strake_token_is(token, ")");
     strake_struct_definition definition;
     if (strake_read_struct_definition(token, &definition)) {
       rewrite_struct(self, &definition);

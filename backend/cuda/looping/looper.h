@@ -16,8 +16,9 @@ typedef struct looper {
   bool defines_type;      /* the declaration so far */
   strake_token qualifier; /* the const of the variable being declared, if any */
   int nesting;
-  int const_typedefs;
-  strake_large_places stored; /* the static twins so far */
+  size_t const_type_count;
+  strake_token const_types[256]; /* typedefs that have been given a mutable sibling */
+  strake_large_places stored;    /* the static twins so far */
 } looper;
 
 static inline bool has_place(const strake_large_places *large, size_t place) {
@@ -59,6 +60,15 @@ static inline bool is_qualified(strake_token before) {
           (!strncmp(before.text - 1, "->", 2) || !strncmp(before.text - 1, "::", 2)));
 }
 
+/* ---- const_members.c ---- */
+
+/* Whether this word or typedef makes what is being declared const, and not a pointer's target. */
+bool strake_makes_const(const looper *self, strake_token token);
+void strake_drop_const(looper *self, strake_token token);
+
+/* Follows a const typedef with one that is not. */
+void strake_note_typedef(looper *self, strake_token keyword);
+
 /* ---- initialisers.c. If `*token` starts such a thing, each rewrites it, and leaves `*token` at
  * its last. ---- */
 
@@ -75,7 +85,7 @@ typedef enum strake_storage {
 bool strake_loop_variable(looper *self, strake_storage storage, strake_token before,
                           strake_token *token);
 
-/* From a name in an extern declaration, if a large variable defines it later. */
+/* From a name in an extern declaration, if it is that of a large variable. */
 bool strake_loop_extern(looper *self, strake_token *token);
 
 /* In a static initialiser, a large variable becomes a cast, since its reference is no constant. */

@@ -1,4 +1,4 @@
-#include "backend/cuda/looping/struct_tags.h"
+#include "backend/cuda/looping/respelling.h"
 
 #include <string.h>
 
@@ -54,24 +54,44 @@ static void find_typedefs(strake_token token, const char *end, const names *clas
   }
 }
 
-strake_status strake_rename_tags(const char *text, strake_blob *renamed) {
-  copier copy = {text, strake_open_blob(renamed)};
+/* As in `page (p) = {`. */
+static bool groups_name(strake_token before, strake_token open) {
+  if (!strake_token_is(open, "(") ||
+      !(strake_token_is_word(before) || strake_token_is_mark(before, ",}")))
+    return false;
+  const strake_token name = strake_next_code(open);
+  strake_token token = strake_next_code(name);
+  if (!strake_token_is_word(name) || !strake_token_is(token, ")")) return false;
+  token = strake_next_code(token);
+  while (strake_token_is(token, "[")) token = strake_next_code(strake_closing_token(token));
+  return strake_token_is(token, "=") && strake_token_is(strake_next_code(token), "{");
+}
+
+static void respell(copier *copy, strake_token token, const char *end) {
+  names clashes = {0}, typedefs = {0};
+  find_clashes(token, end, &clashes);
+  find_typedefs(token, end, &clashes, &typedefs);
+  for (strake_token before = STRAKE_NO_TOKEN; token.text < end;
+       before = token, token = strake_skip_attributes(strake_next_code(token))) {
+    if (groups_name(before, token)) {
+      blank(copy, token);
+      token = strake_closing_token(token);
+      blank(copy, token);
+    } else if (has_name(&clashes, token)) {
+      /* A literal has lost its keyword. */
+      const bool is_literal =
+          strake_token_is(strake_next_code(token), "{") && !has_name(&typedefs, token);
+      if (is_keyword(before) || is_literal) replace(copy, token, "strake_tag_%.*s");
+    }
+  }
+}
+
+strake_status strake_respell(const char *text, strake_blob *respelled) {
+  copier copy = {text, strake_open_blob(respelled)};
   if (!copy.out) return STRAKE_OUT_OF_MEMORY();
   const char *start = strstr(text, STRAKE_SOURCE_START);
-  if (start) {
-    const char *end = strstr(start, STRAKE_SOURCE_END);
-    const strake_token first = strake_next_code(strake_first_token(start));
-    names clashes = {0}, typedefs = {0};
-    find_clashes(first, end, &clashes);
-    find_typedefs(first, end, &clashes, &typedefs);
-    /* A literal has lost its keyword. */
-    for (strake_token before = STRAKE_NO_TOKEN, token = first; clashes.count && token.text < end;
-         before = token, token = strake_skip_attributes(strake_next_code(token)))
-      if (has_name(&clashes, token) &&
-          (is_keyword(before) ||
-           (strake_token_is(strake_next_code(token), "{") && !has_name(&typedefs, token))))
-        replace(&copy, token, "strake_tag_%.*s");
-  }
+  if (start)
+    respell(&copy, strake_next_code(strake_first_token(start)), strstr(start, STRAKE_SOURCE_END));
   fputs(copy.written, copy.out);
-  return strake_close_blob(copy.out, renamed) ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
+  return strake_close_blob(copy.out, respelled) ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
 }
