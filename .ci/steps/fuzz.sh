@@ -10,11 +10,14 @@ head -c 418 /dev/zero >$out/seeds/bundle/seed
 printf '#include "a/b.h"\n#if M(1)\n# 3 "<x>"\nextern "C" { M(int)\n#endif' >$out/seeds/source/directives
 printf '#define N 2\nenum { A };\ntypedef struct { int a[N]; } t; /**/\nt f(t a, const int b) { return (t){b}; }' \
   >$out/seeds/source/seed
+printf 'typedef const struct __attribute__((packed)) s { int s[2]; } t;\nextern t v[]; t v[] = {(t){{1}}};' \
+  >$out/seeds/source/structs
 
 flags=(-std=c11 -D_GNU_SOURCE -I"$PWD" -I"$PWD/include" -I"$PWD/$out" -g -O1 -Wall -Wextra -Werror
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 parsers=("$PWD"/policy/{environment,error,files,spec,tokens}.c "$PWD"/backend/jit/{bundle,disk_cache,source/*}.c
-  "$PWD"/backend/cuda/quoting.c "$PWD"/tuning/{algorithms,format,gpu_settings,parse,schemas}.c)
+  "$PWD"/backend/cuda/{layout_attributes,looping/*,quoting}.c
+  "$PWD"/tuning/{algorithms,format,gpu_settings,parse,schemas}.c)
 echo 'extern const char strake_build_id[], strake_text_jit_integer_limits[], strake_text_jit_standard_names[];' \
   >$out/embedded.h
 (cd $out && printf '%s\0' "${parsers[@]}" | xargs -0 -n 3 -P "$(nproc)" clang "${flags[@]}" -c)

@@ -1,6 +1,9 @@
 /* Any text may be given as source or as a header: reading and rewriting it stays inside it. */
 #include <strake/strake.h>
 
+#include "backend/cuda/layout_attributes.h"
+#include "backend/cuda/looping/looper.h"
+#include "backend/cuda/looping/respelling.h"
 #include "backend/cuda/quoting.h"
 #include "backend/jit/source/expansion.h"
 #include "backend/jit/source/user_source.h"
@@ -21,6 +24,25 @@ static strake_blob rewritten(strake_user_source source) {
   return text;
 }
 
+/* With only probes, and then as if every word were a large place. */
+static void check_looping(strake_blob text) {
+  strake_blob mended, respelled, looped;
+  CHECK(strake_mend_layouts(text.data, &mended) == STRAKE_OK);
+  CHECK(strake_respell(mended.data, &respelled) == STRAKE_OK);
+  strake_large_places large = {0};
+  for (int round = 0; round < 2; round++) {
+    CHECK(strake_loop_structs(respelled.data, &large, &looped) == STRAKE_OK);
+    free(looped.data);
+    for (strake_token token = strake_first_token(respelled.data); token.length;
+         token = strake_next_code(token))
+      if (strake_token_is_word(token))
+        add_place(&large, exact_probe((size_t)(token.text - respelled.data)));
+  }
+  free(respelled.data);
+  free(mended.data);
+  free(text.data);
+}
+
 static void check_expansion(strake_blob expansion) {
   strake_user_source source = {.expansion = expansion.data, .keeps_macros = true};
   CHECK(strake_declarations_read(expansion.data, &source.declarations) == STRAKE_OK);
@@ -31,7 +53,8 @@ static void check_expansion(strake_blob expansion) {
   }
   free(rewritten(source).data);
   source.for_cxx = true;
-  free(rewritten(source).data);
+  source.looped_above = 256;
+  check_looping(rewritten(source));
   strake_declarations_free(&source.declarations);
 }
 

@@ -4,6 +4,7 @@ import gc
 import importlib.util
 import inspect
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -251,6 +252,14 @@ class Package(unittest.TestCase):
             self.assertTrue(member.__doc__, name)
             self.assertRegex(MANUAL.read_text(), rf"[`.]{name}\b")
         self.assertIn("reverse", inspect.signature(strake.cumsum).parameters)
+
+    def test_a_function_acts_as_one_of_pythons(self):
+        class Numbers(np.ndarray):
+            sums = strake.cumsum
+
+        self.assertIs(pickle.loads(pickle.dumps(strake.cumsum)), strake.cumsum)
+        self.assertTrue(inspect.isroutine(strake.cumsum))
+        self.assertEqual(np.arange(4).view(Numbers).sums().tolist(), [0, 1, 3, 6])
 
     def test_bfloat16_rounds_to_even(self):
         bfloat16 = _types.BFLOAT16
