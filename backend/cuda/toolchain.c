@@ -212,13 +212,10 @@ static strake_status load(const strake_kernel_key *key, strake_blob image, const
   return status;
 }
 
-static const char *const prelude[] = {strake_text_jit_integer_limits,
-                                      strake_text_cuda_prelude,
-                                      strake_text_jit_dialect,
-                                      strake_text_jit_numeric,
-                                      strake_text_cuda_interface,
-                                      strake_text_cuda_looped_structs,
-                                      NULL};
+static const char *const prelude[] = {
+    strake_text_jit_integer_limits,  strake_text_cuda_prelude,      strake_text_jit_dialect,
+    strake_text_jit_numeric,         strake_text_cuda_interface,    strake_text_cuda_size_probes,
+    strake_text_cuda_looped_structs, strake_text_cuda_twin_structs, NULL};
 
 const strake_toolchain strake_cuda_toolchain = {.prelude = prelude,
                                                 .epilogue = strake_text_cuda_signature,

@@ -2,6 +2,7 @@
 #include <strake/strake.h>
 
 #include "backend/cuda/layout_attributes.h"
+#include "backend/cuda/looping/looped_structs.h"
 #include "backend/cuda/looping/looper.h"
 #include "backend/cuda/looping/respelling.h"
 #include "backend/cuda/quoting.h"

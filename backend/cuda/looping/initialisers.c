@@ -4,6 +4,7 @@
 
 #include "backend/cuda/looping/looper.h"
 #include "backend/jit/source/declarator.h"
+#include "policy/files.h"
 
 typedef struct variable {
   strake_token name, end;   /* of its declarator */

@@ -4,18 +4,10 @@
 #ifndef STRAKE_CUDA_LOOPING_LOOPED_STRUCTS_H
 #define STRAKE_CUDA_LOOPING_LOOPED_STRUCTS_H
 
-#include <stdint.h>
 #include <strake/status.h>
 
+#include "backend/cuda/looping/large_places.h"
 #include "policy/files.h"
-
-enum { STRAKE_MAX_LARGE_PLACES = 2048 };
-
-/* The numbers of the probes that have failed. They are made from offsets in the text. */
-typedef struct strake_large_places {
-  size_t count;
-  uint32_t list[STRAKE_MAX_LARGE_PLACES];
-} strake_large_places;
 
 /* Gives the text with loops at those places, and probes at the others. If it has no place of either
  * kind, `looped->data` is NULL. The caller frees it. */

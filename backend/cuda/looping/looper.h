@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "backend/cuda/looping/looped_structs.h"
+#include "backend/cuda/looping/large_places.h"
 #include "backend/jit/source/copier.h"
 
 typedef struct looper {
@@ -20,17 +20,6 @@ typedef struct looper {
   strake_token const_types[256]; /* typedefs that have been given a mutable sibling */
   strake_large_places stored;    /* the static twins so far */
 } looper;
-
-static inline bool has_place(const strake_large_places *large, size_t place) {
-  for (size_t i = 0; i < large->count; i++)
-    if (large->list[i] == place) return true;
-  return false;
-}
-
-static inline void add_place(strake_large_places *large, size_t place) {
-  if (large->count < STRAKE_MAX_LARGE_PLACES && !has_place(large, place))
-    large->list[large->count++] = (uint32_t)place;
-}
 
 static inline size_t place_of(looper *self, strake_token token) {
   self->has_places = true;

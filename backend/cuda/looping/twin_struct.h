@@ -1,4 +1,4 @@
-/* Writes the plain twin of a looped struct or union, for its own body: see looped_structs.cu. */
+/* Writes the plain twin of a looped struct or union, for its own body: see twin_structs.cu. */
 #ifndef STRAKE_CUDA_LOOPING_TWIN_STRUCT_H
 #define STRAKE_CUDA_LOOPING_TWIN_STRUCT_H
 

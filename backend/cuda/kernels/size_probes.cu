@@ -1,0 +1,87 @@
+/* Finds a source's large structs and variables. A probe that fails shows its place in the log, and
+ * backend/cuda/looping then rewrites that place. */
+template <size_t strake_place, bool IS_LARGE>
+struct strake_probe {
+  static_assert(!IS_LARGE);
+  static constexpr decltype(nullptr) strake_null = nullptr;
+};
+
+template <class T>
+struct strake_element_of {
+  using strake_type = T;
+};
+template <class T, size_t N>
+struct strake_element_of<T[N]> : strake_element_of<T> {};
+template <class T>
+struct strake_element_of<T[]> : strake_element_of<T> {};
+template <class T>
+using strake_element = typename strake_element_of<T>::strake_type;
+
+template <class T>
+constexpr bool strake_is_array = false;
+template <class T, size_t N>
+constexpr bool strake_is_array<T[N]> = true;
+
+template <class T>
+constexpr bool strake_is_const = false;
+template <class T>
+constexpr bool strake_is_const<const T> = true;
+
+/* Whether braces for a T take over 128 scalars, or over 256. */
+struct strake_scalar {
+  template <class T>
+  requires(!__is_class(T) && !__is_union(T)) operator T() const;
+};
+#define STRAKE_64_SCALARS STRAKE_4_OF(STRAKE_4_OF(STRAKE_4_OF(strake_scalar())))
+#define STRAKE_4_OF(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+template <class T, size_t COUNT>
+constexpr bool strake_has_more_scalars() {
+  static_assert(COUNT == 128 || COUNT == 256);
+  if constexpr (COUNT == 128) return requires {
+      T{STRAKE_64_SCALARS, STRAKE_64_SCALARS, strake_scalar()};
+    };
+  else
+    return requires { T{STRAKE_4_OF(STRAKE_64_SCALARS), strake_scalar()}; };
+}
+
+/* Braces count only a union's first member. A struct that holds a looped one is not trivial. */
+template <class T, size_t BYTES>
+constexpr bool strake_is_large() {
+  if constexpr (!__is_class(T) && !__is_union(T))
+    return false;
+  else if constexpr (sizeof(T) > BYTES || sizeof(T) <= BYTES / 2)
+    return sizeof(T) > BYTES;
+  else
+    return __is_union(T) || !__is_trivially_copyable(T) || strake_has_more_scalars<T, BYTES / 2>();
+}
+
+/* Any other local array is large if its initialiser leaves many scalars to be cleared. */
+template <class T, size_t BYTES, bool IS_STATIC, size_t GIVEN>
+constexpr bool strake_is_large_variable() {
+  using Element = strake_element<T>;
+  if constexpr (strake_is_large<Element, BYTES>())
+    return true;
+  else if constexpr (IS_STATIC || !requires { sizeof(T); })
+    return false;
+  else
+    return sizeof(T) > 512 + GIVEN * alignof(Element) * 2 &&
+           (alignof(Element) == 1 || sizeof(T) > 1024);
+}
+
+#define STRAKE_QUICK_PROBE(number, x)                          \
+  strake_probe<(sizeof(x) > STRAKE_LOOPED_ABOVE / 2) * number, \
+               (sizeof(x) > STRAKE_LOOPED_ABOVE / 2)>
+#define STRAKE_TYPE_PROBE(number, ...) \
+  strake_probe<number, strake_is_large<strake_element<__VA_ARGS__>, STRAKE_LOOPED_ABOVE>()>
+#define STRAKE_VARIABLE_PROBE(number, name, is_static, given) \
+  strake_probe<number,                                        \
+               strake_is_large_variable<decltype(name), STRAKE_LOOPED_ABOVE, is_static, given>()>
+
+#define STRAKE_PROBE_STRUCT(...) \
+  void strake_probe_struct() { (void)sizeof(__VA_ARGS__); }
+#define STRAKE_PROBED(number, T) \
+  typename STRAKE_EITHER(sizeof(STRAKE_TYPE_PROBE(number, T)) > 0, T, void)
+
+/* A variable's probe is one more declarator. In a class, neither could become a field. */
+#define STRAKE_PROBE_FUNCTION(place, ...) *strake_probe_##place(char(*)[sizeof(__VA_ARGS__)])
+#define STRAKE_PROBE_POINTER(place, ...) *strake_probe_##place(__VA_ARGS__::strake_null)
