@@ -92,10 +92,10 @@ static strake_token end_of_declarator(strake_token name) {
 /* Besides braces, a string may initialise an array, and a literal a static variable. */
 static bool read_variable(const looper *self, strake_token name, bool is_static, variable *read) {
   if (!strake_token_is_word(name)) return false;
-  *read = (variable){name, end_of_declarator(name), .place = (size_t)(name.text - self->text)};
-  if (!strake_token_is(read->end, "=")) return false;
-  read->open = read->close = strake_next_code(read->end);
-  if (*read->open.text == '"') {
+  const strake_token end = end_of_declarator(name), first = strake_next_code(end);
+  if (!strake_token_is(end, "=")) return false;
+  *read = (variable){name, end, first, first, (size_t)(name.text - self->text)};
+  if (*first.text == '"') {
     while (*strake_next_code(read->close).text == '"') read->close = strake_next_code(read->close);
     const strake_token bracket = strake_next_code(name);
     return !is_static && strake_token_is(bracket, "[") &&
