@@ -248,8 +248,8 @@ static void rewrite_static(looper *self, const variable *each, bool is_local) {
   replace(&self->copy, each->end, " ");
   fprintf(out, "STRAKE_ALIGNED(%zu) %s STRAKE_STORAGE(%zu, %zu) = {", here, linkage, here, here);
   rewrite_initialiser(self, each, false);
-  fprintf(out, "}; %s STRAKE_REFERENCE(%zu, %.*s) = *(decltype(strake_type_%zu))&strake_stored_%zu",
-          linkage, here, (int)each->name.length, each->name.text, here, here);
+  fprintf(out, "}; %s STRAKE_REFERENCE(%zu, %.*s) = STRAKE_REFERENT(%zu)", linkage, here,
+          (int)each->name.length, each->name.text, here);
   add_place(&self->stored, here);
   resume_declaration(self, strake_next_code(each->close), "static", here);
 }
