@@ -17,11 +17,16 @@
 
 static const struct {
   const char *text;
-  uint32_t since;                       /* an older NVRTC refuses it */
-} known_options[] = {{"-std=c++20", 0}, /* for designated initialisers */
-                     {"-default-device", 0},    {"--fmad=false", 0}, /* the same bits as the CPU */
-                     {"--disable-warnings", 0}, {"--modify-stack-limit=false", 0},
-                     {"--minimal", 1204},       {"--no-cache", 1209}};
+  uint32_t since, before;                    /* the releases that get it, if not all */
+} known_options[] = {{.text = "-std=c++20"}, /* for designated initialisers */
+                     {.text = "-default-device"},
+                     {.text = "--fmad=false"}, /* the same bits as the CPU */
+                     {.text = "--disable-warnings"},
+                     {.text = "--modify-stack-limit=false"},
+                     {.text = "--minimal", .since = 1204},
+                     {.text = "--no-cache", .since = 1209},
+                     /* Or an anonymous struct would be left out of its parent, with no error. */
+                     {.text = "-Xcudafe=--nonstd_anonymous_unions", .before = 1208}};
 
 typedef struct option_list {
   const char *options[STRAKE_COUNT_OF(known_options) + 1];
@@ -35,7 +40,8 @@ static void list_options(const strake_kernel_key *key, option_list *list) {
   list->options[0] = list->architecture;
   list->count = 1;
   for (size_t i = 0; i < STRAKE_COUNT_OF(known_options); i++)
-    if (strake_nvrtc.version >= known_options[i].since)
+    if (strake_nvrtc.version >= known_options[i].since &&
+        (!known_options[i].before || strake_nvrtc.version < known_options[i].before))
       list->options[list->count++] = known_options[i].text;
 }
 

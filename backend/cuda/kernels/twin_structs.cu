@@ -121,47 +121,37 @@ struct strake_target_of<T *> {
 template <class Array>
 constexpr size_t strake_length = sizeof(Array) / sizeof((*(Array *)0)[0]);
 
-/* A static variable is a reference to its twin, which is stored in a wrapper. Before 12.4 no cast
- * makes a constant reference, so a union does. NVRTC prints an error of its own if a union is named
- * out of order, so there the casts and early declarations below do not compile. */
-#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 4
-#define STRAKE_STORES_BY_CAST false
-#define STRAKE_REFERENT(here) strake_stored_##here.strake_looped
-template <class T>
-union strake_wrapper {
-  strake_twin_of<T> strake_plain;
-  T strake_looped;
-};
-#else
-#define STRAKE_STORES_BY_CAST true
-#define STRAKE_REFERENT(here) *(decltype(strake_type_##here))&strake_stored_##here
+/* A static variable is a reference to its twin, which is stored in a wrapper. Before NVRTC 12.4, no
+ * cast makes a constant reference but one from a wrapper to another. */
 template <class T>
 struct strake_wrapper {
-  strake_twin_of<T> strake_plain;
+  T strake_value;
 };
-#endif
 template <class T>
-using strake_storage = typename STRAKE_EITHER(strake_is_const<T>, const strake_wrapper<T>,
+using strake_wrapped = typename STRAKE_EITHER(strake_is_const<T>, const strake_wrapper<T>,
                                               strake_wrapper<T>);
-#define STRAKE_STORAGE(here, place)                                               \
-  strake_storage<typename STRAKE_EITHER(STRAKE_STORES_BY_CAST || here == place,   \
-                                        STRAKE_TARGET(strake_type_##here), void)> \
-      strake_stored_##place
+#define STRAKE_STORAGE(here, place) \
+  strake_wrapped<strake_twin_of<STRAKE_TARGET(strake_type_##here)>> strake_stored_##place
+/* Its address is a constant only once its type is complete. */
+#define STRAKE_EARLY_STORAGE(here, place) \
+  extern STRAKE_STORAGE(here, place);     \
+  static_assert(sizeof(strake_stored_##place))
 #define STRAKE_REFERENCE(here, name) STRAKE_TARGET(strake_type_##here) & name
 
 /* The pointer has any alignment that the declaration asked for. */
 #define STRAKE_ALIGNED(here) \
   alignas(__alignof__(strake_type_##here)) alignas(__alignof__(*strake_type_##here))
 
+/* If the name means something else here, it is no reference, and this does not compile. */
 template <class Reference>
 struct strake_referent;
 template <class T>
 struct strake_referent<T &> {
-  static_assert(STRAKE_STORES_BY_CAST || !sizeof(T));
-  using strake_type = T;
+  using strake_type = strake_wrapped<T> &;
 };
-template <class Reference>
-using strake_pointer_for = typename strake_referent<Reference>::strake_type *;
+#define STRAKE_REFERENT(place, name)                                                              \
+  (reinterpret_cast<typename strake_referent<decltype(name)>::strake_type>(strake_stored_##place) \
+       .strake_value)
 
 /* From sm_100, {} becomes a store for each scalar. */
 template <class T>

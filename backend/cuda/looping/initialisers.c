@@ -248,8 +248,9 @@ static void rewrite_static(looper *self, const variable *each, bool is_local) {
   replace(&self->copy, each->end, " ");
   fprintf(out, "STRAKE_ALIGNED(%zu) %s STRAKE_STORAGE(%zu, %zu) = {", here, linkage, here, here);
   rewrite_initialiser(self, each, false);
-  fprintf(out, "}; %s STRAKE_REFERENCE(%zu, %.*s) = STRAKE_REFERENT(%zu)", linkage, here,
-          (int)each->name.length, each->name.text, here);
+  const int length = (int)each->name.length;
+  fprintf(out, "}; %s STRAKE_REFERENCE(%zu, %.*s) = STRAKE_REFERENT(%zu, %.*s)", linkage, here,
+          length, each->name.text, here, length, each->name.text);
   add_place(&self->stored, here);
   resume_declaration(self, strake_next_code(each->close), "static", here);
 }
@@ -336,7 +337,7 @@ bool strake_loop_extern(looper *self, strake_token *token) {
   each.name = *token;
   each.end = end;
   const size_t here = end_declaration(self, &each);
-  fprintf(self->copy.out, "extern STRAKE_STORAGE(%zu, %zu); extern STRAKE_REFERENCE(%zu, %.*s)",
+  fprintf(self->copy.out, "STRAKE_EARLY_STORAGE(%zu, %zu); extern STRAKE_REFERENCE(%zu, %.*s)",
           here, each.place, here, (int)token->length, token->text);
   add_place(&self->stored, each.place);
   resume_declaration(self, each.end, "extern", here);
@@ -348,7 +349,7 @@ bool strake_loop_stored_name(looper *self, strake_token before, strake_token tok
   if (!self->is_in_constant || !strake_token_is_word(token) || is_qualified(before)) return false;
   const size_t place = find_stored(self, token);
   if (!place) return false;
-  replace(&self->copy, token, "(*(strake_pointer_for<decltype(%.*s)>)");
-  fprintf(self->copy.out, "&strake_stored_%zu)", place);
+  replace(&self->copy, token, " ");
+  fprintf(self->copy.out, "STRAKE_REFERENT(%zu, %.*s)", place, (int)token.length, token.text);
   return true;
 }
