@@ -1,4 +1,5 @@
 // For cuda, a source's large structs are rewritten. They must mean the same everywhere.
+#include <cstring>
 #include <utility>
 
 #include "support/checks.h"
@@ -89,6 +90,60 @@ TEST_P(LargeStruct, EveryUseMeansWhatItDoesInC) {
         target(), each.source().c_str(), "f", {numbers(STRAKE_I32, {1, 1, 1})},
         {numbers(STRAKE_I32, {Number(each.result), Number(each.result), Number(each.result)})}))
         << each.name;
+}
+
+// A struct of many scalars, which is large only in a call with many such views.
+constexpr const char *kEightRecords = R"(
+    typedef struct { uint32_t id; uint8_t bytes[124]; } record;
+    record add(record a, record b) {
+      a.id += b.id;
+      for (int i = 0; i < 124; i++) a.bytes[i] += b.bytes[i];
+      return a;
+    }
+    #define EIGHT record a, record b, record c, record d, record e, record f, record g, record h
+    record sum(EIGHT) { return add(add(add(a, b), add(c, d)), add(add(e, f), add(g, h))); }
+    bool is_odd(EIGHT) { return sum(a, b, c, d, e, f, g, h).bytes[123] & 1; })";
+
+void add_record(const uint8_t *from, uint8_t *to) {
+  uint32_t ids[2];
+  std::memcpy(&ids[0], from, 4);
+  std::memcpy(&ids[1], to, 4);
+  ids[1] += ids[0];
+  std::memcpy(to, &ids[1], 4);
+  for (size_t i = 4; i < 128; i++) to[i] += from[i];
+}
+
+TEST_P(LargeStruct, EightInputsOfManyScalars) {
+  constexpr size_t kCount = 1001;
+  const strake_type record = define_type("record", 128, 4);
+  std::vector<Items> in;
+  for (uint64_t seed = 0; seed < 8; seed++) in.push_back(random_bits(record, kCount, seed));
+  Items sums = in[0];
+  for (size_t k = 1; k < 8; k++)
+    for (size_t i = 0; i < kCount; i++) add_record(in[k].at(i), sums.at(i));
+  EXPECT_TRUE(transforms(target(), kEightRecords, "sum", in, {sums}));
+
+  const Buffer buffers[] = {upload(in[0]), upload(in[1]), upload(in[2]), upload(in[3]),
+                            upload(in[4]), upload(in[5]), upload(in[6]), upload(in[7])};
+  const Buffer out = output(record, kCount), kept = output(record, kCount);
+  strake_scan_args scan = scan_args(kCount, {}, out.view());
+  strake_copy_if_args copy_if{};
+  for (size_t k = 0; k < 8; k++) scan.in[k] = copy_if.in[k] = buffers[k].view();
+  scan.source = copy_if.source = kEightRecords;
+  scan.map = copy_if.fn = "sum";
+  scan.op = "add";
+  copy_if.n = kCount;
+  copy_if.when = "is_odd";
+  copy_if.out[0] = kept.view();
+  ASSERT_TRUE(succeeds(run(scan)));
+  ASSERT_TRUE(succeeds(run(copy_if)));
+
+  Items odd = poison(record, kCount);
+  for (size_t i = 0, count = 0; i < kCount; i++)
+    if (sums.at(i)[127] & 1) std::memcpy(odd.at(count++), sums.at(i), 128);
+  EXPECT_TRUE(kept.holds(odd));
+  for (size_t i = 1; i < kCount; i++) add_record(sums.at(i - 1), sums.at(i));
+  EXPECT_TRUE(out.holds(sums));
 }
 
 class LargeCxxStruct : public PolicyTest {};

@@ -165,7 +165,8 @@ TEST_P(ReduceByKey, StartsEachRunFromInitWithAnyOperator) {
                                                     {sum(STRAKE_F64), STRAKE_F64},
                                                     {affine_f32(), STRAKE_I16},
                                                     {scramble(12), define_type("odd", 3, 1)},
-                                                    {scramble(100), define_type("wide", 64, 32)}};
+                                                    {scramble(100), define_type("wide", 64, 32)},
+                                                    {scramble(512), STRAKE_U32}};
   for (const auto &[op, key] : cases)
     for (const size_t longest : {5, 400, 20000})
       ASSERT_TRUE(reduces(op, runs_up_to(20011, longest), {key, true, longest == 5, longest % 3}));

@@ -168,9 +168,9 @@ TEST_P(Reduce, KeepsTheOrderOverLongChunks) {
 class CudaReduce : public PolicyTest {};
 RUN_ON(CudaReduce, specs_of("cuda"));
 
-// The last is too large for registers.
+// The last two are too large for registers.
 TEST_P(CudaReduce, StructsOfEverySize) {
-  for (const size_t size : {3, 24, 100})
+  for (const size_t size : {3, 24, 100, 512})
     EXPECT_TRUE(reduces(target(), scramble(size), kNoInit,
                         {{whole(1)}, {whole(1023)}, {whole(90111), Totals::kOnHost}}));
 }

@@ -138,5 +138,12 @@ TEST_P(ScanOperator, StructOf255Bytes) { expect_scans_struct(255); }
 TEST_P(ScanOperator, StructOf256Bytes) { expect_scans_struct(256); }
 TEST_P(ScanOperator, StructOf512Bytes) { expect_scans_struct(512); }
 
+// NVRTC 12.1 to 13.0 would give two of these values one place on the stack, and so spoil each
+// tile's last prefix.
+TEST_P(ScanOperator, TheLargestStructsInclusively) {
+  for (const size_t size : {500, 512})
+    EXPECT_TRUE(scans(target(), scramble(size), kInclusive, {{129}, {4500, 1, 3}}));
+}
+
 }  // namespace
 }  // namespace strake_test

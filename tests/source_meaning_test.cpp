@@ -59,6 +59,7 @@ TEST_P(Meaning, OfLayoutAttributesIsCs) {
       {"typedef struct { char a; int x; char z; } s A((packed));", 12, 4, 8},
       {"typedef struct { char a; union { char b[5]; int c; } A((packed)) x; char z; } s;", 7, 1, 6},
       {"typedef enum { E } A((packed)) e; typedef struct { char a; e x; char z; } s;", 3, 1, 2},
+      {"typedef struct { char a; struct { int x, y; }; char z; } s;", 16, 4, 12},
       {"typedef struct { char a; int x A((aligned(2))); char z; } s;", 12, 4, 8},
       {"typedef struct { char a; int x A((packed, aligned(2))); char z; } s;", 8, 2, 6},
       {"typedef struct { char a; float x[4] A((aligned(16))); char z; } s;", 48, 16, 32},

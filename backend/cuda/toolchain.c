@@ -17,16 +17,20 @@
 
 static const struct {
   const char *text;
-  uint32_t since, before;                    /* the releases that get it, if not all */
-} known_options[] = {{.text = "-std=c++20"}, /* for designated initialisers */
-                     {.text = "-default-device"},
-                     {.text = "--fmad=false"}, /* the same bits as the CPU */
-                     {.text = "--disable-warnings"},
-                     {.text = "--modify-stack-limit=false"},
-                     {.text = "--minimal", .since = 1204},
-                     {.text = "--no-cache", .since = 1209},
-                     /* Or an anonymous struct would be left out of its parent, with no error. */
-                     {.text = "-Xcudafe=--nonstd_anonymous_unions", .before = 1208}};
+  uint32_t since, before; /* the releases that get it, if not all */
+} known_options[] = {
+    {.text = "-std=c++20"}, /* for designated initialisers */
+    {.text = "-default-device"},
+    {.text = "--fmad=false"}, /* the same bits as the CPU */
+    {.text = "--disable-warnings"},
+    {.text = "--modify-stack-limit=false"},
+    {.text = "--minimal", .since = 1204},
+    {.text = "--no-cache", .since = 1209},
+    /* Or an anonymous struct would be left out of its parent, with no error. */
+    {.text = "-Xcudafe=--nonstd_anonymous_unions", .before = 1208},
+    /* A pass can give two live variables one place on the stack. From 13.1 it is off anyway. */
+    {.text = "-Xnvvm=-Xopt", .since = 1201, .before = 1301},
+    {.text = "-Xnvvm=-reuse-lmem-very-long-live-range=0", .since = 1201, .before = 1301}};
 
 typedef struct option_list {
   const char *options[STRAKE_COUNT_OF(known_options) + 1];

@@ -33,12 +33,24 @@ static bool names_a_macro(const strake_binding *binding, const strake_declaratio
   return false;
 }
 
-/* Up to these sizes, or half of them in single bytes, a struct compiles in a few seconds and may
- * stay in registers. A transform of few arrays copies it in fewer places than other calls do. */
-static size_t looped_above(const strake_binding_shape *shape) {
+static size_t count_wider(const strake_view_shape *views, size_t count, size_t bytes) {
+  size_t wider = 0;
+  for (size_t k = 0; k < count; k++) wider += strake_type_size(views[k].type) > bytes;
+  return wider;
+}
+
+/* Up to these limits, a struct compiles in a few seconds and may stay in registers. A transform of
+ * few arrays copies it in fewer places than most calls do. So does a scan of a large accumulator,
+ * which travels as opaque vectors. */
+static strake_struct_limits looped_above(const strake_binding_shape *shape) {
+  const size_t wide_keys = count_wider(shape->key, shape->keys, 64);
+  const size_t wide_views = count_wider(shape->in, shape->inputs, 64) +
+                            count_wider(shape->out, shape->outputs, 64) + wide_keys;
+  if (wide_views > 4) return (strake_struct_limits){256, 64};
   const bool copies_often =
-      shape->accumulator || shape->keys || shape->ordered || shape->inputs + shape->outputs > 3;
-  return copies_often ? 256 : 512;
+      shape->ordered || shape->inputs + shape->outputs > 3 ||
+      (shape->accumulator ? wide_keys || strake_type_size(shape->accumulator) <= 128 : shape->keys);
+  return copies_often ? (strake_struct_limits){256, 128} : (strake_struct_limits){512, 256};
 }
 
 static bool write_binding(strake_binding binding, const strake_declarations *declared, FILE *text) {

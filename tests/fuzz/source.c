@@ -54,7 +54,7 @@ static void check_expansion(strake_blob expansion) {
   }
   free(rewritten(source).data);
   source.for_cxx = true;
-  source.looped_above = 256;
+  source.looped_above = (strake_struct_limits){256, 128};
   check_looping(rewritten(source));
   strake_declarations_free(&source.declarations);
 }

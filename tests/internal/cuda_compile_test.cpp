@@ -238,6 +238,17 @@ TEST_P(Compiling, EveryUseOfALargeStructIsLooped) {
   }
 }
 
+// Copied in line, it would take over 200 KiB of code, and seconds to compile.
+TEST_P(Compiling, TheLargestAccumulatorIsCopiedByACall) {
+  strake_scan_args args = planned_scan(define_type("wide", 512, 4), 1000);
+  args.source =
+      "typedef struct { float v[128]; } wide; wide op(wide a, wide b) { b.v[0] += a.v[1]; return "
+      "b; }";
+  args.op = "op";
+  EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
+  EXPECT_LT(image_bytes, 128 * kKiB);
+}
+
 TEST_P(Compiling, ALargeTransformByOffsets) {
   strake_transform_args args =
       transform_args(size_t{1} << 33, nullptr, nullptr, {strake_position()},

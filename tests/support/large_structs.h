@@ -141,6 +141,7 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
         const alias end = {{{1}}, 0, &rest[1]}, start = {{{2}}, 0, &end};
         const node rest[] = {{{{4}}}, {{{5}}}};
         const node *exported = &end, *second = rest + 1;
+        const uint8_t *inner = rest[1].p.bytes + 1;
         #ifdef __cplusplus
         }
         #endif
@@ -149,7 +150,7 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
           extern const node start, end;
           alias a = {{{3}}, &a, &start}, b = {made(4, 0, 0), &a};
           node *at = b.next, copy = *at->next;
-          return digits(copy.p, one) + 10 * digits(copy.first->p, one) + 100 * digits(start.first->p, one) + (exported->first != second) +
+          return digits(copy.p, one) + 10 * digits(copy.first->p, one) + 100 * digits(start.first->p, one) + (exported->first != second) + (inner[-one] - 5) +
                  1000 * early(one) + 10000 * (sizeof rest / sizeof *rest);
         })",
      25123},

@@ -218,6 +218,7 @@ Operator scramble(size_t size) {
     case 128: return scramble_of<uint32_t, 32>();
     case 255: return scramble_of<uint8_t, 255>();
     case 256: return scramble_of<uint32_t, 64>();
+    case 500: return scramble_of<uint8_t, 500>();
     case 512: return scramble_of<uint64_t, 64>();
     default: throw std::logic_error("no struct of that size");
   }

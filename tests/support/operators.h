@@ -28,8 +28,8 @@ Operator sum(strake_type type);
 Operator affine_u32();
 Operator affine_f32();
 
-// Scrambles structs of 3, 12, 16, 20, 24, 32, 64, 96, 100, 128, 255, 256 or 512 bytes. Like a float
-// sum it is not exactly associative, so only the documented order gives the oracle's bits.
+// Scrambles structs of 3, 12, 16, 20, 24, 32, 64, 96, 100, 128, 255, 256, 500 or 512 bytes. Like a
+// float sum it is not exactly associative, so only the documented order gives the oracle's bits.
 Operator scramble(size_t size);
 
 // The same for structs of one to four floats or doubles, which a CPU spreads over vector lanes.

@@ -33,7 +33,7 @@ struct Differences {
 extern "C" __global__ void __launch_bounds__(THREADS)
     strake_kernel(const __grid_constant__ strake_pack_arguments arguments VIEW_PARAMETERS) {
   const Views views = {VIEW_ARGUMENTS};
-  for_each_pack(arguments, Differences{views, arguments.head}, [&](size_t i) {
+  for_each_pack<true>(arguments, Differences{views, arguments.head}, [&](size_t i) {
     if (i == 0)
       out0[0] = in0[0];
     else

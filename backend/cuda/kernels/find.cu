@@ -46,6 +46,7 @@ DEVICE void keep_least(Counter &match, size_t first, uint32_t place) {
 
 /* The items from `first` up to `end`, which are too few for packs. */
 DEVICE uint32_t search_edge(const Views &views, size_t first, size_t end) {
+  if (PACK_ITEMS == 1) return NO_PLACE;
 #pragma unroll 1
   for (size_t i = first + threadIdx.x; i < end; i += THREADS)
     if (matches(views.read(i))) return i - first;

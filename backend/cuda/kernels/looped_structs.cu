@@ -6,11 +6,23 @@ __noinline__ void strake_copy_words(Word *to, const Word *from, size_t count) {
   for (size_t i = 0; i < count; i++) to[i] = from[i];
 }
 
+__noinline__ void strake_copy_widely(void *to, const void *from, size_t bytes) {
+  const size_t bits = (uintptr_t)to | (uintptr_t)from | bytes;
+  if (bits % 16 == 0)
+    strake_copy_words((uint4 *)to, (const uint4 *)from, bytes / 16);
+  else if (bits % 4 == 0)
+    strake_copy_words((uint32_t *)to, (const uint32_t *)from, bytes / 4);
+  else
+    strake_copy_words((char *)to, (const char *)from, bytes);
+}
+
 /* In a source that PACKS, any struct may be misaligned. */
 template <bool PACKS, class To, class From>
 void strake_copy_struct(To *to, const From *from) {
-  using Word = typename STRAKE_EITHER(PACKS || alignof(To) < 4, uint8_t, uint32_t);
-  strake_copy_words((Word *)to, (const Word *)from, sizeof(To) / sizeof(Word));
+  if constexpr (PACKS)
+    strake_copy_words((char *)to, (const char *)from, sizeof(To));
+  else
+    strake_copy_widely(to, from, sizeof(To));
 }
 
 /* NVRTC loops over memory of which it knows nothing. */

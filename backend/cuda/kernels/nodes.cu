@@ -38,8 +38,32 @@ DEVICE typename Op::Value join(const typename Op::Value &prefix, const NodeOf<Op
   return join_values<Op>(prefix, later.value, later.has_break);
 }
 
+template <unsigned COUNT>
+__noinline__ __device__ void shuffle_vectors(uint4 *to, const uint4 *from, unsigned lane) {
+#pragma unroll 8
+  for (unsigned i = 0; i < COUNT; i++) {
+    const uint4 own = from[i];
+    to[i] = {__shfl_sync(ALL_LANES, own.x, lane), __shfl_sync(ALL_LANES, own.y, lane),
+             __shfl_sync(ALL_LANES, own.z, lane), __shfl_sync(ALL_LANES, own.w, lane)};
+  }
+}
+
+/* Such a Value stays in memory, and is of whole vectors. */
 template <class Op>
-DEVICE typename Op::Value value_from_lane(const typename Op::Value &value, unsigned lane) {
+constexpr bool IS_COPIED_BY_CALL =
+    Op::UNROLLED == 1 && !__is_trivially_copyable(typename Op::Value);
+
+template <class Op>
+requires IS_COPIED_BY_CALL<Op> DEVICE typename Op::Value value_from_lane(
+    const typename Op::Value &value, unsigned lane) {
+  typename Op::Value moved;
+  shuffle_vectors<sizeof moved / 16>((uint4 *)&moved, (const uint4 *)&value, lane);
+  return moved;
+}
+
+template <class Op>
+requires(!IS_COPIED_BY_CALL<Op>) DEVICE typename Op::Value
+    value_from_lane(const typename Op::Value &value, unsigned lane) {
   Bits<typename Op::Value, 4> bits = {};
   bits.value = value;
 #pragma unroll(Op::UNROLLED)

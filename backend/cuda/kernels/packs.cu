@@ -43,8 +43,9 @@ DEVICE size_t count_packs(const strake_pack_arguments &arguments) {
   return (n - least<size_t>(arguments.head + arguments.tail, n)) / PACK_ITEMS;
 }
 
-/* Runs `body` on each pack, as parallel_for does, and single(i) on each item in none. */
-template <class Body, class Single>
+/* Runs `body` on each pack, as parallel_for does, and single(i) on each item in none. Packs of
+ * one item leave none, unless the plan asked for a head. */
+template <bool HAS_EDGES = (PACK_ITEMS > 1), class Body, class Single>
 DEVICE void for_each_pack(const strake_pack_arguments &arguments, const Body &body,
                           const Single &single) {
   const size_t n = limited(arguments.n, arguments.limit);
@@ -53,7 +54,7 @@ DEVICE void for_each_pack(const strake_pack_arguments &arguments, const Body &bo
     blocked_for(packs, body);
   else
     parallel_for(packs, body);
-  if (blockIdx.x != (HAS_LIMIT ? 0 : gridDim.x - 1)) return;
+  if (!HAS_EDGES || blockIdx.x != (HAS_LIMIT ? 0 : gridDim.x - 1)) return;
   const size_t packed = packs * PACK_ITEMS;
 #pragma unroll 1
   for (size_t edge = threadIdx.x; edge < n - packed; edge += THREADS)

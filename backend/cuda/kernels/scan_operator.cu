@@ -20,12 +20,36 @@ constexpr bool has_scalars() {
  * field wherever it goes, it would take many seconds to compile. */
 constexpr bool IS_LARGE = sizeof(strake_acc) > least<size_t>(16 * alignof(strake_acc), 64) &&
                           (sizeof(strake_acc) > 128 || alignof(strake_acc) < 4 ||
-                           has_scalars<strake_acc, 33>());
+                           !__is_trivially_copyable(strake_acc) || has_scalars<strake_acc, 33>());
 
 struct alignas(most<size_t>(alignof(strake_acc), 16)) OpaqueAcc {
-  uint4 bits[(sizeof(strake_acc) + 15) / 16];
+  static constexpr unsigned VECTORS = (sizeof(strake_acc) + 15) / 16;
+  uint4 bits[VECTORS];
 };
-using Acc = STRAKE_EITHER(IS_LARGE, OpaqueAcc, strake_acc);
+
+/* Where even the vectors would take seconds, each copy is a call too. That halves a scan's speed.
+ */
+constexpr bool IS_HUGE = sizeof(strake_acc) > 128 &&
+                         (alignof(strake_acc) == 1 ||
+                          most(sizeof(strake_acc),
+                               most(sizeof(strake_inputs), sizeof(strake_outputs))) > 256);
+
+struct HugeAcc : OpaqueAcc {
+  HugeAcc() = default;
+  DEVICE HugeAcc(const HugeAcc &from) { copy(from); }
+  DEVICE HugeAcc &operator=(const HugeAcc &from) {
+    copy(from);
+    return *this;
+  }
+
+  __noinline__ __device__ void copy(const HugeAcc &from) {
+#pragma unroll
+    for (unsigned i = 0; i < VECTORS; i++) bits[i] = from.bits[i];
+  }
+};
+
+using LargeAcc = STRAKE_EITHER(IS_HUGE, HugeAcc, OpaqueAcc);
+using Acc = STRAKE_EITHER(IS_LARGE, LargeAcc, strake_acc);
 
 __noinline__ __device__ void copy_large(void *to, const void *from) {
   constexpr unsigned UNIT = widest_unit(sizeof(strake_acc));

@@ -83,6 +83,9 @@ DEVICE SegmentRange segments_of_tile(const strake_offset_arguments &given, const
   return {low, most(low, high) - low};
 }
 
+/* Such items go one at a time, since a second copy of `fn` would take seconds to compile. */
+constexpr bool IS_HEAVY = sizeof(strake_inputs) + sizeof(strake_outputs) > 512;
+
 /* With fewer tiles, the wait for the last offset costs more than leaving early could save. */
 constexpr unsigned MANY_TILES = 1024;
 
@@ -101,7 +104,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
 
   const int64_t own_first = origin + place_of_pack(0);
   const int64_t own_end = origin + place_of_pack(UNROLL - 1) + PACK_ITEMS;
-  const bool has_packs = own_first >= (int64_t)arguments.head &&
+  const bool has_packs = !IS_HEAVY && own_first >= (int64_t)arguments.head &&
                          own_end <= (int64_t)(arguments.head + arguments.packs * PACK_ITEMS);
   InputPacks loaded[UNROLL];
   if (has_packs)

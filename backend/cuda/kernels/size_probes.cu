@@ -27,7 +27,7 @@ constexpr bool strake_is_const = false;
 template <class T>
 constexpr bool strake_is_const<const T> = true;
 
-/* Whether braces for a T take over 128 scalars, or over 256. */
+/* Whether braces for a T take over COUNT scalars. */
 struct strake_scalar {
   template <class T>
   requires(!__is_class(T) && !__is_union(T)) operator T() const;
@@ -36,30 +36,32 @@ struct strake_scalar {
 #define STRAKE_4_OF(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
 template <class T, size_t COUNT>
 constexpr bool strake_has_more_scalars() {
-  static_assert(COUNT == 128 || COUNT == 256);
-  if constexpr (COUNT == 128) return requires {
-      T{STRAKE_64_SCALARS, STRAKE_64_SCALARS, strake_scalar()};
+  static_assert(COUNT == 64 || COUNT == 128 || COUNT == 256);
+  if constexpr (COUNT == 64) return requires {
+      T{STRAKE_64_SCALARS, strake_scalar()};
     };
+  else if constexpr (COUNT == 128)
+    return requires { T{STRAKE_64_SCALARS, STRAKE_64_SCALARS, strake_scalar()}; };
   else
     return requires { T{STRAKE_4_OF(STRAKE_64_SCALARS), strake_scalar()}; };
 }
 
 /* Braces count only a union's first member. A struct that holds a looped one is not trivial. */
-template <class T, size_t BYTES>
+template <class T, size_t BYTES, size_t SCALARS>
 constexpr bool strake_is_large() {
   if constexpr (!__is_class(T) && !__is_union(T))
     return false;
-  else if constexpr (sizeof(T) > BYTES || sizeof(T) <= BYTES / 2)
+  else if constexpr (sizeof(T) > BYTES || sizeof(T) <= SCALARS)
     return sizeof(T) > BYTES;
   else
-    return __is_union(T) || !__is_trivially_copyable(T) || strake_has_more_scalars<T, BYTES / 2>();
+    return __is_union(T) || !__is_trivially_copyable(T) || strake_has_more_scalars<T, SCALARS>();
 }
 
 /* Any other local array is large if its initialiser leaves many scalars to be cleared. */
-template <class T, size_t BYTES, bool IS_STATIC, size_t GIVEN>
+template <class T, size_t BYTES, size_t SCALARS, bool IS_STATIC, size_t GIVEN>
 constexpr bool strake_is_large_variable() {
   using Element = strake_element<T>;
-  if constexpr (strake_is_large<Element, BYTES>())
+  if constexpr (strake_is_large<Element, BYTES, SCALARS>())
     return true;
   else if constexpr (IS_STATIC || !requires { sizeof(T); })
     return false;
@@ -68,14 +70,14 @@ constexpr bool strake_is_large_variable() {
            (alignof(Element) == 1 || sizeof(T) > 1024);
 }
 
-#define STRAKE_QUICK_PROBE(number, x)                          \
-  strake_probe<(sizeof(x) > STRAKE_LOOPED_ABOVE / 2) * number, \
-               (sizeof(x) > STRAKE_LOOPED_ABOVE / 2)>
-#define STRAKE_TYPE_PROBE(number, ...) \
-  strake_probe<number, strake_is_large<strake_element<__VA_ARGS__>, STRAKE_LOOPED_ABOVE>()>
-#define STRAKE_VARIABLE_PROBE(number, name, is_static, given) \
-  strake_probe<number,                                        \
-               strake_is_large_variable<decltype(name), STRAKE_LOOPED_ABOVE, is_static, given>()>
+#define STRAKE_QUICK_PROBE(number, x) \
+  strake_probe<(sizeof(x) > STRAKE_LOOPED_SCALARS) * number, (sizeof(x) > STRAKE_LOOPED_SCALARS)>
+#define STRAKE_TYPE_PROBE(number, ...)                                                   \
+  strake_probe<number, strake_is_large<strake_element<__VA_ARGS__>, STRAKE_LOOPED_BYTES, \
+                                       STRAKE_LOOPED_SCALARS>()>
+#define STRAKE_VARIABLE_PROBE(number, name, is_static, given)                        \
+  strake_probe<number, strake_is_large_variable<decltype(name), STRAKE_LOOPED_BYTES, \
+                                                STRAKE_LOOPED_SCALARS, is_static, given>()>
 
 #define STRAKE_PROBE_STRUCT(...) \
   void strake_probe_struct() { (void)sizeof(__VA_ARGS__); }

@@ -134,9 +134,11 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
     fprintf(text, "#define %.*s " STRAKE_PRIVATE_PREFIX "%.*s\n", length, each->name.text, length,
             each->name.text);
   }
-  if (source->looped_above) fprintf(text, STRAKE_SOURCE_START "%zu\n", source->looped_above);
+  if (source->looped_above.bytes)
+    fprintf(text, STRAKE_SOURCE_START "%zu\n#define STRAKE_LOOPED_SCALARS %zu\n",
+            source->looped_above.bytes, source->looped_above.scalars);
   write_code(source, text);
-  if (source->looped_above) fputs(STRAKE_SOURCE_END, text);
+  if (source->looped_above.bytes) fputs(STRAKE_SOURCE_END, text);
   /* Kernels share structs with the library, which the source's packing must not reach. */
   fputs("#pragma pack()\n#line 1 \"the source's macros\"\n", text);
   for (const strake_declaration *each = list; each < list + count; each++)

@@ -10,17 +10,21 @@
 /* A function that returns no value ends by returning this call, which only a void one can. */
 #define STRAKE_MISSING_RETURN "strake_missing_return"
 
-/* These lines are around a source that has `looped_above`. It has no #define of its own.
- */
-#define STRAKE_SOURCE_START "\n#define STRAKE_LOOPED_ABOVE "
+/* These lines are around a source that has `looped_above`. It has no #define of its own. */
+#define STRAKE_SOURCE_START "\n#define STRAKE_LOOPED_BYTES "
 #define STRAKE_SOURCE_END "\n#define STRAKE_END_OF_SOURCE\n"
+
+/* A struct with more of either is copied by a loop: see backend/cuda/looping/looped_structs.h. */
+typedef struct strake_struct_limits {
+  size_t bytes, scalars;
+} strake_struct_limits;
 
 typedef struct strake_user_source {
   const char *expansion;
   strake_declarations declarations;
   bool for_cxx;
-  bool keeps_macros;   /* for the text that follows it */
-  size_t looped_above; /* bytes, or 0: see backend/cuda/looping/looped_structs.h */
+  bool keeps_macros;                 /* for the text that follows it */
+  strake_struct_limits looped_above; /* zeros if none is */
 } strake_user_source;
 
 /* Writes the source with its file-scope names made private. For C++, compound literals become

@@ -1,0 +1,12 @@
+# The rewriting of large structs, with the oldest NVRTC that Strake takes. It needs the tests that
+# the test step built.
+tests=(build/bin/strake-internal-tests --gtest_brief=1 --gtest_filter='Compiling.*Looped*/80')
+if [[ $("${tests[@]}" --gtest_list_tests) != *Looped* ]]; then
+  echo "skipped: this build has no cuda backend"
+  exit 0
+fi
+build/cccl-tools/bin/pip install --quiet --disable-pip-version-check --upgrade --no-deps \
+  --target build/old-nvrtc nvidia-cuda-nvrtc-cu12==12.0.140
+folder=$PWD/build/old-nvrtc/nvidia/cuda_nvrtc/lib
+# A failure to load it must not pass as a skip.
+STRAKE_REQUIRE_GPU=1 STRAKE_NVRTC=$folder/libnvrtc.so.12 LD_LIBRARY_PATH=$folder "${tests[@]}"
