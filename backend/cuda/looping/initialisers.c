@@ -1,6 +1,5 @@
-/* Braces cannot initialise a looped struct, so these give them to its twin. */
+/* Braces cannot initialise a looped struct, so a large variable's go to its twin. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "backend/cuda/looping/looper.h"
 #include "backend/jit/source/declarator.h"
@@ -11,77 +10,6 @@ typedef struct variable {
   strake_token open, close; /* the first and last of its initialiser */
   size_t place;             /* of its definition */
 } variable;
-
-/* ---- Braces and literals ---- */
-
-static bool names_member(strake_token token, const char *end) {
-  for (; token.text < end; token = strake_next_code(token))
-    if (strake_token_is(token, ".") || strncmp(token.text, "->", 2) == 0) return true;
-  return false;
-}
-
-/* Copies what is between `open` and `close`. If it `is_built` into a twin, it is no constant. */
-static void rewrite_items(looper *self, strake_token open, strake_token close, bool is_built) {
-  self->nesting++;
-  const char *item_end = open.text;
-  for (strake_token before = open, token = strake_next_code(open);
-       token.text < close.text && self->nesting < STRAKE_MAX_NESTING;
-       before = token, token = strake_next_code(token)) {
-    if (is_built && self->packs && token.text >= item_end && strake_token_is_mark(before, "{,=") &&
-        !strake_token_is_mark(token, "{.")) {
-      const strake_token end = strake_skip_expression(token);
-      item_end = end.text;
-      if (names_member(token, item_end)) {
-        copy_up_to(&self->copy, token.text);
-        fputs(" strake_aligned(", self->copy.out);
-        rewrite_items(self, before, end, false);
-        fputc(')', self->copy.out);
-      }
-    }
-    if (token.text >= self->copy.written && !strake_loop_literal(self, before, &token))
-      strake_loop_stored_name(self, before, token);
-  }
-  self->nesting--;
-  copy_up_to(&self->copy, close.text);
-}
-
-static void rewrite_braces(looper *self, strake_token open, strake_token close, bool is_built) {
-  rewrite_items(self, open, close, is_built);
-  copy_through(self, close);
-}
-
-static bool starts_literal(strake_token before, strake_token name) {
-  static const char *const leads[] = {"return", "else", "do", "sizeof", NULL};
-  static const char *const keywords[] = {"else",  "do",    "enum",      "struct",
-                                         "union", "const", "namespace", NULL};
-  return strake_token_is_word(name) && strake_token_is(strake_next_code(name), "{") &&
-         !strake_token_is_any(name, keywords) &&
-         (!strake_token_is_word(before) || strake_token_is_any(before, leads));
-}
-
-bool strake_loop_literal(looper *self, strake_token before, strake_token *token) {
-  const strake_token name = *token;
-  if (!starts_literal(before, name)) return false;
-  const strake_token open = strake_next_code(name), close = strake_closing_token(open);
-  const size_t place = place_of(self, name);
-  const bool is_built = is_large(self, place) && !self->is_in_constant;
-  const int length = (int)name.length;
-  FILE *out = self->copy.out;
-  replace(&self->copy, name, " ");
-  if (is_built)
-    fprintf(out, "strake_literal<%.*s>(STRAKE_INITIALISE(%.*s)", length, name.text, length,
-            name.text);
-  else if (is_large(self, place))
-    fprintf(out, "strake_twin_of<%.*s>", length, name.text);
-  else
-    fprintf(out, "STRAKE_PROBED(%zu, %.*s)", exact_probe(place), length, name.text);
-  rewrite_braces(self, open, close, is_built);
-  if (is_built) fputs("}; })", out);
-  *token = close;
-  return true;
-}
-
-/* ---- Variables ---- */
 
 static strake_token end_of_declarator(strake_token name) {
   strake_token token = strake_next_code(name);
@@ -101,17 +29,17 @@ static bool read_variable(const looper *self, strake_token name, bool is_static,
     return !is_static && strake_token_is(bracket, "[") &&
            !strake_token_is(strake_next_code(bracket), "]");
   }
-  if (is_static && starts_literal(read->end, read->open))
+  if (is_static && strake_starts_literal(read->end, read->open))
     read->close = strake_next_code(read->open);
   if (!strake_token_is(read->close, "{")) return false;
   read->close = strake_closing_token(read->close);
   return strake_token_is_mark(strake_next_code(read->close), ",;");
 }
 
-static void rewrite_initialiser(looper *self, const variable *each, bool is_built) {
+static void rewrite_initialiser(looper *self, const variable *each) {
   strake_token first = each->open;
   if (!strake_loop_literal(self, each->end, &first))
-    rewrite_braces(self, each->open, each->close, is_built);
+    strake_rewrite_braces(self, each->open, each->close, false);
 }
 
 /* How many items its initialiser gives, or near that. */
@@ -148,7 +76,7 @@ static void repeat_braces(looper *self, const variable *each) {
   const copier first = self->copy;
   strake_blob braces;
   self->copy = (copier){each->open.text, strake_open_blob(&braces)};
-  if (self->copy.out) rewrite_braces(self, each->open, each->close, false);
+  if (self->copy.out) strake_rewrite_braces(self, each->open, each->close, false);
   if (self->copy.out && strake_close_blob(self->copy.out, &braces)) {
     write_on_one_line(strake_first_token(braces.data), braces.data + braces.size, first.out);
     free(braces.data);
@@ -218,7 +146,7 @@ static void rewrite_automatic(looper *self, const variable *each) {
   }
   fprintf(self->copy.out, "*strake_built_%zu(strake_build(&%.*s, STRAKE_INITIALISE(decltype(%.*s))",
           each->place, length, each->name.text, length, each->name.text);
-  rewrite_braces(self, each->open, each->close, true);
+  strake_rewrite_braces(self, each->open, each->close, true);
   fputs("}; }))", self->copy.out);
 }
 
@@ -247,7 +175,7 @@ static void rewrite_static(looper *self, const variable *each, bool is_local) {
   const char *linkage = is_local ? "static" : "extern";
   replace(&self->copy, each->end, " ");
   fprintf(out, "STRAKE_ALIGNED(%zu) %s STRAKE_STORAGE(%zu, %zu) = {", here, linkage, here, here);
-  rewrite_initialiser(self, each, false);
+  rewrite_initialiser(self, each);
   const int length = (int)each->name.length;
   fprintf(out, "}; %s STRAKE_REFERENCE(%zu, %.*s) = STRAKE_REFERENT(%zu, %.*s)", linkage, here,
           length, each->name.text, here, length, each->name.text);
@@ -277,7 +205,7 @@ bool strake_loop_variable(looper *self, strake_storage storage, strake_token bef
   self->is_in_constant = storage != STRAKE_AUTOMATIC;
   if (storage == STRAKE_AUTOMATIC) drop_const(self, &each);
   if (!is_large(self, place_of(self, each.name))) {
-    rewrite_initialiser(self, &each, false);
+    rewrite_initialiser(self, &each);
     write_probe(self, &each, storage);
   } else if (storage == STRAKE_AUTOMATIC) {
     rewrite_automatic(self, &each);

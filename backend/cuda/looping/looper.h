@@ -58,11 +58,19 @@ void strake_drop_const(looper *self, strake_token token);
 /* Follows a const typedef with one that is not. */
 void strake_note_typedef(looper *self, strake_token keyword);
 
-/* ---- initialisers.c. If `*token` starts such a thing, each rewrites it, and leaves `*token` at
- * its last. ---- */
+/* If `*token` starts such a thing, each strake_loop_ below rewrites it, and leaves `*token` at its
+ * last. */
+
+/* ---- literals.c ---- */
 
 /* By now a literal is `name {...}`. */
+bool strake_starts_literal(strake_token before, strake_token name);
 bool strake_loop_literal(looper *self, strake_token before, strake_token *token);
+
+/* Copies them through `close`. If they are built into a twin, they are no constant. */
+void strake_rewrite_braces(looper *self, strake_token open, strake_token close, bool is_built);
+
+/* ---- initialisers.c ---- */
 
 typedef enum strake_storage {
   STRAKE_AUTOMATIC,
