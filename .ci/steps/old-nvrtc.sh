@@ -1,6 +1,7 @@
-# The rewriting of large structs, with the oldest NVRTC that Strake takes. It needs the tests that
+# Kernels and large structs compile with the oldest NVRTC that Strake takes. It needs the tests that
 # the test step built.
-tests=(build/bin/strake-internal-tests --gtest_brief=1 --gtest_filter='Compiling.*Looped*/80')
+filter='Compiling.*Looped*/80:Compiling.EveryCall/80:Compiling.ASumOfBytes/80'
+tests=(build/bin/strake-internal-tests --gtest_brief=1 --gtest_filter="$filter")
 if [[ $("${tests[@]}" --gtest_list_tests) != *Looped* ]]; then
   echo "skipped: this build has no cuda backend"
   exit 0

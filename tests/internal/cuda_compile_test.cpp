@@ -272,6 +272,13 @@ TEST_P(Compiling, SumsWithEveryWidthOfWord) {
   }
 }
 
+TEST_P(Compiling, ASumOfBytes) {
+  strake_scan_args args = planned_scan(STRAKE_U8, 100003);
+  args.accumulator = STRAKE_U8;
+  std::swap(args.out, args.total);
+  EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
+}
+
 TEST_P(Compiling, AScanWithEveryOption) {
   double total = 0;
   strake_scan_args args = planned_scan(STRAKE_F16, 1000);

@@ -26,7 +26,10 @@ struct InputPack<T, View, true> {
     if constexpr (IS_SAME<T, uint8_t> && PACK_ITEMS >= 4) {
       Bits<PackOf<T>, 4> bits;
       bits.value = pack;
-      const uint32_t byte = __dp4a(bits.word[j / 4], 1u << j % 4 * 8, 0u);
+      uint32_t byte; /* Before 12.3, NVRTC cannot link __dp4a. */
+      asm volatile("dp4a.u32.u32 %0, %1, %2, %3;"
+                   : "=r"(byte)
+                   : "r"(bits.word[j / 4]), "r"(1u << j % 4 * 8), "r"(0));
       __builtin_assume(byte < 256);
       return byte;
     } else {
