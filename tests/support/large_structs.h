@@ -228,6 +228,20 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
           return digits(p, one) + 100 * digits(*pages[one], one);
         })",
      2421},
+    {"casts and hidden names in static initialisers", R"(
+        static const page t = {{1, 2, 3}}, all[] = {{{4}}, {{5}}};
+        static const void *const any = &t;
+        static const uint8_t *const first = (const uint8_t *)&t + 2, *const second = (const uint8_t *)(1 + all);
+        static int hides(int t) { static const int k[] = {sizeof t, 3}; return k[t - 1]; }
+        static int own(int one) { static const page all = {{6}}; return all.bytes[one - 1]; }
+        int f(int one) {
+          static const page *const last = &all[1];
+          enum { t = 7 };
+          static const int k[] = {t, t + 1};
+          return first[-one] + 10 * second[one - 1] + 100 * hides(one) + 1000 * own(one) + 10000 * k[one] +
+                 digits(*(const page *)any, one) + digits(*last, one);
+        })",
+     86478},
     {"strings, and arrays that are mostly zeros", R"(
         typedef uint8_t const byte;
         int f(int one) {

@@ -121,11 +121,15 @@ struct strake_target_of<T *> {
 template <class Array>
 constexpr size_t strake_length = sizeof(Array) / sizeof((*(Array *)0)[0]);
 
-/* A static variable is a reference to its twin, which is stored in a wrapper. Before NVRTC 12.4, no
- * cast makes a constant reference but one from a wrapper to another. */
+/* A static variable is a reference to its twin, which is stored in a wrapper. */
 template <class T>
 struct strake_wrapper {
   T strake_value;
+};
+/* Before 12.4, NVRTC does not see the bound of an array through a type's name. */
+template <class T, size_t N>
+struct strake_wrapper<T[N]> {
+  T strake_value[N];
 };
 template <class T>
 using strake_wrapped = typename STRAKE_EITHER(strake_is_const<T>, const strake_wrapper<T>,
@@ -142,16 +146,26 @@ using strake_wrapped = typename STRAKE_EITHER(strake_is_const<T>, const strake_w
 #define STRAKE_ALIGNED(here) \
   alignas(__alignof__(strake_type_##here)) alignas(__alignof__(*strake_type_##here))
 
-/* If the name means something else here, it is no reference, and this does not compile. */
-template <class Reference>
-struct strake_referent;
-template <class T>
-struct strake_referent<T &> {
-  using strake_type = strake_wrapped<T> &;
+/* If the name means something else here, it is no reference, and the probe fails. */
+template <class Declared, size_t PROBE>
+struct strake_referent : strake_probe<PROBE, true> {};
+template <class T, size_t PROBE>
+struct strake_referent<T &, PROBE> {
+  using strake_type = strake_wrapped<T>;
+  using strake_plain = strake_wrapper<strake_twin_of<T>>;
 };
-#define STRAKE_REFERENT(place, name)                                                              \
-  (reinterpret_cast<typename strake_referent<decltype(name)>::strake_type>(strake_stored_##place) \
-       .strake_value)
+#define STRAKE_STORED(name, place, probe) \
+  (strake_stored_##place.strake_referent<decltype(name), probe>::strake_plain::strake_value)
+
+/* The first cast is a constant up to NVRTC 13.2, and the second from 12.4. */
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 4
+#define STRAKE_UNWRAPPED(stored, ...) (reinterpret_cast<__VA_ARGS__ &>(stored).strake_value)
+#else
+#define STRAKE_UNWRAPPED(stored, ...) (((__VA_ARGS__ *)&stored)->strake_value)
+#endif
+#define STRAKE_REFERENT(name, place, probe) \
+  STRAKE_UNWRAPPED(strake_stored_##place,   \
+                   typename strake_referent<decltype(name), probe>::strake_type)
 
 /* From sm_100, {} becomes a store for each scalar. */
 template <class T>

@@ -84,6 +84,7 @@ static void repeat_braces(looper *self, const variable *each) {
     self->is_out_of_memory = true;
   }
   self->copy = first;
+  self->cast_end = self->text;
 }
 
 /* The length of an array whose items all have their braces. Else 0. */
@@ -177,8 +178,8 @@ static void rewrite_static(looper *self, const variable *each, bool is_local) {
   fprintf(out, "STRAKE_ALIGNED(%zu) %s STRAKE_STORAGE(%zu, %zu) = {", here, linkage, here, here);
   rewrite_initialiser(self, each);
   const int length = (int)each->name.length;
-  fprintf(out, "}; %s STRAKE_REFERENCE(%zu, %.*s) = STRAKE_REFERENT(%zu, %.*s)", linkage, here,
-          length, each->name.text, here, length, each->name.text);
+  fprintf(out, "}; %s STRAKE_REFERENCE(%zu, %.*s) = STRAKE_REFERENT(%.*s, %zu, 0)", linkage, here,
+          length, each->name.text, length, each->name.text, here);
   add_place(&self->stored, here);
   resume_declaration(self, strake_next_code(each->close), "static", here);
 }
@@ -230,14 +231,6 @@ static bool find_definition(const looper *self, strake_token name, variable *fou
   return false;
 }
 
-/* The place of the last static twin of that name, or 0. */
-static size_t find_stored(const looper *self, strake_token name) {
-  for (size_t i = self->stored.count; i-- > 0;)
-    if (strake_token_compare(strake_first_token(self->text + self->stored.list[i]), name) == 0)
-      return self->stored.list[i];
-  return 0;
-}
-
 /* A prototype ends the source's declaration, since NVRTC takes no new extern variable in a block.
  */
 static void declare_again(looper *self, strake_token name, strake_token end) {
@@ -256,7 +249,7 @@ bool strake_loop_extern(looper *self, strake_token *token) {
   if (!strake_token_is_word(*token) || !self->large->count) return false;
   const strake_token end = end_of_declarator(*token);
   if (!strake_token_is_mark(end, ",;")) return false;
-  if (find_stored(self, *token)) {
+  if (find_named_place(self, &self->stored, *token)) {
     declare_again(self, *token, end);
     return true;
   }
@@ -272,12 +265,23 @@ bool strake_loop_extern(looper *self, strake_token *token) {
   return true;
 }
 
-/* If the name means something else here, it is no reference, or the twin is out of scope. */
+static void note_cast(looper *self, strake_token operand) {
+  while (strake_token_is_mark(operand, "&*")) operand = strake_next_code(operand);
+  if (strake_token_is(operand, "(")) operand = strake_closing_token(operand);
+  if (operand.text > self->cast_end) self->cast_end = operand.text;
+}
+
+/* Under a cast the twin itself is tried first, since NVRTC folds more arithmetic on that. A probe
+ * shows where the name means something else. */
 bool strake_loop_stored_name(looper *self, strake_token before, strake_token token) {
-  if (!self->is_in_constant || !strake_token_is_word(token) || is_qualified(before)) return false;
-  const size_t place = find_stored(self, token);
-  if (!place) return false;
-  replace(&self->copy, token, " ");
-  fprintf(self->copy.out, "STRAKE_REFERENT(%zu, %.*s)", place, (int)token.length, token.text);
+  if (!self->is_in_constant || !self->stored.count) return false;
+  if (strake_token_is(before, ")") && !has_place(self->large, STRAKE_NOT_FOLDED))
+    note_cast(self, token);
+  if (!strake_token_is_word(token) || is_qualified(before)) return false;
+  const size_t place = find_named_place(self, &self->stored, token), here = place_of(self, token);
+  if (!place || is_large(self, here)) return false;
+  replace(&self->copy, token,
+          token.text <= self->cast_end ? " STRAKE_STORED(%.*s" : " STRAKE_REFERENT(%.*s");
+  fprintf(self->copy.out, ", %zu, %zu)", place, exact_probe(here));
   return true;
 }

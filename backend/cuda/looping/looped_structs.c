@@ -35,6 +35,7 @@ static void rewrite_struct(looper *self, const strake_struct_definition *definit
   fputs("strake_self;", out);
   if (self->packs && self->large->count) strake_write_fussiness(self, definition);
   if (is_large(self, place)) {
+    if (definition->tag.length) add_place(&self->looped_types, place_of(self, definition->tag));
     strake_write_twin(self, definition);
     fputs(" STRAKE_LOOPED(", out);
     strake_write_tag(definition, self->text, out);
@@ -53,7 +54,7 @@ static bool is_libcs(const looper *self, strake_token token) {
 }
 
 static void rewrite_source(looper *self, strake_token token) {
-  size_t blocks = 0;
+  size_t blocks = 0, stored_outside[STRAKE_MAX_NESTING];
   long parentheses = 0;
   bool follows_static = false, follows_extern = false;
   for (strake_token before = STRAKE_NO_TOKEN; token.text < self->end;
@@ -68,7 +69,12 @@ static void rewrite_source(looper *self, strake_token token) {
       continue;
     if (strake_token_is_mark(token, "{};*()")) self->qualifier = STRAKE_NO_TOKEN;
     if (strake_makes_const(self, token)) self->qualifier = token;
-    if (self->large->count && strake_token_is(token, "typedef")) strake_note_typedef(self, token);
+    if (self->large->count && strake_token_is(token, "typedef")) {
+      strake_note_typedef(self, token);
+      strake_note_looped_typedef(self, token);
+    }
+    if (self->looped_types.count && !blocks && !parentheses && !is_qualified(before))
+      strake_keep_apart(self, token);
     parentheses += strake_token_is(token, "(") - strake_token_is(token, ")");
     strake_struct_definition definition;
     if (strake_read_struct_definition(token, &definition)) {
@@ -83,8 +89,10 @@ static void rewrite_source(looper *self, strake_token token) {
       self->defines_type |= body.length > 0;
     } else if (strake_token_is_mark(token, "{};")) {
       /* extern "C" opens no block. */
-      blocks += *token.text == '{' && *before.text != '"';
-      blocks -= *token.text == '}' && blocks;
+      if (*token.text == '{' && *before.text != '"' && blocks++ < STRAKE_MAX_NESTING)
+        stored_outside[blocks - 1] = self->stored.count;
+      if (*token.text == '}' && blocks && --blocks < STRAKE_MAX_NESTING)
+        self->stored.count = stored_outside[blocks];
       follows_static = follows_extern = self->defines_type = self->is_in_constant = false;
     } else if (blocks && is_libcs(self, token) && !is_qualified(before)) {
       self->has_places = true;
@@ -130,6 +138,7 @@ strake_status strake_loop_structs(const char *text, const strake_large_places *l
                  .end = end,
                  .large = large,
                  .copy = {text, strake_open_blob(looped)},
+                 .cast_end = text,
                  .packs = packs,
                  .has_own_memcpy = strstr(text, "#define memcpy " STRAKE_PRIVATE_PREFIX) != NULL,
                  .has_own_memset = strstr(text, "#define memset " STRAKE_PRIVATE_PREFIX) != NULL};
@@ -152,5 +161,7 @@ bool strake_add_large_places(const char *log, strake_large_places *large) {
   const size_t known = large->count;
   for (const char *at = strstr(log, mark); at; at = strstr(at + 1, mark))
     add_place(large, strtoul(at + strlen(mark), NULL, 10));
+  if (large->count == known && known && strstr(log, "dynamic initialization"))
+    add_place(large, STRAKE_NOT_FOLDED);
   return large->count > known;
 }
