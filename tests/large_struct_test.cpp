@@ -8,7 +8,10 @@
 namespace strake_test {
 namespace {
 
-class LargeStruct : public PolicyTest {};
+class LargeStruct : public PolicyTest {
+ protected:
+  void expect_eight_inputs(size_t size) const;
+};
 RUN_ON(LargeStruct, all_specs());
 
 TEST_P(LargeStruct, ByValueItMeansWhatItDoesInC) {
@@ -94,34 +97,36 @@ TEST_P(LargeStruct, EveryUseMeansWhatItDoesInC) {
 
 // A struct of many scalars, which is large only in a call with many such views.
 constexpr const char *kEightRecords = R"(
-    typedef struct { uint32_t id; uint8_t bytes[124]; } record;
+    typedef struct { uint32_t id; uint8_t bytes[BYTES]; } record;
     record add(record a, record b) {
       a.id += b.id;
-      for (int i = 0; i < 124; i++) a.bytes[i] += b.bytes[i];
+      for (int i = 0; i < BYTES; i++) a.bytes[i] += b.bytes[i];
       return a;
     }
     #define EIGHT record a, record b, record c, record d, record e, record f, record g, record h
     record sum(EIGHT) { return add(add(add(a, b), add(c, d)), add(add(e, f), add(g, h))); }
-    bool is_odd(EIGHT) { return sum(a, b, c, d, e, f, g, h).bytes[123] & 1; })";
+    record prefix(record so_far, EIGHT) { return so_far; }
+    bool is_odd(EIGHT) { return sum(a, b, c, d, e, f, g, h).bytes[BYTES - 1] & 1; })";
 
-void add_record(const uint8_t *from, uint8_t *to) {
+void add_record(const uint8_t *from, uint8_t *to, size_t size) {
   uint32_t ids[2];
   std::memcpy(&ids[0], from, 4);
   std::memcpy(&ids[1], to, 4);
   ids[1] += ids[0];
   std::memcpy(to, &ids[1], 4);
-  for (size_t i = 4; i < 128; i++) to[i] += from[i];
+  for (size_t i = 4; i < size; i++) to[i] += from[i];
 }
 
-TEST_P(LargeStruct, EightInputsOfManyScalars) {
+void LargeStruct::expect_eight_inputs(size_t size) const {
+  const std::string source = "#define BYTES " + std::to_string(size - 4) + kEightRecords;
   constexpr size_t kCount = 1001;
-  const strake_type record = define_type("record", 128, 4);
+  const strake_type record = define_type("record", size, 4);
   std::vector<Items> in;
   for (uint64_t seed = 0; seed < 8; seed++) in.push_back(random_bits(record, kCount, seed));
   Items sums = in[0];
   for (size_t k = 1; k < 8; k++)
-    for (size_t i = 0; i < kCount; i++) add_record(in[k].at(i), sums.at(i));
-  EXPECT_TRUE(transforms(target(), kEightRecords, "sum", in, {sums}));
+    for (size_t i = 0; i < kCount; i++) add_record(in[k].at(i), sums.at(i), size);
+  EXPECT_TRUE(transforms(target(), source.c_str(), "sum", in, {sums}));
 
   const Buffer buffers[] = {upload(in[0]), upload(in[1]), upload(in[2]), upload(in[3]),
                             upload(in[4]), upload(in[5]), upload(in[6]), upload(in[7])};
@@ -129,9 +134,11 @@ TEST_P(LargeStruct, EightInputsOfManyScalars) {
   strake_scan_args scan = scan_args(kCount, {}, out.view());
   strake_copy_if_args copy_if{};
   for (size_t k = 0; k < 8; k++) scan.in[k] = copy_if.in[k] = buffers[k].view();
-  scan.source = copy_if.source = kEightRecords;
+  scan.source = copy_if.source = source.c_str();
   scan.map = copy_if.fn = "sum";
   scan.op = "add";
+  scan.finish = "prefix";
+  scan.accumulator = record;
   copy_if.n = kCount;
   copy_if.when = "is_odd";
   copy_if.out[0] = kept.view();
@@ -140,11 +147,14 @@ TEST_P(LargeStruct, EightInputsOfManyScalars) {
 
   Items odd = poison(record, kCount);
   for (size_t i = 0, count = 0; i < kCount; i++)
-    if (sums.at(i)[127] & 1) std::memcpy(odd.at(count++), sums.at(i), 128);
+    if (sums.at(i)[size - 1] & 1) std::memcpy(odd.at(count++), sums.at(i), size);
   EXPECT_TRUE(kept.holds(odd));
-  for (size_t i = 1; i < kCount; i++) add_record(sums.at(i - 1), sums.at(i));
+  for (size_t i = 1; i < kCount; i++) add_record(sums.at(i - 1), sums.at(i), size);
   EXPECT_TRUE(out.holds(sums));
 }
+
+TEST_P(LargeStruct, EightInputsOf60Bytes) { expect_eight_inputs(60); }
+TEST_P(LargeStruct, EightInputsOf128Bytes) { expect_eight_inputs(128); }
 
 class LargeCxxStruct : public PolicyTest {};
 RUN_ON(LargeCxxStruct, specs_of("cuda"));

@@ -6,6 +6,7 @@
 #include "backend/jit/opaque_type.h"
 #include "backend/jit/source/spelling.h"
 #include "embedded.h"
+#include "policy/arithmetic.h"
 #include "policy/error.h"
 
 static void write_files(const char *const *files, FILE *text) {
@@ -33,24 +34,38 @@ static bool names_a_macro(const strake_binding *binding, const strake_declaratio
   return false;
 }
 
-static size_t count_wider(const strake_view_shape *views, size_t count, size_t bytes) {
-  size_t wider = 0;
-  for (size_t k = 0; k < count; k++) wider += strake_type_size(views[k].type) > bytes;
-  return wider;
+/* A bound on the scalars in one item of each view, if no struct has over `most`. */
+static size_t count_scalars(const strake_view_shape *views, size_t count, size_t most) {
+  size_t scalars = 0;
+  for (size_t k = 0; k < count; k++) scalars += strake_min(strake_type_size(views[k].type), most);
+  return scalars;
 }
 
 /* Up to these limits, a struct compiles in a few seconds and may stay in registers. A transform of
  * few arrays copies it in fewer places than most calls do. So does a scan of a large accumulator,
  * which travels as opaque vectors. */
-static strake_struct_limits looped_above(const strake_binding_shape *shape) {
-  const size_t wide_keys = count_wider(shape->key, shape->keys, 64);
-  const size_t wide_views = count_wider(shape->in, shape->inputs, 64) +
-                            count_wider(shape->out, shape->outputs, 64) + wide_keys;
-  if (wide_views > 4) return (strake_struct_limits){256, 64};
+static strake_struct_limits looped_above(const strake_binding *binding) {
+  enum { FEWEST_SCALARS = 32, CALL_SCALARS = 768 };
+  const strake_binding_shape *shape = &binding->shape;
+  const bool has_wide_keys = count_scalars(shape->key, shape->keys, SIZE_MAX) > 64;
   const bool copies_often =
       shape->ordered || shape->inputs + shape->outputs > 3 ||
-      (shape->accumulator ? wide_keys || strake_type_size(shape->accumulator) <= 128 : shape->keys);
-  return copies_often ? (strake_struct_limits){256, 128} : (strake_struct_limits){512, 256};
+      (shape->accumulator ? has_wide_keys || strake_type_size(shape->accumulator) <= 128
+                          : shape->keys);
+  strake_struct_limits limits = {copies_often ? 256 : 512, copies_often ? 128 : 256};
+
+  /* The time follows all the scalars that the call's functions take. */
+  const char *const *has = binding->strings;
+  const size_t readers = (has[STRAKE_ROLE_WHEN] && has[STRAKE_ROLE_FN]) ||
+                                 (has[STRAKE_ROLE_MAP] && has[STRAKE_ROLE_FINISH])
+                             ? 2
+                             : 1;
+  while (limits.scalars > FEWEST_SCALARS &&
+         readers * count_scalars(shape->in, shape->inputs, limits.scalars) +
+                 count_scalars(shape->out, shape->outputs, limits.scalars) >
+             CALL_SCALARS)
+    limits.scalars /= 2;
+  return limits;
 }
 
 static bool write_binding(strake_binding binding, const strake_declarations *declared, FILE *text) {
@@ -69,7 +84,7 @@ strake_status strake_make_kernel_text(const strake_kernel_request *request,
                                       strake_user_source source, strake_blob *text) {
   const strake_kernel_key *key = &request->key;
   source.for_cxx = key->toolchain->is_cxx;
-  if (source.for_cxx) source.looped_above = looped_above(&request->binding.shape);
+  if (source.for_cxx) source.looped_above = looped_above(&request->binding);
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++)
     if (request->binding.strings[role])
       strake_note_use(&source.declarations, request->binding.strings[role]);

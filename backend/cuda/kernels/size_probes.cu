@@ -32,18 +32,22 @@ struct strake_scalar {
   template <class T>
   requires(!__is_class(T) && !__is_union(T)) operator T() const;
 };
-#define STRAKE_64_SCALARS STRAKE_4_OF(STRAKE_4_OF(STRAKE_4_OF(strake_scalar())))
+#define STRAKE_2_OF(...) __VA_ARGS__, __VA_ARGS__
 #define STRAKE_4_OF(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+#define STRAKE_32_SCALARS STRAKE_2_OF(STRAKE_4_OF(STRAKE_4_OF(strake_scalar())))
 template <class T, size_t COUNT>
 constexpr bool strake_has_more_scalars() {
-  static_assert(COUNT == 64 || COUNT == 128 || COUNT == 256);
-  if constexpr (COUNT == 64) return requires {
-      T{STRAKE_64_SCALARS, strake_scalar()};
-    };
+  static_assert(COUNT == 32 || COUNT == 64 || COUNT == 128 || COUNT == 256);
+  // clang-format off
+  if constexpr (COUNT == 32)
+    return requires { T{STRAKE_32_SCALARS, strake_scalar()}; };
+  else if constexpr (COUNT == 64)
+    return requires { T{STRAKE_2_OF(STRAKE_32_SCALARS), strake_scalar()}; };
   else if constexpr (COUNT == 128)
-    return requires { T{STRAKE_64_SCALARS, STRAKE_64_SCALARS, strake_scalar()}; };
+    return requires { T{STRAKE_4_OF(STRAKE_32_SCALARS), strake_scalar()}; };
   else
-    return requires { T{STRAKE_4_OF(STRAKE_64_SCALARS), strake_scalar()}; };
+    return requires { T{STRAKE_2_OF(STRAKE_4_OF(STRAKE_32_SCALARS)), strake_scalar()}; };
+  // clang-format on
 }
 
 /* Braces count only a union's first member. A struct that holds a looped one is not trivial. */
