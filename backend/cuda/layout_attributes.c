@@ -16,7 +16,7 @@ static const char *const aligned[] = {"aligned", "__aligned__", NULL};
 typedef struct mender {
   copier copy;
   int nesting;
-  size_t type_count;
+  size_t type_count, names_given;
   strake_token types[MAX_ALIGNED_TYPES]; /* typedefs with an alignment of their own */
 } mender;
 
@@ -124,14 +124,52 @@ static void mend_member(mender *self, strake_token first, const char *end) {
   }
 }
 
+static bool is_anonymous(const strake_declarator *member) {
+  return member->body.length && !member->type.length && !member->name.length &&
+         !strake_token_is(member->aggregate, "enum");
+}
+
+/* Among its members, or those of its anonymous unions. */
+static bool defines_enum(strake_token open, int nesting) {
+  const strake_token close = strake_closing_token(open);
+  for (strake_token first = strake_next_code(open); first.length && first.text < close.text;
+       first = strake_next_code(strake_end_of_declaration(first))) {
+    const strake_declarator member = strake_read_declarator(first, NULL);
+    if (member.body.length && strake_token_is(member.aggregate, "enum")) return true;
+    if (is_anonymous(&member) && strake_token_is(member.aggregate, "union") &&
+        nesting < STRAKE_MAX_NESTING && defines_enum(member.body, nesting + 1))
+      return true;
+  }
+  return false;
+}
+
+/* NVRTC leaves out an anonymous member that is qualified, or is a struct that defines an enum. A
+ * const can go. The others get a name, which keeps their room, though not their members' names. */
+static bool needs_name(const mender *self, strake_token first, const strake_declarator *member) {
+  static const char *const is_volatile[] = {"volatile", NULL};
+  return has_any(first, member->end.text, is_volatile) ||
+         (strake_token_is(member->aggregate, "struct") &&
+          defines_enum(member->body, self->nesting));
+}
+
 static strake_token mend_aggregate(mender *self, strake_token keyword);
 
 static void mend_members(mender *self, strake_token open, strake_token close, bool is_packed) {
   for (strake_token first = strake_next_code(open); first.length && first.text < close.text;) {
     const strake_token end = strake_end_of_declaration(first);
     if (!is_packed) mend_member(self, first, end.text);
-    for (; first.text < end.text; first = strake_next_code(first))
-      if (first.text >= self->copy.written) first = mend_aggregate(self, first);
+    const strake_declarator member = strake_read_declarator(first, NULL);
+    const bool is_nameless = is_anonymous(&member) && strake_token_is(member.end, ";");
+    const bool gets_name = is_nameless && needs_name(self, first, &member);
+    for (; first.text < end.text; first = strake_next_code(first)) {
+      if (first.text < self->copy.written) continue;
+      if (is_nameless && strake_token_is(first, "const")) blank(&self->copy, first);
+      first = mend_aggregate(self, first);
+    }
+    if (gets_name) {
+      copy_up_to(&self->copy, end.text);
+      fprintf(self->copy.out, " strake_anonymous_%zu", self->names_given++);
+    }
     first = strake_next_code(end);
   }
 }

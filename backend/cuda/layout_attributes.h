@@ -1,4 +1,4 @@
-/* NVRTC takes some attributes in other ways than a C compiler does, and says nothing. */
+/* NVRTC lays out some structs in other ways than a C compiler does, and says nothing. */
 #ifndef STRAKE_CUDA_LAYOUT_ATTRIBUTES_H
 #define STRAKE_CUDA_LAYOUT_ATTRIBUTES_H
 
@@ -6,8 +6,8 @@
 
 #include "policy/files.h"
 
-/* Copies a kernel's text, with the source's structs spelled so that `packed` and `aligned` mean
- * what they do in C. Lines keep their numbers. The caller frees it. */
+/* Copies a kernel's text, with the source's structs spelled so that `packed`, `aligned` and
+ * anonymous members mean what they do in C. Lines keep their numbers. The caller frees it. */
 strake_status strake_mend_layouts(const char *text, strake_blob *mended);
 
 #endif
