@@ -1,12 +1,12 @@
-# Kernels and large structs compile with the oldest NVRTC that Strake takes, and with a new one. It
-# needs the tests that the test step built.
+# Kernels and large structs compile with the oldest NVRTC whose machine code Strake takes, and with a
+# new one. It needs the tests that the test step built.
 filter='Compiling.*Looped*/80:Compiling.EveryCall/80:Compiling.ASumOfBytes/80'
 tests=(build/bin/strake-internal-tests --gtest_brief=1 --gtest_filter="$filter")
 if [[ $("${tests[@]}" --gtest_list_tests) != *Looped* ]]; then
   echo "skipped: this build has no cuda backend"
   exit 0
 fi
-for package in nvidia-cuda-nvrtc-cu12==12.0.140 nvidia-cuda-nvrtc==13.5.79; do
+for package in nvidia-cuda-nvrtc-cu12==12.1.105 nvidia-cuda-nvrtc==13.5.79; do
   target=$PWD/build/nvrtc-${package#*==}
   build/cccl-tools/bin/pip install --quiet --disable-pip-version-check --upgrade --no-deps \
     --target "$target" "$package"

@@ -104,13 +104,19 @@ strake_status strake_nvrtc_target(uint32_t sm, uint32_t *target) {
     strake_nvrtc.nvrtcGetSupportedArchs(known);
   const uint32_t nearest = strake_nearest_sm(sm, known, MAX_ARCHITECTURES);
 
-  /* Machine code runs only within its generation, and a driver cannot read PTX newer than it. */
-  const bool needs_ptx = nearest / 10 != sm / 10;
+  /* Machine code runs only within its generation, and a driver cannot read PTX newer than it. CUDA
+   * 12.0's machine code for sm_90 gives wrong scans, so it is trusted for no SM. Its PTX is right.
+   */
+  enum { BAD_ASSEMBLER = 1200 };
+  const bool needs_ptx = nearest / 10 != sm / 10 || strake_nvrtc.version == BAD_ASSEMBLER;
   const uint32_t driver =
       (uint32_t)(strake_driver.version / 1000 * 100 + strake_driver.version % 1000 / 10);
   if (!nearest || (needs_ptx && driver && driver < strake_nvrtc.version))
     return STRAKE_UNAVAILABLE("cuda: NVRTC %u.%u cannot compile for sm_%u; install one that can",
                               strake_nvrtc.version / 100, strake_nvrtc.version % 100, sm);
+  if (needs_ptx && driver == BAD_ASSEMBLER && sm >= 90)
+    return STRAKE_UNAVAILABLE(
+        "cuda: CUDA 12.0 makes wrong code for sm_%u; install a newer NVRTC and driver", sm);
   *target = nearest + (needs_ptx ? STRAKE_TARGET_PTX : 0);
   return STRAKE_OK;
 }

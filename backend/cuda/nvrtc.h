@@ -22,7 +22,8 @@ enum { STRAKE_TARGET_PTX = 1 << 16 };
 /* `sm` if it is among the known ones, else the newest before it that is no Tegra; or 0. */
 uint32_t strake_nearest_sm(uint32_t sm, const int *known, size_t count);
 
-/* What to compile for a GPU: its own SM if NVRTC knows it, else the nearest that it can run. */
+/* What to compile for a GPU: its own SM if NVRTC knows it, else the nearest that it can run.
+ * That may be PTX. */
 strake_status strake_nvrtc_target(uint32_t sm, uint32_t *target);
 
 #endif
