@@ -14,6 +14,7 @@
 #include "policy/arithmetic.h"
 #include "policy/environment.h"
 #include "policy/error.h"
+#include "policy/thread.h"
 
 static const struct {
   const char *text;
@@ -213,12 +214,26 @@ static strake_status load_library(strake_blob image, CUdevice device, CUkernel *
   return status;
 }
 
-static strake_status load(const strake_kernel_key *key, strake_blob image, const void **kernel) {
-  CUkernel loaded = NULL;
+typedef struct loading {
+  strake_blob image;
+  CUdevice device;
+  CUkernel kernel;
+} loading;
+
+static strake_status load_despite_capture(void *context) {
+  loading *self = context;
   const CUstreamCaptureMode mode = strake_relax_capture();
-  const strake_status status = load_library(image, (CUdevice)key->device, &loaded);
+  const strake_status status = load_library(self->image, self->device, &self->kernel);
   strake_restore_capture(mode);
-  *kernel = loaded;
+  return status;
+}
+
+/* The driver compiles PTX on the thread that loads it. */
+static strake_status load(const strake_kernel_key *key, strake_blob image, const void **kernel) {
+  loading self = {image, (CUdevice)key->device, NULL};
+  const size_t stack = key->target & STRAKE_TARGET_PTX ? STRAKE_COMPILER_STACK : 0;
+  const strake_status status = strake_run_with_stack(stack, load_despite_capture, &self);
+  *kernel = self.kernel;
   return status;
 }
 
