@@ -59,7 +59,7 @@ TEST_P(Meaning, OfLayoutAttributesIsCs) {
       {"typedef struct { char a; int x; char z; } s A((packed));", 12, 4, 8},
       {"typedef struct { char a; union { char b[5]; int c; } A((packed)) x; char z; } s;", 7, 1, 6},
       {"typedef enum { E } A((packed)) e; typedef struct { char a; e x; char z; } s;", 3, 1, 2},
-      {"typedef struct { char a; struct { int x, y; }; char z; } s;", 16, 4, 12},
+      {"typedef struct { char a; __extension__ struct { int x, y; }; char z; } s;", 16, 4, 12},
       {"typedef struct { char a; const struct { int x, y; }; char z; } s;", 16, 4, 12},
       {"typedef struct { char a; union { int x, y[2]; } volatile; char z; } s;", 16, 4, 12},
       {"typedef struct { char a; struct { union { enum { E } x; }; int y; }; char z; } s;", 16, 4,

@@ -1,6 +1,6 @@
-# Kernels and large structs compile with the oldest NVRTC whose machine code Strake takes, and with a
-# new one. It needs the tests that the test step built.
-filter='Compiling.*Looped*/80:Compiling.EveryCall/80:Compiling.ASumOfBytes/80'
+# What differs between NVRTC's releases compiles with the oldest whose machine code Strake takes, and
+# with a new one. It needs the tests that the test step built.
+filter='Compiling.*Looped*/80:Compiling.ASumOfBytes/80'
 tests=(build/bin/strake-internal-tests --gtest_brief=1 --gtest_filter="$filter")
 if [[ $("${tests[@]}" --gtest_list_tests) != *Looped* ]]; then
   echo "skipped: this build has no cuda backend"

@@ -230,7 +230,7 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
      2421},
     {"casts and hidden names in static initialisers", R"(
         static const page t = {{1, 2, 3}}, all[] = {{{4}}, {{5}}};
-        static const void *const any = &t;
+        static const void *const any = &t, *const item = (const char *)&all[1].bytes[9];
         static const uint8_t *const first = (const uint8_t *)&t + 2, *const second = (const uint8_t *)(1 + all);
         static int hides(int t) { static const int k[] = {sizeof t, 3}; return k[t - 1]; }
         static int own(int one) { static const page all = {{6}}; return all.bytes[one - 1]; }
@@ -239,7 +239,7 @@ inline constexpr LargeStructCase kLargeStructCases[] = {
           enum { t = 7 };
           static const int k[] = {t, t + 1};
           return first[-one] + 10 * second[one - 1] + 100 * hides(one) + 1000 * own(one) + 10000 * k[one] +
-                 digits(*(const page *)any, one) + digits(*last, one);
+                 digits(*(const page *)any, one) + digits(*last, one) + (item != last->bytes + 9);
         })",
      86478},
     {"strings, and arrays that are mostly zeros", R"(

@@ -35,7 +35,8 @@ struct strake_loosen {
 };
 template <class T, size_t N, bool IS_LOOSE>
 struct strake_loosen<T[N], IS_LOOSE> {
-  using strake_type = typename strake_loosen<T, IS_LOOSE>::strake_type[N];
+  using strake_item = typename strake_loosen<T, IS_LOOSE>::strake_type;
+  using strake_type = strake_item[N];
 };
 
 /* Its alignment is spelled out, since a template may lose a typedef's. */
@@ -44,6 +45,11 @@ struct strake_loosen<T[N], IS_LOOSE> {
   typename strake_loosen<decltype(strake_self::name),                      \
                          STRAKE_PACKS &&                                   \
                              strake_is_array<decltype(strake_self::name)>>::strake_type name;
+/* The same, with its bound spelled out, for the reason at strake_wrapper. */
+#define STRAKE_TWIN_ARRAY(name)                                                  \
+  __attribute__((__packed__, __aligned__(__alignof__(strake_self::name))))       \
+  typename strake_loosen<decltype(strake_self::name), STRAKE_PACKS>::strake_item \
+      name[strake_length<decltype(strake_self::name)>];
 #define STRAKE_CHECK_OFFSET(name) \
   static_assert(__INTADDR__(&((strake_self *)0)->name) == __INTADDR__(&((strake_twin *)0)->name));
 

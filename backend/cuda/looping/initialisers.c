@@ -275,7 +275,7 @@ static void note_cast(looper *self, strake_token operand) {
  * shows where the name means something else. */
 bool strake_loop_stored_name(looper *self, strake_token before, strake_token token) {
   if (!self->is_in_constant || !self->stored.count) return false;
-  if (strake_token_is(before, ")") && !has_place(self->large, STRAKE_NOT_FOLDED))
+  if (strake_token_is(before, ")") && !has_place(self->large, STRAKE_NO_TWINS_IN_CASTS))
     note_cast(self, token);
   if (!strake_token_is_word(token) || is_qualified(before)) return false;
   const size_t place = find_named_place(self, &self->stored, token), here = place_of(self, token);

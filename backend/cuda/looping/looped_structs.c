@@ -161,7 +161,6 @@ bool strake_add_large_places(const char *log, strake_large_places *large) {
   const size_t known = large->count;
   for (const char *at = strstr(log, mark); at; at = strstr(at + 1, mark))
     add_place(large, strtoul(at + strlen(mark), NULL, 10));
-  if (large->count == known && known && strstr(log, "dynamic initialization"))
-    add_place(large, STRAKE_NOT_FOLDED);
+  if (large->count == known && known) add_place(large, STRAKE_NO_TWINS_IN_CASTS);
   return large->count > known;
 }

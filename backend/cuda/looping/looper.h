@@ -32,8 +32,8 @@ static inline size_t place_of(looper *self, strake_token token) {
 static inline size_t quick_probe(size_t place) { return 2 * place + 1; }
 static inline size_t exact_probe(size_t place) { return 2 * place; }
 
-/* No probe has this number. It stands for a static initialiser that NVRTC could not fold. */
-enum { STRAKE_NOT_FOLDED = 1 };
+/* No probe has this number. It marks the last try, after an error that no probe explains. */
+enum { STRAKE_NO_TWINS_IN_CASTS = 1 };
 
 static inline bool may_be_large(const looper *self, size_t place) {
   return has_place(self->large, quick_probe(place));

@@ -53,8 +53,11 @@ static void write_members(looper *self, const strake_struct_definition *definiti
       if (is_twin) write_on_one_line(first, end.text + 1, out);
     } else {
       for (;; each = strake_read_declarator(strake_next_code(each.end), &each)) {
+        const bool is_array =
+            is_twin && each.name.length && strake_token_is(strake_next_code(each.name), "[");
         if (each.name.length)
-          fprintf(out, " %s(%.*s)", macro, (int)each.name.length, each.name.text);
+          fprintf(out, " %s(%.*s)", is_array ? "STRAKE_TWIN_ARRAY" : macro, (int)each.name.length,
+                  each.name.text);
         if (!strake_token_is(each.end, ",")) break;
       }
     }

@@ -68,6 +68,8 @@ static void write_code(const strake_user_source *source, FILE *text) {
       replace(&copy, token, "return " STRAKE_MISSING_RETURN "();%.*s");
     } else if (strake_token_is(token, "__attribute__")) {
       protect_attributes(source, &copy, token);
+    } else if (source->for_cxx && strake_token_is(token, "__extension__")) {
+      blank(&copy, token);
     } else if (source->for_cxx && strake_token_is(token, "(") &&
                (in_braces || !strake_token_is(before, ")"))) {
       /* Not so `int (*pick(void))(int) {`. */
