@@ -93,7 +93,8 @@ static void keep_natural(mender *self, strake_token word, strake_token first,
 
 /* If a member has less alignment than is natural, NVRTC's sizeof and its code disagree, unless the
  * member is packed. Bit-fields and C++ are left as they are. */
-static void mend_member(mender *self, strake_token first, const char *end) {
+static void mend_member(mender *self, strake_token first, strake_declarator member,
+                        const char *end) {
   static const char *const others[] = {":",          "<",        "&",       "=",     "{",
                                        "static",     "mutable",  "typedef", "using", "decltype",
                                        "__typeof__", "operator", NULL};
@@ -102,7 +103,6 @@ static void mend_member(mender *self, strake_token first, const char *end) {
   bool has_own = find_attribute(first, end, aligned).length;
   for (strake_token token = first; token.text < end; token = strake_next_code(token))
     has_own |= strake_token_is_any(token, stated);
-  strake_declarator member = strake_read_declarator(first, NULL);
   for (strake_token start = first; member.name.length && !member.is_function;) {
     const bool is_pointer = has_any(start, member.end.text, pointer);
     const strake_token word = find_attribute(start, member.end.text, aligned);
@@ -157,8 +157,8 @@ static strake_token mend_aggregate(mender *self, strake_token keyword);
 static void mend_members(mender *self, strake_token open, strake_token close, bool is_packed) {
   for (strake_token first = strake_next_code(open); first.length && first.text < close.text;) {
     const strake_token end = strake_end_of_declaration(first);
-    if (!is_packed) mend_member(self, first, end.text);
     const strake_declarator member = strake_read_declarator(first, NULL);
+    if (!is_packed) mend_member(self, first, member, end.text);
     const bool is_nameless = is_anonymous(&member) && strake_token_is(member.end, ";");
     const bool gets_name = is_nameless && needs_name(self, first, &member);
     for (; first.text < end.text; first = strake_next_code(first)) {

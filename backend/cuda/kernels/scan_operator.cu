@@ -1,26 +1,18 @@
 /* The call's own operator, for the tile tree and the sweeps. */
 
-/* Initialises one scalar of a struct, whose inner braces may be left out. */
-struct AnyScalar {
-  template <class T>
-  requires(!__is_class(T) && !__is_union(T)) operator T() const;
-};
-
-template <class T, int COUNT, class... Scalars>
-constexpr bool has_scalars() {
+template <class T>
+constexpr bool has_many_scalars() {
   if constexpr (sizeof(T) <= 64) /* never asked, and slow to compile */
     return false;
-  else if constexpr (sizeof...(Scalars) < COUNT)
-    return has_scalars<T, COUNT, AnyScalar, Scalars...>();
   else
-    return requires { T{Scalars{}...}; };
+    return strake_has_more_scalars<T, 32>();
 }
 
 /* A large accumulator travels as opaque vectors and is combined by a real call. Copied field by
  * field wherever it goes, it would take many seconds to compile. */
 constexpr bool IS_LARGE = sizeof(strake_acc) > least<size_t>(16 * alignof(strake_acc), 64) &&
                           (sizeof(strake_acc) > 128 || alignof(strake_acc) < 4 ||
-                           !__is_trivially_copyable(strake_acc) || has_scalars<strake_acc, 33>());
+                           !__is_trivially_copyable(strake_acc) || has_many_scalars<strake_acc>());
 
 struct alignas(most<size_t>(alignof(strake_acc), 16)) OpaqueAcc {
   static constexpr unsigned VECTORS = (sizeof(strake_acc) + 15) / 16;
