@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/jit/opaque_type.h"
+#include "backend/jit/source/field_reads.h"
 #include "backend/jit/source/spelling.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
@@ -41,10 +42,25 @@ static size_t count_scalars(const strake_view_shape *views, size_t count, size_t
   return scalars;
 }
 
+/* If so, the compiler drops the rest of each input, which a loop would have to copy. A large result
+ * may be a choice among whole inputs. */
+static bool reads_few_scalars(const strake_binding *binding, strake_declarations *declared) {
+  enum { SMALL_RESULTS = 64 };
+  const strake_binding_shape *shape = &binding->shape;
+  if (shape->accumulator && strake_type_size(shape->accumulator) > SMALL_RESULTS) return false;
+  if (!shape->moves && count_scalars(shape->out, shape->outputs, SIZE_MAX) > SMALL_RESULTS)
+    return false;
+  for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++)
+    if (binding->strings[role] && !strake_reads_fixed_fields(declared, binding->strings[role]))
+      return false;
+  return true;
+}
+
 /* Up to these limits, a struct compiles in a few seconds and may stay in registers. A transform of
  * few arrays copies it in fewer places than most calls do. So does a scan of a large accumulator,
  * which travels as opaque vectors. */
-static strake_struct_limits looped_above(const strake_binding *binding) {
+static strake_struct_limits looped_above(const strake_binding *binding,
+                                         strake_declarations *declared) {
   enum { FEWEST_SCALARS = 32, CALL_SCALARS = 768 };
   const strake_binding_shape *shape = &binding->shape;
   const bool has_wide_keys = count_scalars(shape->key, shape->keys, SIZE_MAX) > 64;
@@ -53,6 +69,8 @@ static strake_struct_limits looped_above(const strake_binding *binding) {
       (shape->accumulator ? has_wide_keys || strake_type_size(shape->accumulator) <= 128
                           : shape->keys);
   strake_struct_limits limits = {copies_often ? 256 : 512, copies_often ? 128 : 256};
+
+  if (reads_few_scalars(binding, declared)) return limits;
 
   /* The time follows all the scalars that the call's functions take. */
   const char *const *has = binding->strings;
@@ -84,7 +102,7 @@ strake_status strake_make_kernel_text(const strake_kernel_request *request,
                                       strake_user_source source, strake_blob *text) {
   const strake_kernel_key *key = &request->key;
   source.for_cxx = key->toolchain->is_cxx;
-  if (source.for_cxx) source.looped_above = looped_above(&request->binding);
+  if (source.for_cxx) source.looped_above = looped_above(&request->binding, &source.declarations);
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++)
     if (request->binding.strings[role])
       strake_note_use(&source.declarations, request->binding.strings[role]);
