@@ -117,7 +117,8 @@ ${text}" main)
     set_property(TARGET ${maker} APPEND PROPERTY ${property} $<TARGET_PROPERTY:${target},${property}>)
   endforeach()
   set_property(TARGET ${maker} PROPERTY UNITY_BUILD OFF)
-  target_link_libraries(${maker} PRIVATE ${libraries})
+  target_link_libraries(${maker} PRIVATE
+                        "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},LINK_LIBRARIES>>")
 
   set(bundle "${CMAKE_CURRENT_BINARY_DIR}/strake-${target}/${given_FUNCTION}.bundle")
   list(JOIN given_TARGETS "," targets)

@@ -241,6 +241,19 @@ TEST_P(Merge, AUsersOrderWithContext) {
                   {STRAKE_U32, false, false, false, {1, 1, 1}, {1, 2, 3}});
 }
 
+// On the host, the searches call such an order rather than inline it.
+TEST_P(Merge, AUsersOrderWithALoop) {
+  KeyPool pool = KeyPool::of_records(12, 300);
+  pool.source = "#define less less_once\n" + pool.source + R"(
+      #undef less
+      bool less(RECORD a, RECORD b, uint32_t manner, uint32_t *report) {
+        bool is_less = false;
+        for (int i = 0; i < 2; i++) is_less |= less_once(a, b, manner, report);
+        return is_less;
+      })";
+  expect_in_turn(pool, 9001, 7000, {});
+}
+
 TEST_P(Merge, TheLargestKeysDescending) {
   for (const size_t distinct : {2, 200})
     expect_in_turn(KeyPool::of_records(STRAKE_MAX_KEY_BYTES / 4, distinct, true), 501, 400, {});

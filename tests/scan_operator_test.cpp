@@ -138,6 +138,20 @@ TEST_P(ScanOperator, StructOf255Bytes) { expect_scans_struct(255); }
 TEST_P(ScanOperator, StructOf256Bytes) { expect_scans_struct(256); }
 TEST_P(ScanOperator, StructOf512Bytes) { expect_scans_struct(512); }
 
+// On the host, such an operator has loops of its own.
+TEST_P(ScanOperator, OfNestedLoops) {
+  Operator op = scramble(64);
+  op.name = "nested";
+  op.source += R"(
+      blob nested(blob a, blob b) {
+        for (int i = 0; i < COUNT; i += 4)
+          for (int j = i; j < i + 4; j++) a.w[j] = a.w[j] * 3u + b.w[COUNT - 1 - j] * 5u;
+        return a;
+      })";
+  for (const ScanForm form : {kInclusive, kExclusiveWithInitAndTotal})
+    EXPECT_TRUE(scans(target(), op, form, {{33}, {257, 1, 3}, {9001}, {9001, 3, 0, true}}));
+}
+
 // NVRTC 12.1 to 13.0 would give two of these values one place on the stack, and so spoil each
 // tile's last prefix.
 TEST_P(ScanOperator, TheLargestStructsInclusively) {

@@ -40,6 +40,28 @@ TEST_P(Helpers, Atomics) {
   }
 }
 
+TEST_P(Helpers, AtomicsOnALocalVariable) {
+  constexpr const char *kSource = R"(
+      double f(int x) {
+        int cell = 5;
+        double real = 0.5;
+        int olds = strake_atomic_add(&cell, x);
+        olds += strake_atomic_or(&cell, 16);
+        olds += strake_atomic_and(&cell, 29);
+        olds += strake_atomic_xor(&cell, 3);
+        olds += strake_atomic_min(&cell, 20);
+        olds += strake_atomic_max(&cell, 21);
+        olds += strake_atomic_cas(&cell, 0, 99);
+        olds += strake_atomic_cas(&cell, 21, 30);
+        olds += strake_atomic_exchange(&cell, 2);
+        strake_atomic_add(&real, 0.25);
+        return olds + 1000 * strake_atomic_load(&cell) + real;
+      })";
+  EXPECT_TRUE(
+      transforms(target(), kSource, "f", {numbers(STRAKE_I32, {1})},
+                 {numbers(STRAKE_F64, {5 + 6 + 22 + 20 + 23 + 20 + 21 + 21 + 30 + 2000.75})}));
+}
+
 TEST_P(Helpers, Bounds) {
   for (const char *type : {"uint8_t", "long long", "float"})
     EXPECT_TRUE(transforms(target(), bounds_source(type).c_str(), "f",

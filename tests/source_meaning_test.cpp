@@ -45,6 +45,12 @@ TEST_P(Meaning, OfTextsInTheStyleOfHeaders) {
     EXPECT_TRUE(gives(each.text, values_by_cc(each.text))) << each.name;
 }
 
+TEST_P(Meaning, OfAPragmaIsNeverToFuse) {
+  const std::string body = "double f(double x) { double y = x * x; return x * x - y; }";
+  EXPECT_TRUE(gives("#pragma STDC FP_CONTRACT ON\n" + body, {0, 0, 0}));
+  EXPECT_TRUE(gives("_Pragma(\"STDC FP_CONTRACT ON\")" + body, {0, 0, 0}));
+}
+
 // NVRTC's sizeof and its code can disagree, so this takes both.
 TEST_P(Meaning, OfLayoutAttributesIsCs) {
   struct Layout {

@@ -12,11 +12,13 @@ printf '#define N 2\nenum { A };\ntypedef struct { int a[N]; } t; /**/\nt f(t a,
   >$out/seeds/source/seed
 printf 'typedef const struct __attribute__((packed)) s { int s[2]; } t;\nextern t v[]; t v[] = {(t){{1}}};' \
   >$out/seeds/source/structs
+printf 'struct s { enum { A = 1u }; struct t { unsigned b : 3; } t; };\nint f(s v) { return A ? 0 : (v.t.b); }' \
+  >$out/seeds/source/nested
 
 flags=(-std=c11 -D_GNU_SOURCE -I"$PWD" -I"$PWD/include" -I"$PWD/$out" -g -O1 -Wall -Wextra -Werror
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 parsers=("$PWD"/policy/{environment,error,files,spec,tokens}.c "$PWD"/backend/jit/{bundle,disk_cache,source/*}.c
-  "$PWD"/backend/cuda/{layout_attributes,looping/*,quoting}.c
+  "$PWD"/backend/cuda/{layout_attributes,looping/*,nested_tags,promotions,quoting}.c
   "$PWD"/tuning/{algorithms,format,gpu_settings,parse,schemas}.c)
 echo 'extern const char strake_build_id[], strake_text_jit_integer_limits[], strake_text_jit_standard_names[];' \
   >$out/embedded.h

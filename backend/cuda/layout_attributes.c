@@ -182,9 +182,7 @@ static strake_token mend_aggregate(mender *self, strake_token keyword) {
   strake_read_aggregate_head(keyword, &tag, &open);
   if (!open.length) return keyword;
   const strake_token close = strake_closing_token(open), trailer = strake_next_code(close);
-  strake_token last = close;
-  while (strake_token_is_any(strake_next_code(last), attribute))
-    last = strake_closing_token(strake_next_code(strake_next_code(last)));
+  const strake_token last = strake_last_of_attributes(close);
   const char *end = last.text + last.length;
   if (last.text != close.text) {
     replace(&self->copy, keyword, "%.*s");
@@ -203,10 +201,9 @@ static strake_token mend_aggregate(mender *self, strake_token keyword) {
 strake_status strake_mend_layouts(const char *text, strake_blob *mended) {
   mender self = {.copy = {text, strake_open_blob(mended)}};
   if (!self.copy.out) return STRAKE_OUT_OF_MEMORY();
-  const char *start = strstr(text, STRAKE_SOURCE_START);
-  const char *end = start ? strstr(start, STRAKE_SOURCE_END) : text;
-  for (strake_token token = strake_next_code(strake_first_token(start ? start : ""));
-       start && token.text < end; token = strake_next_code(token)) {
+  const char *end;
+  for (strake_token token = strake_find_source(text, &end); token.text < end;
+       token = strake_next_code(token)) {
     if (strake_token_is(token, "typedef")) read_typedef(&self, token);
     token = mend_aggregate(&self, token);
   }

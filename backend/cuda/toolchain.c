@@ -7,8 +7,10 @@
 #include "backend/cuda/layout_attributes.h"
 #include "backend/cuda/looping/looped_structs.h"
 #include "backend/cuda/looping/respelling.h"
+#include "backend/cuda/nested_tags.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/cuda/nvrtc_table.h"
+#include "backend/cuda/promotions.h"
 #include "backend/cuda/quoting.h"
 #include "embedded.h"
 #include "policy/arithmetic.h"
@@ -164,12 +166,31 @@ static strake_status compile_either(const strake_kernel_key *key, strake_blob te
   return compile_with(key, text.data, &(strake_source_files){0}, image, log);
 }
 
-static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
-                             strake_blob *log) {
+static strake_status compile_mended(const strake_kernel_key *key, strake_blob text,
+                                    strake_blob *image, strake_blob *log) {
   strake_blob mended;
   STRAKE_TRY(strake_mend_layouts(text.data, &mended));
   const strake_status status = compile_either(key, mended, image, log);
   free(mended.data);
+  return status;
+}
+
+/* If only the text as written compiles, it relies on C++. If neither does, it is taken for C. */
+static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
+                             strake_blob *log) {
+  strake_blob hoisted, as_c;
+  STRAKE_TRY(strake_hoist_tags(text.data, &hoisted));
+  strake_status status = strake_promote_as_in_c(hoisted.data, &as_c);
+  free(hoisted.data);
+  STRAKE_TRY(status);
+  status = compile_mended(key, as_c, image, log);
+  const bool differs = strcmp(as_c.data, text.data) != 0;
+  free(as_c.data);
+  if (status != STRAKE_ERROR_COMPILE || !differs) return status;
+  strake_log("compile %s: again, as C++", key->text->name);
+  strake_blob second_log = {NULL, 0};
+  status = compile_mended(key, text, image, &second_log);
+  free(second_log.data);
   return status;
 }
 

@@ -41,8 +41,12 @@ static void close_watched(strake_policy *policy) {
 strake_status strake_check_gpu_target(uint32_t sm) {
   STRAKE_TRY(strake_nvrtc_load());
   const uint32_t version = strake_nvrtc_version();
-  uint32_t target;
-  if (strake_nvrtc_target(sm, &target) == STRAKE_OK && target == sm &&
+  uint32_t target = 0;
+  const strake_status status = strake_nvrtc_target(sm, &target);
+  if (target == sm + STRAKE_TARGET_PTX)
+    return STRAKE_UNAVAILABLE(
+        "targets: NVRTC 12.0 makes wrong machine code, so a bundle needs a newer one");
+  if (status == STRAKE_OK && target == sm &&
       strake_widest_word(version, sm) == strake_widest_word(STRAKE_FULL_NVRTC, sm))
     return STRAKE_OK;
   return STRAKE_UNAVAILABLE(

@@ -3,11 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/jit/compile_time.h"
 #include "backend/jit/opaque_type.h"
-#include "backend/jit/source/field_reads.h"
 #include "backend/jit/source/spelling.h"
 #include "embedded.h"
-#include "policy/arithmetic.h"
 #include "policy/error.h"
 
 static void write_files(const char *const *files, FILE *text) {
@@ -35,57 +34,6 @@ static bool names_a_macro(const strake_binding *binding, const strake_declaratio
   return false;
 }
 
-/* A bound on the scalars in one item of each view, if no struct has over `most`. */
-static size_t count_scalars(const strake_view_shape *views, size_t count, size_t most) {
-  size_t scalars = 0;
-  for (size_t k = 0; k < count; k++) scalars += strake_min(strake_type_size(views[k].type), most);
-  return scalars;
-}
-
-/* If so, the compiler drops the rest of each input, which a loop would have to copy. A large result
- * may be a choice among whole inputs. */
-static bool reads_few_scalars(const strake_binding *binding, strake_declarations *declared) {
-  enum { SMALL_RESULTS = 64 };
-  const strake_binding_shape *shape = &binding->shape;
-  if (shape->accumulator && strake_type_size(shape->accumulator) > SMALL_RESULTS) return false;
-  if (!shape->moves && count_scalars(shape->out, shape->outputs, SIZE_MAX) > SMALL_RESULTS)
-    return false;
-  for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++)
-    if (binding->strings[role] && !strake_reads_fixed_fields(declared, binding->strings[role]))
-      return false;
-  return true;
-}
-
-/* Up to these limits, a struct compiles in a few seconds and may stay in registers. A transform of
- * few arrays copies it in fewer places than most calls do. So does a scan of a large accumulator,
- * which travels as opaque vectors. */
-static strake_struct_limits looped_above(const strake_binding *binding,
-                                         strake_declarations *declared) {
-  enum { FEWEST_SCALARS = 32, CALL_SCALARS = 768 };
-  const strake_binding_shape *shape = &binding->shape;
-  const bool has_wide_keys = count_scalars(shape->key, shape->keys, SIZE_MAX) > 64;
-  const bool copies_often =
-      shape->ordered || shape->inputs + shape->outputs > 3 ||
-      (shape->accumulator ? has_wide_keys || strake_type_size(shape->accumulator) <= 128
-                          : shape->keys);
-  strake_struct_limits limits = {copies_often ? 256 : 512, copies_often ? 128 : 256};
-
-  if (reads_few_scalars(binding, declared)) return limits;
-
-  /* The time follows all the scalars that the call's functions take. */
-  const char *const *has = binding->strings;
-  const size_t readers = (has[STRAKE_ROLE_WHEN] && has[STRAKE_ROLE_FN]) ||
-                                 (has[STRAKE_ROLE_MAP] && has[STRAKE_ROLE_FINISH])
-                             ? 2
-                             : 1;
-  while (limits.scalars > FEWEST_SCALARS &&
-         readers * count_scalars(shape->in, shape->inputs, limits.scalars) +
-                 count_scalars(shape->out, shape->outputs, limits.scalars) >
-             CALL_SCALARS)
-    limits.scalars /= 2;
-  return limits;
-}
-
 static bool write_binding(strake_binding binding, const strake_declarations *declared, FILE *text) {
   strake_blob spelled;
   FILE *stream = strake_open_blob(&spelled);
@@ -102,7 +50,8 @@ strake_status strake_make_kernel_text(const strake_kernel_request *request,
                                       strake_user_source source, strake_blob *text) {
   const strake_kernel_key *key = &request->key;
   source.for_cxx = key->toolchain->is_cxx;
-  if (source.for_cxx) source.looped_above = looped_above(&request->binding, &source.declarations);
+  if (source.for_cxx)
+    source.looped_above = strake_looped_above(&request->binding, &source.declarations);
   for (int role = STRAKE_ROLE_FN; role < STRAKE_ROLE_COUNT; role++)
     if (request->binding.strings[role])
       strake_note_use(&source.declarations, request->binding.strings[role]);
@@ -122,6 +71,8 @@ strake_status strake_make_kernel_text(const strake_kernel_request *request,
   for (size_t i = 0; i < STRAKE_MAX_CONSTANTS; i++)
     if (key->text->constants[i])
       fprintf(out, "#define %s %u\n", key->text->constants[i], key->constants[i]);
+  if (!source.for_cxx && strake_has_heavy_operator(&request->binding, &source.declarations))
+    fputs("#define STRAKE_HEAVY_OPERATOR\n", out);
   if (key->signature) fprintf(out, "#define STRAKE_SIGNATURE %uu\n", key->signature);
   write_files(key->text->files, out);
   fputs(key->toolchain->epilogue, out);

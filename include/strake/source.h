@@ -151,40 +151,51 @@ STRAKE_HELPER T strake_as_ordered(T x) {
   return x;
 }
 
+/* They fault on a thread's own memory, which needs none. */
+#define STRAKE_IF_LOCAL(T, updated)  \
+  if (__isLocal((const void *)to)) { \
+    const T old = *to;               \
+    *to = (T)(updated);              \
+    return old;                      \
+  }
 #define STRAKE_ON_GPU(function, as) return function((decltype(as(x)) *)to, as(x));
-#define STRAKE_FETCH(T, on_host, on_gpu) STRAKE_ON_GPU(on_gpu, strake_as_word)
-#define STRAKE_UPDATE(T, updated, on_gpu) STRAKE_ON_GPU(on_gpu, strake_as_ordered)
-#define STRAKE_CAS(T) \
-  return atomicCAS((decltype(strake_as_word(x)) *)to, strake_as_word(old), strake_as_word(x));
+#define STRAKE_FETCH(T, updated, on_host, on_gpu) \
+  STRAKE_IF_LOCAL(T, updated) STRAKE_ON_GPU(on_gpu, strake_as_word)
+#define STRAKE_UPDATE(T, updated, on_gpu) \
+  STRAKE_IF_LOCAL(T, updated) STRAKE_ON_GPU(on_gpu, strake_as_ordered)
+#define STRAKE_CAS(T)                           \
+  STRAKE_IF_LOCAL(T, old == expected ? x : old) \
+  return atomicCAS((decltype(strake_as_word(x)) *)to, strake_as_word(expected), strake_as_word(x));
 #define STRAKE_LOAD(T) return *from;
 #else
-#define STRAKE_FETCH(T, on_host, on_gpu) return on_host(to, x, __ATOMIC_RELAXED);
+#define STRAKE_FETCH(T, updated, on_host, on_gpu) return on_host(to, x, __ATOMIC_RELAXED);
 #define STRAKE_UPDATE(T, updated, on_gpu)                                                     \
   T old, next;                                                                                \
   __atomic_load(to, &old, __ATOMIC_RELAXED);                                                  \
   do next = (updated);                                                                        \
   while (!__atomic_compare_exchange(to, &old, &next, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED)); \
   return old;
-#define STRAKE_CAS(T)                                                              \
-  __atomic_compare_exchange_n(to, &old, x, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
-  return old;
+#define STRAKE_CAS(T)                                                                   \
+  __atomic_compare_exchange_n(to, &expected, x, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
+  return expected;
 #define STRAKE_LOAD(T) return __atomic_load_n(from, __ATOMIC_RELAXED);
 #endif
 
 #define STRAKE_DEFINE_ATOMIC(T, suffix, f, body) \
   STRAKE_HELPER T STRAKE_TYPED(atomic_##f, suffix)(volatile T * to, T x) { body }
 /* clang-format off */
-#define STRAKE_DEFINE_ATOMICS(T, suffix, unused)                                                \
-  STRAKE_DEFINE_ATOMIC(T, suffix, add, STRAKE_FETCH(T, __atomic_fetch_add, atomicAdd))          \
-  STRAKE_DEFINE_ATOMIC(T, suffix, and, STRAKE_FETCH(T, __atomic_fetch_and, atomicAnd))          \
-  STRAKE_DEFINE_ATOMIC(T, suffix, or, STRAKE_FETCH(T, __atomic_fetch_or, atomicOr))             \
-  STRAKE_DEFINE_ATOMIC(T, suffix, xor, STRAKE_FETCH(T, __atomic_fetch_xor, atomicXor))          \
-  STRAKE_DEFINE_ATOMIC(T, suffix, exchange, STRAKE_FETCH(T, __atomic_exchange_n, atomicExch))   \
-  STRAKE_DEFINE_ATOMIC(T, suffix, min, STRAKE_UPDATE(T, x < old ? x : old, atomicMin))          \
-  STRAKE_DEFINE_ATOMIC(T, suffix, max, STRAKE_UPDATE(T, x > old ? x : old, atomicMax))          \
-  STRAKE_HELPER T STRAKE_TYPED(atomic_cas, suffix)(volatile T *to, T old, T x) {          \
-    STRAKE_CAS(T)                                                                               \
-  }                                                                                             \
+#define STRAKE_DEFINE_ATOMICS(T, suffix, unused)                                                   \
+  STRAKE_DEFINE_ATOMIC(T, suffix, add,                                                             \
+                       STRAKE_FETCH(T, strake_as_word(old) + x, __atomic_fetch_add, atomicAdd))    \
+  STRAKE_DEFINE_ATOMIC(T, suffix, and, STRAKE_FETCH(T, old & x, __atomic_fetch_and, atomicAnd))    \
+  STRAKE_DEFINE_ATOMIC(T, suffix, or, STRAKE_FETCH(T, old | x, __atomic_fetch_or, atomicOr))       \
+  STRAKE_DEFINE_ATOMIC(T, suffix, xor, STRAKE_FETCH(T, old ^ x, __atomic_fetch_xor, atomicXor))    \
+  STRAKE_DEFINE_ATOMIC(T, suffix, exchange, STRAKE_FETCH(T, x, __atomic_exchange_n, atomicExch))   \
+  STRAKE_DEFINE_ATOMIC(T, suffix, min, STRAKE_UPDATE(T, x < old ? x : old, atomicMin))             \
+  STRAKE_DEFINE_ATOMIC(T, suffix, max, STRAKE_UPDATE(T, x > old ? x : old, atomicMax))             \
+  STRAKE_HELPER T STRAKE_TYPED(atomic_cas, suffix)(volatile T *to, T expected, T x) {              \
+    STRAKE_CAS(T)                                                                                  \
+  }                                                                                                \
   STRAKE_HELPER T STRAKE_TYPED(atomic_load, suffix)(const volatile T *from) { STRAKE_LOAD(T) }
 /* clang-format on */
 #define STRAKE_DEFINE_REAL_ATOMIC(T, suffix, unused) \

@@ -5,8 +5,11 @@
 #include "backend/cuda/looping/looped_structs.h"
 #include "backend/cuda/looping/looper.h"
 #include "backend/cuda/looping/respelling.h"
+#include "backend/cuda/nested_tags.h"
+#include "backend/cuda/promotions.h"
 #include "backend/cuda/quoting.h"
 #include "backend/jit/source/expansion.h"
+#include "backend/jit/source/survey.h"
 #include "backend/jit/source/user_source.h"
 #include "fuzz.h"
 
@@ -27,8 +30,10 @@ static strake_blob rewritten(strake_user_source source) {
 
 /* With only probes, and then as if every word were a large place. */
 static void check_looping(strake_blob text) {
-  strake_blob mended, respelled, looped;
-  CHECK(strake_mend_layouts(text.data, &mended) == STRAKE_OK);
+  strake_blob hoisted, promoted, mended, respelled, looped;
+  CHECK(strake_hoist_tags(text.data, &hoisted) == STRAKE_OK);
+  CHECK(strake_promote_as_in_c(hoisted.data, &promoted) == STRAKE_OK);
+  CHECK(strake_mend_layouts(promoted.data, &mended) == STRAKE_OK);
   CHECK(strake_respell(mended.data, &respelled) == STRAKE_OK);
   strake_large_places large = {0};
   for (int round = 0; round < 2; round++) {
@@ -41,6 +46,8 @@ static void check_looping(strake_blob text) {
   }
   free(respelled.data);
   free(mended.data);
+  free(promoted.data);
+  free(hoisted.data);
   free(text.data);
 }
 
@@ -52,6 +59,7 @@ static void check_expansion(strake_blob expansion) {
     CHECK(name.text >= expansion.data &&
           name.text + name.length <= expansion.data + expansion.size);
   }
+  strake_survey_function(&source.declarations, "f", &(strake_survey){0});
   free(rewritten(source).data);
   source.for_cxx = true;
   source.looped_above = (strake_struct_limits){256, 128};

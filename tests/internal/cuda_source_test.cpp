@@ -55,9 +55,7 @@ class NvrtcSource : public ::testing::Test {
       for (strake_token token = strake_first_token(made.source.expansion); token.length;
            token = strake_next_token(token)) {
         const strake_token word = strake_next_in_directive(token);
-        if (!strake_opens_directive(token) || !strake_token_is(word, "define") ||
-            strake_token_is(strake_next_token(word), "NDEBUG"))
-          continue;
+        if (!strake_opens_directive(token) || !strake_token_is(word, "define")) continue;
         const size_t length = strake_directive_end(token) - token.text;
         code.replace(token.text - made.source.expansion, length, length, ' ');
       }
@@ -74,9 +72,32 @@ TEST_F(NvrtcSource, TextsInTheStyleOfHeaders) {
     const AssertionResult compiled = succeeds(transform(each.text));
     EXPECT_TRUE(compiled);
     const bool is_only_c = code.find("extern \"C\"") == std::string::npos;
-    if (!compiled || !is_only_c || std::strstr(each.text, "#define f")) continue;
+    const bool needs_its_includes = std::strstr(each.text, "NDEBUG");
+    if (!compiled || !is_only_c || needs_its_includes || std::strstr(each.text, "#define f"))
+      continue;
     EXPECT_EQ(values_by_cc(code), values_by_cc(each.text)) << code;
   }
+}
+
+TEST_F(NvrtcSource, PromotesAsCDoes) {
+  EXPECT_TRUE(succeeds(transform(R"(
+      enum { A = 4u, B = A - 6, HUGE = 1ull << 40 >> 38, C = -HUGE };
+      enum { WIDE = 1ull << 40 };
+      struct bits { unsigned a : 3, b : 3; };
+      double f(double x) {
+        bits v = {1, 2};
+        static_assert(B == -2 && C < 0 && WIDE > 1 && (decltype((x ? v.a : v.b) - 5))-1 < 0);
+        return x;
+      })")));
+}
+
+TEST_F(NvrtcSource, MayRelyOnCxxScopes) {
+  EXPECT_TRUE(succeeds(transform(R"(
+      template <int A, int B> struct sum { enum { value = A + B }; };
+      struct one { enum { N = sum<1, 0>::value }; };
+      struct two { enum { N = 2 }; };
+      static_assert(one::N + two::N == 3);
+      double f(double x) { return x; })")));
 }
 
 TEST_F(NvrtcSource, MayDeclareStandardNames) {

@@ -391,6 +391,57 @@ double f(double x) { return x + RAND_MAX; })c"},
 #include <assert.h>
 double f(double x) { assert(x > 1000); return x; }
 #undef NDEBUG)c"},
+      {"AssertionsOnAgain", R"c(
+#include <assert.h>
+int before(int i) { assert(++i); return i; }
+#define NDEBUG
+#include <assert.h>
+#undef NDEBUG
+int between(int i) { assert(++i); return i; }
+#include <assert.h>
+double f(double x) { int i = 0; assert(++i); return x + 100 * before(0) + 10 * between(0) + i; })c"},
+      {"EnumeratorsAreInts", R"c(
+typedef struct { char a; double b; } pair;
+enum { NX = 4u, NY = 6u, D = NX - NY, WORD = sizeof(int), NEXT, BACK = -NEXT, };
+typedef enum place { AT = offsetof(pair, b), BEHIND = AT - (1 << 4), IS_BEHIND = BEHIND < 0 } place;
+double f(double x) { place p = AT; return x * D + BACK * 10 + BEHIND * 100 + IS_BEHIND + (p == AT); })c"},
+      {"ChoicesOfBitFields", R"c(
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+typedef uint32_t u32;
+typedef struct { unsigned int a : 3, : 2, b : 3; u32 c : 4; uint32_t whole : 32; unsigned plain; } bits;
+double f(double x) {
+  bits v = {1, 2, 3, 4, 5}, *p = &v, w[1] = {v};
+  const double narrow = MIN(v.a, v.b) - 5, pointed = (x > 0 ? p->a : x < -1 ? (*p).b : w[0].c) - 7;
+  const double whole = (x > 0 ? v.a : v.whole) - 5, plain = (x > 0 ? v.a : v.plain) - 6;
+  return narrow + 10 * pointed + whole / 2 + plain / 4;
+})c"},
+      {"TagsInsideStructs", R"c(
+enum { SQUARE = 70 };
+typedef struct shape {
+  enum kind { CIRCLE = 2, BOX } kind;
+  enum { SIDES = BOX + 1 };
+  struct link { struct shape *next; enum { NEAR = 5u, FAR = NEAR - 7 } reach; } link, other;
+  struct __attribute__((packed)) tight { char c; int i; } tight;
+  union { enum small { ONE = 1 } __attribute__((packed)) small; char sides[SIDES]; };
+} shape;
+double f(double x) {
+  struct local { enum { SQUARE = 3 } corner; } local = {SQUARE};
+  struct link link = {0, FAR};
+  enum kind kind = x > 0 ? CIRCLE : BOX;
+  return x + (int)kind + 10 * (int)link.reach + 100 * (int)local.corner + 1e3 * sizeof(struct tight) +
+         1e4 * sizeof(enum small) + 1e5 * sizeof(shape) + SQUARE * SIDES;
+})c"},
+      {"ComparisonsEvaluateOnce", R"c(
+double next(int *i) { return ++*i; }
+double f(double x) {
+  int i = 0, found = islessgreater(next(&i), x);
+  found += 2 * isunordered(NAN, next(&i));
+  return found + 10 * i;
+})c"},
+      {"Extensions", R"c(
+typedef struct { double a, b; } pair;
+double g(double x) { pair p = __extension__ (pair){x, 2}; return p.a * p.b; }
+#define f(x) (__extension__ g(x)))c"},
       {"UnusedFunctionThatNeverReturns", R"c(
 int spin(void) { for (;;) {} }
 double f(double x) { return x; })c"},
@@ -402,7 +453,6 @@ std::vector<double> values_by_cc(const std::string &text) {
   std::ostringstream program;
   for (const char *header : {"float", "limits", "math", "stdalign", "stdbool", "stddef", "stdint"})
     program << "#include <" << header << ".h>\n";
-  if (text.find("NDEBUG") != std::string::npos) program << "#define NDEBUG\n";
   program << "#include <assert.h>\n#line 1\n"
           << text << "\nint printf(const char *, ...);\nint main(void) {\n";
   for (const double x : kTextInputs)

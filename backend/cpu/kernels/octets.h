@@ -11,6 +11,35 @@ static const strake_cpu_operator strake_operator = {.combine = strake_op_combine
 /* A unit fills whole pieces of a stream, whatever an item's size, and whole vectors of lanes. */
 enum { STRAKE_RADIX = 8, STRAKE_UNIT = sizeof(strake_acc) <= 32 ? 64 : 16 };
 
+#ifdef STRAKE_HEAVY_OPERATOR
+/* The two functions below, in loops that have few copies of the operator. */
+STRAKE_INLINE strake_acc strake_total_of_octet(const strake_acc *x) {
+  strake_acc nodes[7];
+  STRAKE_KEEP_ROLLED
+  for (size_t i = 0; i < 7; i++) {
+    const strake_acc *pair = i < 4 ? x + 2 * i : nodes + 2 * (i - 4);
+    nodes[i] = strake_combine(pair[0], pair[1]);
+  }
+  return nodes[6];
+}
+
+STRAKE_INLINE void strake_scan_octet(const strake_acc *x, strake_acc before, strake_acc *out) {
+  strake_acc blocks[3], even[4];
+  STRAKE_KEEP_ROLLED
+  for (size_t i = 0; i < 3; i++) blocks[i] = strake_combine(x[2 * i], x[2 * i + 1]);
+  blocks[1] = strake_combine(blocks[0], blocks[1]);
+  even[0] = before;
+  STRAKE_KEEP_ROLLED
+  for (size_t i = 0; i < 3; i++) even[i + 1] = strake_combine(even[i & 2], blocks[i]);
+  /* Backwards, since `out` may be one item past `x`. */
+  STRAKE_KEEP_ROLLED
+  for (size_t i = 4; i-- > 0;) {
+    const strake_acc odd = strake_combine(even[i], x[2 * i]);
+    out[2 * i] = odd;
+    if (i < 3) out[2 * i + 1] = even[i + 1];
+  }
+}
+#else
 STRAKE_INLINE strake_acc strake_total_of_four(const strake_acc *x) {
   return strake_combine(strake_combine(x[0], x[1]), strake_combine(x[2], x[3]));
 }
@@ -35,6 +64,7 @@ STRAKE_INLINE void strake_scan_octet(const strake_acc *x, strake_acc before, str
   out[5] = six;
   out[6] = strake_combine(six, x6);
 }
+#endif
 
 #if STRAKE_HAS_LANES
 STRAKE_INLINE void strake_reduce_in_lanes(size_t field, const strake_acc *items, size_t count,

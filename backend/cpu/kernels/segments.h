@@ -1,9 +1,9 @@
 /* The segmented loops of a user's operator, in the fixed order. */
 #if STRAKE_HAS_HEADS
-/* Its operands are loaded before it chooses, so that the choice can be a blend. For a large struct
- * gcc would spend many seconds on that. */
+/* Its operands are loaded before it chooses, so that the choice can be a blend. For a large struct,
+ * or one of many scalars, gcc would spend many seconds on that. */
 STRAKE_INLINE strake_acc strake_join(strake_acc earlier, strake_acc later, uint8_t head) {
-  if (sizeof(strake_acc) > 32) STRAKE_KEEP_SCALAR;
+  if (sizeof(strake_acc) > 32 || sizeof(strake_acc) > 8 * _Alignof(strake_acc)) STRAKE_KEEP_SCALAR;
   return head ? later : strake_combine(earlier, later);
 }
 

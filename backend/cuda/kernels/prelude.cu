@@ -18,6 +18,12 @@ struct strake_either<false, First, Second> {
 #define STRAKE_AT_LEAST_THAT_OF(T, ...) \
   ((__VA_ARGS__) > __alignof__(T) ? (__VA_ARGS__) : __alignof__(T))
 
+/* For promotions.c. */
+constexpr bool strake_fits_int(double x) { return x >= INT_MIN && x <= INT_MAX; }
+#define STRAKE_ENUMERATOR(...)                                                              \
+  ((typename STRAKE_EITHER(strake_fits_int((__VA_ARGS__)), int, decltype(+(__VA_ARGS__))))( \
+      __VA_ARGS__))
+
 #define _Static_assert static_assert
 #define _Alignof alignof
 #define _Alignas alignas
@@ -119,8 +125,10 @@ typedef double double_t;
 #define isgreaterequal(x, y) ((x) >= (y))
 #define isless(x, y) ((x) < (y))
 #define islessequal(x, y) ((x) <= (y))
-#define islessgreater(x, y) ((x) < (y) || (x) > (y))
-#define isunordered(x, y) (isnan(x) || isnan(y))
+#define islessgreater(x, y) strake_differ(x, y)
+#define isunordered(x, y) strake_has_nan(x, y)
+inline bool strake_differ(double x, double y) { return x < y || x > y; }
+inline bool strake_has_nan(double x, double y) { return x != x || y != y; }
 
 namespace strake_c {
 

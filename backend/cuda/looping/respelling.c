@@ -89,9 +89,9 @@ static void respell(copier *copy, strake_token token, const char *end) {
 strake_status strake_respell(const char *text, strake_blob *respelled) {
   copier copy = {text, strake_open_blob(respelled)};
   if (!copy.out) return STRAKE_OUT_OF_MEMORY();
-  const char *start = strstr(text, STRAKE_SOURCE_START);
-  if (start)
-    respell(&copy, strake_next_code(strake_first_token(start)), strstr(start, STRAKE_SOURCE_END));
+  const char *end;
+  const strake_token first = strake_find_source(text, &end);
+  respell(&copy, first, end);
   fputs(copy.written, copy.out);
   return strake_close_blob(copy.out, respelled) ? STRAKE_OK : STRAKE_OUT_OF_MEMORY();
 }

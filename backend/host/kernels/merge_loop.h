@@ -26,6 +26,18 @@ typedef struct strake_part {
   uint32_t *entries;
 } strake_part;
 
+/* The comparison of the searches, which have many uses of it and run few. */
+#ifdef STRAKE_HEAVY_OPERATOR
+static
+    __attribute__((__noinline__))
+#else
+STRAKE_ORDER_INLINE
+#endif
+    bool
+    strake_seldom_before(strake_comparer comparer, strake_held a, strake_held b) {
+  return strake_before(comparer, a, b);
+}
+
 STRAKE_ORDER_INLINE size_t strake_part_size(const strake_part *part) {
   return part->a_end - part->a + part->b_end - part->b;
 }
@@ -38,7 +50,8 @@ STRAKE_ORDER_INLINE size_t strake_count_equal(strake_comparer comparer, strake_k
   for (size_t reach = 1; low < limit; reach = strake_least(2 * reach, limit)) {
     const size_t probe = low + strake_least(reach - 1, (limit - low) / 2);
     const strake_held other = STRAKE_KEY_AT(comparer, run, goes_up ? from + probe : from - probe);
-    if (goes_up ? strake_before(comparer, key, other) : strake_before(comparer, other, key))
+    if (goes_up ? strake_seldom_before(comparer, key, other)
+                : strake_seldom_before(comparer, other, key))
       limit = probe;
     else
       low = probe + 1;
@@ -60,8 +73,8 @@ STRAKE_ORDER_INLINE strake_path_point strake_follow_path(strake_merger merger,
   for (size_t high = strake_least(rest->a + count, rest->a_end), probes = 0; a < high; probes++) {
     const size_t guess = probes ? even - STRAKE_BRACKET : even + STRAKE_BRACKET;
     const size_t middle = probes < 2 && guess - a < high - a ? guess : a + (high - a) / 2;
-    if (strake_before(comparer, STRAKE_KEY_AT(comparer, merger.b, diagonal - 1 - middle),
-                      STRAKE_KEY_AT(comparer, merger.a, middle)))
+    if (strake_seldom_before(comparer, STRAKE_KEY_AT(comparer, merger.b, diagonal - 1 - middle),
+                             STRAKE_KEY_AT(comparer, merger.a, middle)))
       high = middle;
     else
       a = middle + 1;
@@ -105,7 +118,8 @@ STRAKE_ORDER_INLINE void strake_list_skipped(uint32_t *entries, size_t first) {
 STRAKE_ORDER_INLINE bool strake_goes_first(strake_comparer comparer, strake_key_run run, size_t i,
                                            strake_held key, bool wins_ties) {
   const strake_held own = STRAKE_KEY_AT(comparer, run, i);
-  return wins_ties ? !strake_before(comparer, key, own) : strake_before(comparer, own, key);
+  return wins_ties ? !strake_seldom_before(comparer, key, own)
+                   : strake_seldom_before(comparer, own, key);
 }
 
 /* Moves *at past the keys that go before `key`. Their entries have the bits of `side`, and stay if

@@ -32,7 +32,7 @@ typedef struct strake_declaration {
   bool is_outer_struct; /* the tag of a struct or union that is inside no other */
   bool is_called;       /* a tag that is also a function's name */
   bool is_used;         /* a function that is named elsewhere too */
-  bool is_searched;     /* a function that strake_reads_fixed_fields has looked at */
+  bool is_surveyed;     /* a function: see survey.h */
 } strake_declaration;
 
 typedef struct strake_declarations {

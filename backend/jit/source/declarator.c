@@ -28,6 +28,13 @@ strake_token strake_skip_attributes(strake_token token) {
   }
 }
 
+strake_token strake_last_of_attributes(strake_token token) {
+  static const char *const gnu[] = {"__attribute__", "__attribute", NULL};
+  while (strake_token_is_any(strake_next_code(token), gnu))
+    token = strake_closing_token(strake_next_code(strake_next_code(token)));
+  return token;
+}
+
 bool strake_starts_aggregate(strake_token token) {
   static const char *const keywords[] = {"struct", "union", "enum", NULL};
   return strake_token_is_any(token, keywords);

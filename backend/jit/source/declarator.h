@@ -27,6 +27,9 @@ strake_declarator strake_read_declarator(strake_token first, const strake_declar
 /* `token`, or the first after it that is not part of an attribute. */
 strake_token strake_skip_attributes(strake_token token);
 
+/* The end of the GNU attributes that follow `token`, or else that token. */
+strake_token strake_last_of_attributes(strake_token token);
+
 bool strake_starts_aggregate(strake_token token);
 
 /* What follows the word struct, union or enum. */

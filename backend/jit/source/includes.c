@@ -96,6 +96,8 @@ static strake_status write_include(gathering *all, strake_token open, FILE *out)
         "strake_embed has not named it",
         out);
   }
+  if (!header && (strake_token_is(name, "assert.h") || strake_token_is(name, "cassert")))
+    fputs("#define " STRAKE_ASSERT_MARK, out);
   for (size_t i = 0; i < STRAKE_COUNT_OF(libc_headers) && !header; i++)
     if (strake_token_is(name, libc_headers[i].name))
       fprintf(out, "#define %s", libc_headers[i].mark);

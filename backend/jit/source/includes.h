@@ -15,6 +15,9 @@
 #define STRAKE_HEADER_FILE_FORMAT STRAKE_HEADER_FILE "%zu.h"
 enum { STRAKE_HEADER_FILE_SIZE = 40 };
 
+/* An #include of <assert.h> becomes a #define of this. */
+#define STRAKE_ASSERT_MARK "STRAKE_HAS_ASSERT"
+
 /* The source is the first. Each starts with a #line. An #include of a standard header is gone, and
  * one of an unknown header is an #error, so that it counts only where the compiler reaches it. */
 typedef struct strake_source_files {

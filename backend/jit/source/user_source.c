@@ -14,7 +14,7 @@ static strake_token next_alike(strake_token token) {
 /* If `open` starts `(affine){a, b}`, makes that ` affine {a, b}`. After most words, a ( opens a
  * condition or an argument list instead. */
 static void rewrite_literal(copier *copy, strake_token before, strake_token open) {
-  static const char *const keywords[] = {"return", "else", "do", "sizeof", NULL};
+  static const char *const keywords[] = {"return", "else", "do", "sizeof", "__extension__", NULL};
   static const char *const prefixes[] = {"const", "struct", "union", NULL};
   if (strake_token_is_word(before) && !strake_token_is_any(before, keywords)) return;
   strake_token name = next_alike(open);
@@ -45,18 +45,56 @@ static bool is_about_a_macro(strake_token directive) {
   return strake_token_is_any(strake_next_in_directive(directive), words);
 }
 
-static void write_code(const strake_user_source *source, FILE *text) {
+/* A #define turns them off at once. As in C, only an #include turns them on again. */
+typedef struct asserts {
+  bool has_ndebug, are_off;
+} asserts;
+
+static void follow_ndebug(asserts *state, strake_token directive) {
+  const strake_token word = strake_next_in_directive(directive);
+  const strake_token name = strake_next_in_directive(word);
+  if (strake_token_is(name, "NDEBUG")) {
+    state->has_ndebug = strake_token_is(word, "define");
+    state->are_off |= state->has_ndebug;
+  }
+  if (strake_token_is(name, STRAKE_ASSERT_MARK)) state->are_off = state->has_ndebug;
+}
+
+/* The pragma that lets clang fuse a * b + c ends here. Else NULL. */
+static const char *end_of_contraction(strake_token token) {
+  if (strake_opens_directive(token)) {
+    const strake_token word = strake_next_in_directive(token);
+    const strake_token name = strake_next_in_directive(strake_next_in_directive(word));
+    return strake_token_is(word, "pragma") && strake_token_is(name, "FP_CONTRACT")
+               ? strake_directive_end(token)
+               : NULL;
+  }
+  if (!strake_token_is(token, "_Pragma")) return NULL;
+  const strake_token literal = strake_next_code(strake_next_code(token));
+  const strake_token close = strake_next_code(literal);
+  return memmem(literal.text, literal.length, "FP_CONTRACT", 11) ? close.text + close.length : NULL;
+}
+
+/* Returns whether asserts are off at its end. */
+static bool write_code(const strake_user_source *source, FILE *text) {
   const strake_declarations *declared = &source->declarations;
   const strake_declaration *function = declared->list, *last = function + declared->count;
   fputs("#line 1 \"" STRAKE_SOURCE_FILE "\"\n", text);
   copier copy = {source->expansion, text};
   strake_token before = STRAKE_NO_TOKEN;
   long in_braces = 0;
+  asserts state = {0};
+  const bool has_own_assert = strake_find_named(declared, "assert", ORDINARY_NAMES) != NULL;
   for (strake_token token = strake_first_token(source->expansion); token.length;
        token = strake_next_token(token)) {
-    if (strake_opens_directive(token) && token.text >= copy.written && is_about_a_macro(token)) {
+    const char *dropped = end_of_contraction(token);
+    if (strake_opens_directive(token) && is_about_a_macro(token)) {
+      follow_ndebug(&state, token);
+      dropped = strake_directive_end(token);
+    }
+    if (dropped && token.text >= copy.written) {
       copy_up_to(&copy, token.text);
-      copy.written = strake_directive_end(token);
+      copy.written = dropped;
     }
     if (token.in_directive) continue;
     while (function < last &&
@@ -70,6 +108,9 @@ static void write_code(const strake_user_source *source, FILE *text) {
       protect_attributes(source, &copy, token);
     } else if (source->for_cxx && strake_token_is(token, "__extension__")) {
       blank(&copy, token);
+    } else if (state.are_off && !has_own_assert && strake_token_is(token, "assert") &&
+               strake_token_is(strake_next_code(token), "(")) {
+      replace(&copy, token, "strake_no_%.*s");
     } else if (source->for_cxx && strake_token_is(token, "(") &&
                (in_braces || !strake_token_is(before, ")"))) {
       /* Not so `int (*pick(void))(int) {`. */
@@ -85,6 +126,13 @@ static void write_code(const strake_user_source *source, FILE *text) {
       "\n\nenum { strake_end_of_source }; static inline __attribute__((__unused__)) void "
       "strake_unclosed_brace_in_source(void) {}\n",
       text);
+  return state.are_off && !has_own_assert;
+}
+
+strake_token strake_find_source(const char *text, const char **end) {
+  const char *start = strstr(text, STRAKE_SOURCE_START);
+  *end = start ? strstr(start, STRAKE_SOURCE_END) : strchr(text, '\0');
+  return start ? strake_next_code(strake_first_token(start)) : strake_first_token(*end);
 }
 
 static bool is_private(const strake_user_source *source, const strake_declaration *declaration) {
@@ -113,7 +161,9 @@ static void write_macro(const strake_user_source *source, strake_token name, FIL
   for (strake_token token = strake_next_in_directive(name); token.length;
        before = token, token = strake_next_in_directive(token)) {
     if (token.text < copy.written) continue;
-    if (wraps && strake_token_compare(token, name) == 0)
+    if (source->for_cxx && strake_token_is(token, "__extension__"))
+      blank(&copy, token);
+    else if (wraps && strake_token_compare(token, name) == 0)
       replace(&copy, token, STRAKE_PRIVATE_PREFIX "%.*s");
     else if (source->for_cxx && strake_token_is(token, "("))
       rewrite_literal(&copy, before, token);
@@ -126,9 +176,7 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
   const strake_declaration *list = source->declarations.list;
   const size_t count = source->declarations.count;
   fputs("#line 1 \"private names\"\nSTRAKE_INLINE void " STRAKE_MISSING_RETURN "(void) {}\n", text);
-  if (strake_find_named(&source->declarations, "NDEBUG",
-                        STRAKE_DECLARED_MACRO | STRAKE_DECLARED_FORMER_MACRO))
-    fputs("#undef assert\n#define assert(...) ((void)0)\n", text);
+  fputs("#define strake_no_assert(...) ((void)0)\n", text);
   for (const strake_declaration *each = list; each < list + count; each++) {
     if (!is_private(source, each)) continue;
     const int length = (int)each->name.length;
@@ -139,8 +187,9 @@ void strake_user_source_open(const strake_user_source *source, FILE *text) {
   if (source->looped_above.bytes)
     fprintf(text, STRAKE_SOURCE_START "%zu\n#define STRAKE_LOOPED_SCALARS %zu\n",
             source->looped_above.bytes, source->looped_above.scalars);
-  write_code(source, text);
+  const bool has_no_asserts = write_code(source, text);
   if (source->looped_above.bytes) fputs(STRAKE_SOURCE_END, text);
+  if (has_no_asserts) fputs("#undef assert\n#define assert strake_no_assert\n", text);
   /* Kernels share structs with the library, which the source's packing must not reach. */
   fputs("#pragma pack()\n#line 1 \"the source's macros\"\n", text);
   for (const strake_declaration *each = list; each < list + count; each++)

@@ -14,6 +14,10 @@
 #define STRAKE_SOURCE_START "\n#define STRAKE_LOOPED_BYTES "
 #define STRAKE_SOURCE_END "\n#define STRAKE_END_OF_SOURCE\n"
 
+/* The first token between those lines in a kernel's text, and where they end. A text with none
+ * gives its own end for both. */
+strake_token strake_find_source(const char *text, const char **end);
+
 /* A struct with more of either is copied by a loop: see backend/cuda/looping/looped_structs.h. */
 typedef struct strake_struct_limits {
   size_t bytes, scalars;

@@ -13,5 +13,9 @@ target_link_options(calls PUBLIC --coverage)
 strake_embed(calls BASE_DIRECTORY "${EXAMPLE}" particle.h step.h)
 add_subdirectory(bundle)
 
+# The bundle's maker needs this too, though it comes later.
+add_library(late STATIC late.c)
+target_link_libraries(calls PRIVATE late)
+
 add_executable(app "${EXAMPLE}/main.c")
 target_link_libraries(app PRIVATE calls)

@@ -1,4 +1,4 @@
-#include "backend/jit/source/field_reads.h"
+#include "backend/jit/source/survey.h"
 
 #include <ctype.h>
 
@@ -22,23 +22,32 @@ static bool may_read_any_field(strake_token before, strake_token token) {
   return strake_token_is(token, "memcpy");
 }
 
-static bool search(strake_declarations *all, const strake_declaration *function, int depth) {
-  if (function->is_searched) return true;
-  if (depth == MAX_DEPTH) return false;
-  all->list[function - all->list].is_searched = true;
+/* Not the `while (0)` of a macro. */
+static bool is_loop(strake_token token) {
+  return strake_token_is(token, "for") ||
+         (strake_token_is(token, "while") &&
+          !strake_token_is(strake_next_code(strake_next_code(token)), "0"));
+}
+
+static void visit(strake_declarations *all, const strake_declaration *function, int depth,
+                  strake_survey *survey) {
+  if (!function || function->is_surveyed || depth == MAX_DEPTH) return;
+  all->list[function - all->list].is_surveyed = true;
   for (strake_token before = function->name, token = strake_next_code(before);
        token.length && token.text < function->end;
        before = token, token = strake_next_code(token)) {
-    if (may_read_any_field(before, token)) return false;
-    const strake_declaration *named = strake_find_declared(all, token, STRAKE_DECLARED_FUNCTION);
-    if (named && !search(all, named, depth + 1)) return false;
+    survey->loops += is_loop(token);
+    survey->multiplies |= strake_token_is(token, "*") && ends_operand(before);
+    survey->reads_any_field |= may_read_any_field(before, token);
+    visit(all, strake_find_declared(all, token, STRAKE_DECLARED_FUNCTION), depth + 1, survey);
   }
-  return true;
 }
 
-bool strake_reads_fixed_fields(strake_declarations *declarations, const char *name) {
-  if (strake_find_named(declarations, name, STRAKE_DECLARED_MACRO)) return false;
+void strake_survey_function(strake_declarations *declarations, const char *name,
+                            strake_survey *survey) {
   const strake_declaration *function =
       strake_find_named(declarations, name, STRAKE_DECLARED_FUNCTION);
-  return function && search(declarations, function, 0);
+  survey->reads_any_field |=
+      !function || strake_find_named(declarations, name, STRAKE_DECLARED_MACRO);
+  visit(declarations, function, 0, survey);
 }

@@ -1,0 +1,1 @@
+int is_linked(void) { return 1; }
