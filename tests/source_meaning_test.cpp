@@ -64,6 +64,13 @@ TEST_P(Meaning, OfLayoutAttributesIsCs) {
       {"typedef struct { char a; int x; char z; } A((aligned(32))) s;", 32, 32, 8},
       {"typedef struct { char a; int x; char z; } s A((packed));", 12, 4, 8},
       {"typedef struct { char a; union { char b[5]; int c; } A((packed)) x; char z; } s;", 7, 1, 6},
+      {"_Pragma(\"pack(push, 1)\") typedef struct { char a; struct t { char b; int c; } x; char z; "
+       "} "
+       "s; _Pragma(\"pack(pop)\")",
+       7, 1, 6},
+      {"_Pragma(\"pack(push, 1)\") struct u { int i; }; _Pragma(\"pack(pop)\") "
+       "typedef struct { char a; struct t { char b; int c; } x; char z; } s;",
+       16, 4, 12},
       {"typedef enum { E } A((packed)) e; typedef struct { char a; e x; char z; } s;", 3, 1, 2},
       {"typedef struct { char a; __extension__ struct { int x, y; }; char z; } s;", 16, 4, 12},
       {"typedef struct { char a; const struct { int x, y; }; char z; } s;", 16, 4, 12},

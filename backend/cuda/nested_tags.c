@@ -1,5 +1,6 @@
 #include "backend/cuda/nested_tags.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/jit/source/copier.h"
@@ -11,6 +12,29 @@ typedef struct definition {
   strake_token keyword, tag, open, close;
   strake_token last; /* of the attributes after its body, or else `close` */
 } definition;
+
+/* A place in the text, and what an error there would name. */
+typedef struct position {
+  const char *at;
+  unsigned long line;
+  strake_token file;
+} position;
+
+static void advance(position *self, const char *to) {
+  for (; self->at < to; self->at++) {
+    if (*self->at != '\n') continue;
+    self->line++;
+    if (strncmp(self->at, "\n#line ", 7) != 0) continue;
+    const strake_token number = strake_next_token(strake_next_token(strake_first_token(self->at)));
+    const strake_token file = strake_next_in_directive(number);
+    self->line = strtoul(number.text, NULL, 10) - 1;
+    if (file.length) self->file = file;
+  }
+}
+
+static void write_position(position here, FILE *out) {
+  fprintf(out, "\n#line %lu %.*s\n", here.line, (int)here.file.length, here.file.text);
+}
 
 static bool read_definition(strake_token keyword, definition *read) {
   if (!strake_starts_aggregate(keyword)) return false;
@@ -46,36 +70,6 @@ static void write_mention(const char *text, strake_token before, const definitio
   write_type(text, each, out);
 }
 
-static void write_definition(const char *text, const definition *whole, FILE *out) {
-  write_on_one_line(whole->keyword, whole->open.text, out);
-  if (!whole->tag.length) write_type(text, whole, out);
-  strake_token rest = whole->open;
-  definition inner;
-  for (strake_token before = rest, token = rest; token.text < whole->close.text;
-       before = token, token = strake_next_code(token)) {
-    if (!moves(token, &inner)) continue;
-    write_on_one_line(rest, token.text, out);
-    write_mention(text, before, &inner, out);
-    token = inner.last;
-    rest = strake_next_code(token);
-  }
-  write_on_one_line(rest, whole->last.text + 1, out);
-  fputc(';', out);
-}
-
-/* Each comes after those inside it. */
-static void write_those_inside(const char *text, const definition *outer, int nesting, FILE *out) {
-  definition inner;
-  for (strake_token token = outer->open;
-       token.length && token.text < outer->close.text && nesting < STRAKE_MAX_NESTING;
-       token = strake_next_code(token)) {
-    if (!moves(token, &inner)) continue;
-    write_those_inside(text, &inner, nesting + 1, out);
-    write_definition(text, &inner, out);
-    token = inner.last;
-  }
-}
-
 static void leave_mentions(const char *text, const definition *outer, copier *copy) {
   definition inner;
   for (strake_token before = outer->open, token = before;
@@ -88,27 +82,62 @@ static void leave_mentions(const char *text, const definition *outer, copier *co
   }
 }
 
-/* A #pragma pack would not move with the definition. */
-static bool has_pragma(const definition *each) {
-  for (strake_token token = each->open; token.text < each->close.text;
-       token = strake_next_token(token))
+static void write_definition(const char *text, const definition *whole, FILE *out) {
+  copier copy = {whole->keyword.text, out};
+  copy_up_to(&copy, whole->open.text);
+  if (!whole->tag.length) write_type(text, whole, out);
+  leave_mentions(text, whole, &copy);
+  copy_up_to(&copy, whole->last.text + 1);
+  fputc(';', out);
+}
+
+/* Each comes after those inside it, and keeps its lines. Returns whether there are any. */
+static bool write_those_inside(const char *text, position here, const definition *outer,
+                               int nesting, FILE *out) {
+  bool has_any = false;
+  definition inner;
+  for (strake_token token = outer->open;
+       token.length && token.text < outer->close.text && nesting < STRAKE_MAX_NESTING;
+       token = strake_next_code(token)) {
+    if (!moves(token, &inner)) continue;
+    advance(&here, token.text);
+    write_those_inside(text, here, &inner, nesting + 1, out);
+    write_position(here, out);
+    write_definition(text, &inner, out);
+    token = inner.last;
+    has_any = true;
+  }
+  return has_any;
+}
+
+/* A definition must not move past a #pragma pack. */
+static bool has_pragma(strake_token token, const char *end) {
+  for (; token.text < end; token = strake_next_token(token))
     if (strake_token_is(token, "_Pragma") ||
         (token.in_directive && strake_token_is(token, "pragma")))
       return true;
   return false;
 }
 
+static strake_token skip_pragmas(strake_token token) {
+  while (strake_token_is(token, "_Pragma"))
+    token = strake_next_code(strake_closing_token(strake_next_code(token)));
+  return token;
+}
+
 strake_status strake_hoist_tags(const char *text, strake_blob *hoisted) {
   copier copy = {text, strake_open_blob(hoisted)};
   if (!copy.out) return STRAKE_OUT_OF_MEMORY();
   const char *end;
-  strake_token token = strake_find_source(text, &end), start = token;
+  position here = {text, 1, STRAKE_NO_TOKEN};
+  strake_token token = strake_find_source(text, &end), start = skip_pragmas(token);
   for (definition outer; token.length && token.text < end; token = strake_next_code(token)) {
-    if (strake_token_is_mark(token, ";{}")) start = strake_next_code(token);
+    if (strake_token_is_mark(token, ";{}")) start = skip_pragmas(strake_next_code(token));
     if (!read_definition(token, &outer)) continue;
-    if (!is_enum(&outer) && start.text >= copy.written && !has_pragma(&outer)) {
+    if (!is_enum(&outer) && start.text >= copy.written && !has_pragma(start, outer.close.text)) {
       copy_up_to(&copy, start.text);
-      write_those_inside(text, &outer, 0, copy.out);
+      advance(&here, start.text);
+      if (write_those_inside(text, here, &outer, 0, copy.out)) write_position(here, copy.out);
       leave_mentions(text, &outer, &copy);
     }
     token = outer.last;

@@ -7,8 +7,8 @@
 
 #include "policy/files.h"
 
-/* Copies a kernel's text, with such definitions moved before their declaration, on its first line.
- * The caller frees it. */
+/* Copies a kernel's text, with such definitions moved before their declaration. The caller frees
+ * it. */
 strake_status strake_hoist_tags(const char *text, strake_blob *hoisted);
 
 #endif

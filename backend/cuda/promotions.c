@@ -11,7 +11,8 @@
 
 typedef struct promoter {
   copier copy;
-  void *unsigned_types, *bit_fields; /* sets of places in the text, compared by the names there */
+  /* Sets of places in the text, which are compared by the names there. */
+  void *unsigned_types, *bit_fields, *other_members;
   bool is_out_of_memory;
 } promoter;
 
@@ -73,6 +74,7 @@ static strake_token promote_enumerators(promoter *self, strake_token keyword) {
 /* ---- Bit-fields ---- */
 
 static bool is_unsigned_int(const promoter *self, strake_token word) {
+  if (!strake_token_is_word(word)) return false;
   return strake_token_is(word, "unsigned") || strake_token_is(word, "uint32_t") ||
          tfind(word.text, &self->unsigned_types, compare_names);
 }
@@ -95,11 +97,31 @@ static void note_names(promoter *self, strake_token type, bool is_typedef) {
   }
 }
 
+/* A + would not suit a struct or an enum that has a bit-field's name. */
+static void note_other_members(promoter *self, strake_token keyword) {
+  strake_token tag, end;
+  strake_read_aggregate_head(keyword, &tag, &end);
+  while (strake_token_is_mark(end, "{;")) {
+    strake_token token = strake_next_code(end);
+    end = strake_end_of_declaration(token);
+    const strake_declarator member = strake_read_declarator(token, NULL);
+    if (!member.aggregate.length && !member.type.length) continue;
+    for (; token.text < end.text && !is_unsigned_int(self, token);
+         token = strake_next_code(token)) {
+      if (strake_token_is(token, "{")) token = strake_closing_token(token);
+      if (strake_token_is_word(token) && strake_token_is_mark(strake_next_code(token), ",;:"))
+        add_name(self, &self->other_members, token);
+    }
+  }
+}
+
 /* The `c` of an operand such as `(a[i].b->c)`. Any other kind gives a token of length 0. */
 static strake_token member_of(strake_token token) {
   strake_token member = STRAKE_NO_TOKEN;
-  while (strake_token_is(token, "(") &&
-         strake_token_is_mark(strake_next_code(strake_closing_token(token)), ",;:)]}"))
+  for (int nesting = 0;
+       nesting < STRAKE_MAX_NESTING && strake_token_is(token, "(") &&
+       strake_token_is_mark(strake_next_code(strake_closing_token(token)), ",;:)]}");
+       nesting++)
     token = strake_next_code(token);
   if (strake_token_is_word(token)) token = strake_next_code(token);
   for (;; token = strake_next_code(token)) {
@@ -120,7 +142,8 @@ static strake_token member_of(strake_token token) {
 static void promote_last_operand(promoter *self, strake_token colon) {
   if (!self->bit_fields || colon.text[-1] == ':') return;
   const strake_token member = member_of(strake_next_code(colon));
-  if (member.length && tfind(member.text, &self->bit_fields, compare_names))
+  if (member.length && tfind(member.text, &self->bit_fields, compare_names) &&
+      !tfind(member.text, &self->other_members, compare_names))
     replace(&self->copy, colon, "%.*s+");
 }
 
@@ -128,22 +151,27 @@ strake_status strake_promote_as_in_c(const char *text, strake_blob *promoted) {
   promoter self = {.copy = {text, strake_open_blob(promoted)}};
   if (!self.copy.out) return STRAKE_OUT_OF_MEMORY();
   const char *end;
+  long nesting = 0;
   bool is_typedef = false, is_typed = false;
   for (strake_token token = strake_find_source(text, &end); token.length && token.text < end;
        token = strake_next_code(token)) {
     if (strake_token_is_mark(token, ";{}")) is_typedef = is_typed = false;
+    nesting += strake_token_is(token, "{") - strake_token_is(token, "}");
     is_typedef |= strake_token_is(token, "typedef");
     if (strake_token_is(token, "enum")) {
       token = promote_enumerators(&self, token);
+    } else if (strake_starts_aggregate(token)) {
+      if (nesting < STRAKE_MAX_NESTING) note_other_members(&self, token);
     } else if (strake_token_is(token, ":")) {
       promote_last_operand(&self, token);
-    } else if (!is_typed && strake_token_is_word(token) && is_unsigned_int(&self, token)) {
+    } else if (!is_typed && is_unsigned_int(&self, token)) {
       note_names(&self, token, is_typedef);
       is_typed = true;
     }
   }
   tdestroy(self.unsigned_types, keep);
   tdestroy(self.bit_fields, keep);
+  tdestroy(self.other_members, keep);
   fputs(self.copy.written, self.copy.out);
   if (strake_close_blob(self.copy.out, promoted) && !self.is_out_of_memory) return STRAKE_OK;
   free(promoted->data);

@@ -11,7 +11,7 @@ static size_t count_scalars(const strake_view_shape *views, size_t count, size_t
 }
 
 /* If so, the compiler drops the rest of each input, which a loop would have to copy. A large result
- * may be a choice among whole inputs. */
+ * may be a whole input. */
 static bool reads_few_scalars(const strake_binding *binding, strake_declarations *declared) {
   enum { SMALL_RESULTS = 64 };
   const strake_binding_shape *shape = &binding->shape;

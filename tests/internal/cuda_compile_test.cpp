@@ -243,6 +243,9 @@ TEST_P(Compiling, ManyInputsGetLoopsOnlyIfAnyFieldMayBeRead) {
       {"return r.id * 2 + r.name[3];", false},
       {"int i; int *p = &i; *p = r.id; return i;", false},
       {"return r.name[r.id];", true},
+      {"return (int)*(r.name + r.id);", true},
+      {"return (&r + r.id)->id;", true},
+      {"T other = {r.id}; return (r.id ? r : other).name[3];", true},
       {"return *(r.name + r.id);", true},
       {"return letter(r.name, r.id);", true}};
   for (const auto &[body, is_looped] : bodies) {

@@ -91,6 +91,21 @@ TEST_F(NvrtcSource, PromotesAsCDoes) {
       })")));
 }
 
+TEST_F(NvrtcSource, NamesTheLineOfAnErrorInOrAfterANestedTag) {
+  const std::string lines[] = {"typedef struct {", "  struct inner {", "    enum { A,",
+                               "      B = 1 } e;", "    int b;",       "  } in;",
+                               "  int c;",         "} outer;",         "int d;"};
+  for (const char *head : {"\n", "#include <math.h>\n#define N 1\n"})
+    for (const size_t wrong : {3, 4, 6, 8}) {
+      std::string source = head;
+      const size_t line = wrong + 1 + std::count(source.begin(), source.end(), '\n');
+      for (size_t i = 0; i < std::size(lines); i++)
+        source += (i == wrong ? "flot " : "") + lines[i] + "\n";
+      EXPECT_TRUE(fails(transform(source + "double f(double x) { return x + B; }"),
+                        STRAKE_ERROR_COMPILE, "line " + std::to_string(line) + ":"));
+    }
+}
+
 TEST_F(NvrtcSource, MayRelyOnCxxScopes) {
   EXPECT_TRUE(succeeds(transform(R"(
       template <int A, int B> struct sum { enum { value = A + B }; };

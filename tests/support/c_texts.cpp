@@ -415,6 +415,16 @@ double f(double x) {
   const double whole = (x > 0 ? v.a : v.whole) - 5, plain = (x > 0 ? v.a : v.plain) - 6;
   return narrow + 10 * pointed + whole / 2 + plain / 4;
 })c"},
+      {"MembersWithABitFieldsName", R"c(
+typedef struct { float x, y; } vec;
+struct dirty { unsigned at : 1, kind : 1; };
+typedef struct { vec at; enum kind { LIGHT, HEAVY = 4 } kind; } body;
+double f(double x) {
+  body a = {{1, 2}, LIGHT}, b = {{3, 4}, HEAVY};
+  vec at = x > 0 ? a.at : b.at;
+  enum kind kind = x > 1 ? a.kind : b.kind;
+  return at.y + 10 * (int)kind;
+})c"},
       {"TagsInsideStructs", R"c(
 enum { SQUARE = 70 };
 typedef struct shape {

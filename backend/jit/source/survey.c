@@ -1,6 +1,7 @@
 #include "backend/jit/source/survey.h"
 
 #include <ctype.h>
+#include <string.h>
 
 enum { MAX_DEPTH = 32 };
 
@@ -11,15 +12,26 @@ static bool ends_operand(strake_token token) {
          (strake_token_is_word(token) && !strake_token_is(token, "return"));
 }
 
-/* To reach more, even a loop needs a subscript that varies, a pointer or a memcpy. */
+/* As in `(int)*p`. */
+static bool casts_a_read(strake_token open) {
+  strake_token token = strake_next_code(open);
+  while (strake_token_is_word(token)) token = strake_next_code(token);
+  return strake_token_is(token, ")") && strake_token_is(strake_next_code(token), "*");
+}
+
+/* By a loop, a choice among whole structs, an address that varies, or a function that takes one. */
 static bool may_read_any_field(strake_token before, strake_token token) {
+  static const char *const words[] = {"for", "while",  "goto",   "if",     "switch",
+                                      "?",   "memcpy", "memset", "printf", NULL};
   const strake_token next = strake_next_code(token), after = strake_next_code(next);
   if (strake_token_is(token, "[")) return !is_number(next) || !strake_token_is(after, "]");
+  if (strake_token_is(token, "(")) return casts_a_read(token);
   if (strake_token_is(token, "*")) {
     const bool only_stores = after.text[0] == '=' && after.text[1] != '=';
     return !ends_operand(before) && !only_stores;
   }
-  return strake_token_is(token, "memcpy");
+  return strake_token_is_any(token, words) || strncmp(token.text, "->", 2) == 0 ||
+         strncmp(token.text, "strake_", 7) == 0;
 }
 
 /* Not the `while (0)` of a macro. */
