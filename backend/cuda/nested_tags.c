@@ -119,6 +119,12 @@ static bool has_pragma(strake_token token, const char *end) {
   return false;
 }
 
+/* Not a template, nor a struct with a base. `start` is that of its declaration. */
+static bool is_c_struct(strake_token start, const definition *each) {
+  return !is_enum(each) && !strake_token_is(start, "template") &&
+         !memchr(each->keyword.text, ':', (size_t)(each->open.text - each->keyword.text));
+}
+
 static strake_token skip_pragmas(strake_token token) {
   while (strake_token_is(token, "_Pragma"))
     token = strake_next_code(strake_closing_token(strake_next_code(token)));
@@ -134,7 +140,8 @@ strake_status strake_hoist_tags(const char *text, strake_blob *hoisted) {
   for (definition outer; token.length && token.text < end; token = strake_next_code(token)) {
     if (strake_token_is_mark(token, ";{}")) start = skip_pragmas(strake_next_code(token));
     if (!read_definition(token, &outer)) continue;
-    if (!is_enum(&outer) && start.text >= copy.written && !has_pragma(start, outer.close.text)) {
+    if (is_c_struct(start, &outer) && start.text >= copy.written &&
+        !has_pragma(start, outer.close.text)) {
       copy_up_to(&copy, start.text);
       advance(&here, start.text);
       if (write_those_inside(text, here, &outer, 0, copy.out)) write_position(here, copy.out);

@@ -175,7 +175,8 @@ static strake_status compile_mended(const strake_kernel_key *key, strake_blob te
   return status;
 }
 
-/* If only the text as written compiles, it relies on C++. If neither does, it is taken for C. */
+/* If only the text as written compiles, it relies on C++. If neither does, the one with
+ * less to report is nearer to what was meant. */
 static strake_status compile(const strake_kernel_key *key, strake_blob text, strake_blob *image,
                              strake_blob *log) {
   strake_blob hoisted, as_c;
@@ -190,7 +191,9 @@ static strake_status compile(const strake_kernel_key *key, strake_blob text, str
   strake_log("compile %s: again, as C++", key->text->name);
   strake_blob second_log = {NULL, 0};
   status = compile_mended(key, text, image, &second_log);
-  free(second_log.data);
+  const bool is_nearer = status == STRAKE_ERROR_COMPILE && second_log.size < log->size;
+  free(is_nearer ? log->data : second_log.data);
+  if (is_nearer) *log = second_log;
   return status;
 }
 

@@ -113,6 +113,14 @@ TEST_F(NvrtcSource, MayRelyOnCxxScopes) {
       struct two { enum { N = 2 }; };
       static_assert(one::N + two::N == 3);
       double f(double x) { return x; })")));
+  EXPECT_TRUE(succeeds(transform(R"(
+      template <int A> struct base { enum { N = A }; };
+      struct shape { enum { SIDES = 4 } sides; };
+      static_assert(base<1>::N + SIDES == 5);
+      double f(double x) { return x; })")));
+  EXPECT_TRUE(
+      fails(transform("struct s { enum { N }; }; int g = s::N; int f(int) { return typo; }"),
+            STRAKE_ERROR_COMPILE, "line 1: identifier \"typo\""));
 }
 
 TEST_F(NvrtcSource, MayDeclareStandardNames) {
