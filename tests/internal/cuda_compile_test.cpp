@@ -27,7 +27,7 @@ std::vector<uint32_t> sms_to_compile() {
 class Compiling : public ::testing::TestWithParam<uint32_t> {
  protected:
   Planner planner{GetParam()};
-  std::string last_image;
+  size_t image_bytes = 0;  // of the last kernel
 
   void SetUp() override {
     const bool has_nvrtc = strake_nvrtc_load() == STRAKE_OK;
@@ -53,10 +53,10 @@ class Compiling : public ::testing::TestWithParam<uint32_t> {
         return status;
       EXPECT_TRUE(std::string(image.data + 1, 3) == "ELF" ||
                   planner.gpu.target & STRAKE_TARGET_PTX);
-      last_image.assign(image.data, image.size);
       // Such an import is an instruction that the driver emulates.
-      EXPECT_EQ(last_image.find("__cuda_syscall"), std::string::npos)
+      EXPECT_EQ(std::string(image.data, image.size).find("__cuda_syscall"), std::string::npos)
           << plan.launches[i].request.key.text->name;
+      image_bytes = image.size;
       std::free(image.data);
       images_++;
     }
@@ -201,7 +201,7 @@ TEST_P(Compiling, TheLargestStructByValueIsCopiedByALoop) {
         transform_args(1000, source.c_str(), "f", {strake_array(type, Planner::address(0))},
                        {strake_array(type, Planner::address(1))});
     EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
-    EXPECT_LT(last_image.size(), 64 * kKiB) << declaration;
+    EXPECT_LT(image_bytes, 64 * kKiB) << declaration;
   }
 }
 
@@ -223,7 +223,7 @@ TEST_P(Compiling, ALargeStructIsLoopedBesideTablesPackingAndUnions) {
         transform_args(1000, source, "f", {strake_array(type, Planner::address(0))},
                        {strake_array(type, Planner::address(1))});
     EXPECT_TRUE(compiles(strake_transform(planner.policy, &args)));
-    EXPECT_LT(last_image.size(), 64 * kKiB) << source;
+    EXPECT_LT(image_bytes, 64 * kKiB) << source;
   }
 }
 
@@ -234,33 +234,7 @@ TEST_P(Compiling, EveryUseOfALargeStructIsLooped) {
         transform_args(1000, source.c_str(), "f", {strake_array(STRAKE_I32, Planner::address(0))},
                        {strake_array(STRAKE_I32, Planner::address(1))});
     EXPECT_TRUE(compiles(strake_transform(planner.policy, &args))) << each.name;
-    EXPECT_LT(last_image.size(), 128 * kKiB) << each.name;
-  }
-}
-
-TEST_P(Compiling, ManyInputsGetLoopsOnlyIfAnyFieldMayBeRead) {
-  const std::pair<const char *, bool> bodies[] = {
-      {"return r.id * 2 + r.name[3];", false},
-      {"int i; int *p = &i; *p = r.id; return i;", false},
-      {"return r.name[r.id];", true},
-      {"return (int)*(r.name + r.id);", true},
-      {"return (&r + r.id)->id;", true},
-      {"T other = {r.id}; return (r.id ? r : other).name[3];", true},
-      {"return *(r.name + r.id);", true},
-      {"return letter(r.name, r.id);", true}};
-  for (const auto &[body, is_looped] : bodies) {
-    const std::string source = R"(
-        typedef struct { int id; char name[124]; } T;
-        int letter(const char *name, int i) { return name[i]; }
-        int key(T r) { )" + std::string(body) +
-                               R"( }
-        int f(T a, T b, T c, T d, T e, T f, T g, T h) { return key(a) + key(h); })";
-    strake_transform_args args = transform_args(1000, source.c_str(), "f", {},
-                                                {strake_array(STRAKE_I32, Planner::address(1))});
-    for (strake_view &in : args.in)
-      in = strake_array(define_type("T", 128, 4), Planner::address(0));
-    EXPECT_TRUE(compiles(strake_transform(planner.policy, &args))) << body;
-    EXPECT_EQ(last_image.find("strake_copy_widely") != std::string::npos, is_looped) << body;
+    EXPECT_LT(image_bytes, 128 * kKiB) << each.name;
   }
 }
 
@@ -272,7 +246,7 @@ TEST_P(Compiling, TheLargestAccumulatorIsCopiedByACall) {
       "b; }";
   args.op = "op";
   EXPECT_TRUE(compiles(strake_scan(planner.policy, &args)));
-  EXPECT_LT(last_image.size(), 128 * kKiB);
+  EXPECT_LT(image_bytes, 128 * kKiB);
 }
 
 TEST_P(Compiling, ALargeTransformByOffsets) {

@@ -123,6 +123,29 @@ TEST_F(NvrtcSource, MayRelyOnCxxScopes) {
             STRAKE_ERROR_COMPILE, "line 1: identifier \"typo\""));
 }
 
+TEST_F(NvrtcSource, ManyInputsGetLoopsOnlyIfAnyFieldMayBeRead) {
+  const std::pair<const char *, bool> bodies[] = {
+      {"return r.id * 2 + r.name[3];", false},
+      {"int i; int *p = &i; *p = r.id; return i;", false},
+      {"return r.name[r.id];", true},
+      {"return (int)*(r.name + r.id);", true},
+      {"return (&r + r.id)->id;", true},
+      {"T other = {r.id}; return (r.id ? r : other).name[3];", true},
+      {"return *(r.name + r.id);", true},
+      {"return letter(r.name, r.id);", true}};
+  for (const auto &[body, is_looped] : bodies) {
+    const std::string source = R"(
+        typedef struct { int id; char name[124]; } T;
+        int letter(const char *name, int i) { return name[i]; }
+        int key(T r) { )" + std::string(body) +
+                               R"( }
+        int f(T a, T b, T c, T d, T e, T f, T g, T h) { return key(a) + key(h); })";
+    const strake_view in = array(define_type("T", 128, 4), 0);
+    EXPECT_TRUE(succeeds(transform(source, {in, in, in, in, in, in, in, in}))) << body;
+    EXPECT_EQ(image.find("strake_copy_widely") != std::string::npos, is_looped) << body;
+  }
+}
+
 TEST_F(NvrtcSource, MayDeclareStandardNames) {
   EXPECT_TRUE(succeeds(transform(R"(
       #define BOTH (true + SIZE_MAX)
